@@ -1,0 +1,84 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+/** Each folder of src, and the folders that it may import. docs/architecture.md gives the reasons. */
+const ROOMS = {
+  core: [],
+  spec: ['core'],
+  workspace: ['core'],
+  agents: ['core', 'workspace'],
+  report: ['core'],
+  runner: ['core', 'spec', 'workspace', 'agents', 'report'],
+  cli: ['core', 'spec', 'workspace', 'agents', 'report', 'runner'],
+  editor: ['core', 'spec', 'workspace', 'agents', 'report', 'runner'],
+  demo: [],
+};
+
+const NO_VSCODE = { regex: '^vscode$', message: 'Only src/editor imports vscode.' };
+const EXTRA_PATTERNS = {
+  core: [{ regex: '^[^.]', message: 'src/core is pure: it imports no package and nothing of Node.' }],
+  editor: [{ regex: '^(\\.\\./)+runner/(?!client/)', message: "The editor uses only the runner's client side." }],
+};
+
+function importRules([room, allowed]) {
+  const forbidden = Object.keys(ROOMS).filter((other) => other !== room && !allowed.includes(other));
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
+      message: `src/${room} may import: ${allowed.join(', ') || 'itself'}.`,
+    },
+    ...(EXTRA_PATTERNS[room] ?? [NO_VSCODE]),
+  ];
+  return { files: [`src/${room}/**`], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ['dist', '.vscode-test', 'test/fixtures'] },
+  js.configs.recommended,
+  {
+    files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    files: ['**/*.{mjs,cjs,js}', 'test/**/*.{ts,tsx}'],
+    extends: [ts.configs.recommended],
+    rules: { 'no-undef': 'off' },
+  },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  ...Object.entries(ROOMS).map(importRules),
+  {
+    files: ['src/core/**'],
+    rules: {
+      'no-restricted-globals': ['error', 'process', 'console', 'setTimeout', 'setInterval', 'fetch', 'performance'],
+      'no-restricted-properties': [
+        'error',
+        { object: 'Date', property: 'now' },
+        { object: 'Math', property: 'random' },
+      ],
+    },
+  },
+  {
+    files: ['webview/**/*.{ts,tsx}'],
+    ignores: ['webview/toolkit.tsx'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            { regex: '^(\\.\\./)+src/', allowTypeImports: true, message: 'The webview imports only types from src.' },
+            { regex: '^@vscode/webview-ui-toolkit', message: 'The toolkit stays behind webview/toolkit.tsx.' },
+            NO_VSCODE,
+          ],
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,60 @@
+// What the runner finds out about an attempt: the files it changed, and what the checks said.
+
+/** The id of a git tree that holds the working tree as it was at one moment. */
+export type Tree = string;
+
+export interface FileChange {
+  /** From the repository's root, with forward slashes. */
+  path: string;
+  /** The earlier path of a renamed file. */
+  from?: string;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** Counts of lines; null for a binary file. */
+  added: number | null;
+  removed: number | null;
+}
+
+export type FlagKind =
+  'test-deleted' | 'tests-fewer' | 'test-skipped' | 'check-rewritten' | 'config-edited' | 'spec-edited' | 'work-wiped';
+
+/** A change that weakens what judges it, or destroys what was there. */
+export interface Flag {
+  kind: FlagKind;
+  path: string;
+  /** One sentence that names the file and says what happened to it. */
+  message: string;
+  /** The task's own text names the file, so the reviewer judges it and the attempt does not fail. */
+  named: boolean;
+}
+
+/** A task's change is exactly the difference from `base` to `tree`. */
+export interface Change {
+  base: Tree;
+  tree: Tree;
+  /** The first of them, where there are very many; `fileCount` counts all. */
+  files: FileChange[];
+  fileCount: number;
+  flags: Flag[];
+  /** Tests that existed before and were edited, with no flag. */
+  editedTests: string[];
+  /** Files that changed during the task while none of its builders ran. */
+  outside: string[];
+}
+
+export interface Check {
+  /** A shell command. It starts at the repository's root. */
+  command: string;
+  /** Found in the project's files, not configured. */
+  detected: boolean;
+}
+
+export interface CheckResult extends Check {
+  /** `flaky` is red and then green. `no-tests` is a detected check that found nothing to run. */
+  status: 'green' | 'flaky' | 'red' | 'timeout' | 'no-tests';
+  exitCode: number | null;
+  durationMs: number;
+  /** The start and the end of what a check printed, unless it was green. */
+  output: string;
+  /** The log's name in the spec's folder of logs. */
+  log: string;
+}

@@ -1,0 +1,55 @@
+// What the loop knows of a task file. src/spec reads files into these shapes.
+
+export type Granularity = 'task' | 'subtask' | 'section';
+
+/** A checkbox, known by what a person wrote and not by its line, which moves. */
+export interface TaskRef {
+  id: string | null;
+  title: string;
+  /** What commands call it: its id, or `#position` where it has none or shares it. */
+  name: string;
+}
+
+/** A unit of work: what one builder is given. */
+export interface Unit extends TaskRef {
+  /** The boxes that are still to be ticked, its own included. A unit is open while it has any. */
+  parts: TaskRef[];
+  /** It asks only that the tests pass. */
+  checkpoint: boolean;
+  /** `red`: its text says that its tests fail when it is done. `green`: it says that such tests now pass. */
+  expects: 'red' | 'green' | null;
+}
+
+type Identity = Pick<TaskRef, 'id' | 'title'>;
+
+const LIKENESSES: ((task: Identity, index: number) => string | null)[] = [
+  ({ id, title }) => JSON.stringify([id, title]),
+  ({ title }) => title,
+  ({ id }) => id,
+  ({ id }, index) => (id === null ? String(index) : null),
+];
+
+/**
+ * Follows tasks through an edit of their file. For each task in `now`, gives its index in `before`, or undefined if it
+ * is new. A task is still the same after a move, or after a change to its id alone or to its text alone.
+ */
+export function matchTasks(before: readonly Identity[], now: readonly Identity[]): (number | undefined)[] {
+  const matches = now.map((): number | undefined => undefined);
+  const free = new Map(before.entries());
+  for (const likenessOf of LIKENESSES) {
+    const candidates = new Map<string | null, number[]>();
+    for (const [index, task] of [...free].reverse()) {
+      const likeness = likenessOf(task, index);
+      const alike = candidates.get(likeness) ?? [];
+      alike.push(index);
+      if (likeness !== null) candidates.set(likeness, alike);
+    }
+    for (const [index, task] of now.entries()) {
+      if (matches[index] !== undefined) continue;
+      const match = candidates.get(likenessOf(task, index))?.pop();
+      matches[index] = match;
+      if (match !== undefined) free.delete(match);
+    }
+  }
+  return matches;
+}
