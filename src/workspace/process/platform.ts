@@ -1,0 +1,42 @@
+// `status` loads this file, so it imports nothing heavy.
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { system } from './systems/current';
+
+let ownStartTime: string | null = null;
+
+/** Tells a process from a later one with the same id. Null where it is gone or a zombie. */
+export function startTimeOf(pid: number): string | null {
+  if (!Number.isInteger(pid) || pid <= 0) return null;
+  if (pid === process.pid) return (ownStartTime ??= system.startTimeOf(pid));
+  return system.startTimeOf(pid);
+}
+
+/** The program and arguments that run `text` in the system's shell. */
+export function shellCommand(text: string): string[] {
+  return system.shellCommand(text);
+}
+
+/** The same short address for the same key, from any process of this user. */
+export function privateSocket(key: string): string {
+  return system.privateSocket(key);
+}
+
+/** Holds off sleep where the system offers that, until the result is called or this process dies. */
+export function keepAwake(): () => void {
+  const [program = '', ...args] = system.keepAwakeCommand;
+  const ignore = (): void => undefined;
+  try {
+    // The helper waits for the end of its input, which the system closes however this process dies.
+    const { detached } = system.spawnOptions(system.keepAwakeCommand);
+    const helper = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'], detached, windowsHide: true });
+    helper.on('error', ignore).unref();
+    (helper.stdin as Socket).on('error', ignore).unref();
+    return () => {
+      helper.stdin.destroy();
+      helper.kill();
+    };
+  } catch {
+    return ignore;
+  }
+}

@@ -1,0 +1,39 @@
+/** What differs between operating systems. */
+export interface System {
+  /** Whether `listProcesses` can see a tree's marker in a process's environment. */
+  readonly seesMarkers: boolean;
+  /** How far `birthOf` may be from the `startedAt` of the same process. */
+  readonly birthSlackMs: number;
+  /** Holds off sleep until its standard input closes. */
+  readonly keepAwakeCommand: string[];
+  /** Start times can be compared only where this is the same. */
+  epoch(): string;
+  /** The `startedAt` of a child that was spawned a moment ago. */
+  birthOf(pid: number): number;
+  startTimeOf(pid: number): string | null;
+  shellCommand(text: string): string[];
+  spawnOptions(command: string[]): { detached: boolean; windowsVerbatimArguments?: boolean };
+  privateSocket(key: string): string;
+  /** Live processes. Those that started before `since` may be left out. */
+  listProcesses(marker: string, since: number): Promise<ProcessInfo[]>;
+  /** Asks these processes to end, or with `force` ends them. One that is already gone is no error. */
+  end(pids: number[], force: boolean): Promise<void>;
+  /** Ends a child that is still running and whatever can be reached from it without a list. */
+  endGroup(pid: number): Promise<void>;
+}
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  /** The id that an orphan keeps: its session on Linux, its process group on macOS, its first parent on Windows. */
+  group: number;
+  /** In milliseconds, on the system's own scale. */
+  startedAt: number;
+  marked: boolean;
+}
+
+/** Runs the system's own programs and gives their standard output, whatever they exit with. */
+export interface Commands {
+  runSync(command: string[]): string;
+  run(command: string[]): Promise<string>;
+}
