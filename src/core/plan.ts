@@ -14,6 +14,8 @@ export interface TaskRef {
 export interface Unit extends TaskRef {
   /** The boxes that are still to be ticked, its own included. A unit is open while it has any. */
   parts: TaskRef[];
+  /** It is worked on only when the person asks for optional tasks, or for this one. */
+  optional: boolean;
   /** It asks only that the tests pass. */
   checkpoint: boolean;
   /** `red`: its text says that its tests fail when it is done. `green`: it says that such tests now pass. */

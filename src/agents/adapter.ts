@@ -1,0 +1,63 @@
+// The seam between the runner and an agent's command line. Each adapter gives the same activity and the same result.
+import type { Activity } from '../core/activity';
+import type { AgentEnd, Role } from '../core/state';
+
+/** What a builder may do. Every other role is read-only. */
+export interface Permissions {
+  /** True for any shell command, false for none, or the commands that it may run, with any arguments. */
+  shell: boolean | string[];
+  network: boolean;
+}
+
+/** An entry of `agents` in the config. */
+export interface AgentConfig {
+  /** A custom agent's command line, or another way to start a known agent. */
+  command?: string[];
+  /** For an agent that is not known: it speaks the Agent Client Protocol. */
+  protocol?: 'acp';
+  args?: string[];
+  env?: Record<string, string>;
+  /** False where the agent may not use MCP servers. It then reports in marked lines of its answer. */
+  mcp?: boolean;
+}
+
+export interface AgentRequest {
+  role: Role;
+  model: string | null;
+  prompt: string;
+  cwd: string;
+  /** The whole environment, with the `RALPH_LOOP_` variables. */
+  env: NodeJS.ProcessEnv;
+  permissions: Permissions;
+  /** The MCP server and the tools that this role has there. Null where MCP is switched off. */
+  dock: { url: string; token: string; tools: string[] } | null;
+  timeoutMs: number;
+  silenceMs: number;
+  /** A private folder outside the working tree for this one process. The runner removes it. */
+  scratch: string;
+  /** Where process trees are noted. */
+  registry: string;
+  /** The person stopped the run. */
+  signal: AbortSignal;
+  /** The agent has given its verdict, and gets only a short while to end by itself. */
+  finished: AbortSignal;
+  onActivity: (activity: Activity) => void;
+}
+
+export type AgentResult = Pick<AgentEnd, 'outcome' | 'message' | 'resetAt' | 'usage' | 'denied'> & {
+  /** The end of the agent's own words, uncut by line, and without tool output. Marked lines are read from here. */
+  answer: string;
+};
+
+/** An agent that was found on this machine. */
+export interface Agent {
+  name: string;
+  title: string;
+  /** The full path of its program. */
+  program: string;
+  usesMcp: boolean;
+  reportsCost: boolean;
+  reportsTokens: boolean;
+  /** Runs one fresh process to its end. It never rejects, and leaves no process behind. */
+  run: (request: AgentRequest) => Promise<AgentResult>;
+}

@@ -1,0 +1,12 @@
+/** One thing that an agent or a check did. It is shown and logged, and decides nothing. */
+export type Activity =
+  /** Words of the agent, or a line that a custom agent printed. */
+  | { kind: 'text'; text: string }
+  /** A tool call, such as "Bash npm test". */
+  | { kind: 'tool'; text: string }
+  | { kind: 'edit'; text: string }
+  | { kind: 'denied'; text: string }
+  /** A retry, a failed tool call, or a line on standard error. */
+  | { kind: 'warning'; text: string }
+  /** A check starts or ends. */
+  | { kind: 'check'; text: string };

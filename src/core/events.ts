@@ -1,0 +1,69 @@
+// What the journal holds. Released events keep their shape: add events and optional fields, and change nothing.
+import type { Change, CheckResult, Tree } from './evidence';
+import type { TaskRef, Unit } from './plan';
+import type { Mode, Settings } from './settings';
+import type { AgentEnd, Block, Failure, Handback, Lesson, Role, RunEnd, TaskKey, Time, Verdict } from './state';
+
+export type CheckPurpose = 'baseline' | 'checkpoint' | 'attempt';
+
+export type RunEvent =
+  | { type: 'run-started'; settings: Settings; only: TaskKey | null; until: TaskKey | null; tree: Tree; head: Tree }
+  /** `units` is left out where they are what the journal already says. */
+  | { type: 'plan-read'; digest: string; units?: Unit[] }
+  | { type: 'baseline-skipped' }
+  | { type: 'checks-started'; purpose: CheckPurpose; task: TaskKey | null; commands: string[] }
+  | {
+      type: 'checks-ended';
+      purpose: CheckPurpose;
+      task: TaskKey | null;
+      tree: Tree;
+      results: CheckResult[];
+      wrote: string[];
+    }
+  | { type: 'mode-changed'; mode: Mode }
+  | { type: 'note-added'; text: string }
+  | { type: 'pause-requested' }
+  | { type: 'paused' }
+  | { type: 'resumed' }
+  | { type: 'stop-requested'; by: 'person' | 'minutes' }
+  | { type: 'wait-started'; until: Time }
+  | { type: 'wait-ended' }
+  | { type: 'lessons-withdrawn' }
+  /** Something that the person should know, and that decides nothing. */
+  | { type: 'notice'; text: string }
+  | ({ type: 'run-ended' } & RunEnd);
+
+export type TaskEvent = { task: TaskKey } & (
+  | { type: 'task-started'; branch: string | null; text: string }
+  | { type: 'task-blocked'; block: Block }
+  | { type: 'file-disowned'; path: string }
+  | { type: 'tick-started'; boxes: TaskRef[]; left: TaskRef[] }
+  | { type: 'task-ticked'; commit: string | null }
+  | { type: 'undo-started'; from: Tree; to: Tree; skip: boolean }
+  | { type: 'task-undone' }
+  | { type: 'task-skipped' }
+  | { type: 'reopen-started'; feedback: string }
+  | { type: 'task-reopened' }
+);
+
+export type AttemptEvent = { task: TaskKey; attempt: number } & (
+  | { type: 'attempt-started'; tree: Tree; text: string }
+  | { type: 'agent-started'; role: Role; agent: string; model: string | null; tree: Tree; log: string }
+  | ({ type: 'agent-ended'; role: Role } & AgentEnd)
+  | { type: 'change-measured'; change: Change }
+  | ({ type: 'verdict' } & Omit<Verdict, 'at'>)
+  | { type: 'handed-back'; handback: Handback }
+  | ({ type: 'learned' } & Pick<Lesson, 'kind' | 'text' | 'by'>)
+  /** `moved` says where the tree differs from the one that was checked. */
+  | { type: 'tree-observed'; tree: Tree; moved: 'own' | 'other' | null }
+  | { type: 'review-requested' }
+  | { type: 'approval-refused'; reason: string }
+  | { type: 'attempt-failed'; failure: Failure }
+);
+
+/** An event before the journal gives it its time. */
+export type NewEvent = RunEvent | TaskEvent | AttemptEvent;
+
+export type LoopEvent = NewEvent & { at: Time };
+
+export type EventOf<Type extends NewEvent['type']> = Extract<LoopEvent, { type: Type }>;

@@ -1,0 +1,73 @@
+import type { LoopEvent } from '../events';
+import { EMPTY_STATE, type State } from '../state';
+import { applyToAttempt } from './attempt';
+import { applyChecks } from './checks';
+import { applyPlan } from './plan';
+import { applyToRun, startRun, updateRun } from './run';
+import { applyToTask } from './task';
+
+export function fold(events: readonly LoopEvent[]): State {
+  return events.reduce(apply, EMPTY_STATE);
+}
+
+/** The state after one more event. It changes nothing that it is given. */
+export function apply(before: State, event: LoopEvent): State {
+  const state = { ...before, now: event.at, planIsFresh: before.planIsFresh && KEEPS_PLAN_FRESH.has(event.type) };
+  // There is no default case, so a new event does not compile until it is handled.
+  switch (event.type) {
+    case 'run-started':
+      return startRun(state, event);
+    case 'plan-read':
+      return applyPlan(state, event);
+    case 'checks-ended':
+      return applyChecks(state, event);
+    case 'note-added':
+      return { ...state, notes: [...state.notes, event.text] };
+    case 'lessons-withdrawn':
+      return {
+        ...state,
+        lessons: state.lessons.map((each) =>
+          each.standing === 'discredited' ? { ...each, standing: 'withdrawn' } : each,
+        ),
+      };
+    case 'notice':
+      return state;
+    case 'baseline-skipped':
+    case 'checks-started':
+    case 'mode-changed':
+    case 'pause-requested':
+    case 'paused':
+    case 'resumed':
+    case 'stop-requested':
+    case 'wait-started':
+    case 'wait-ended':
+    case 'run-ended':
+      return updateRun(state, (run) => applyToRun(run, event));
+    case 'task-started':
+    case 'task-blocked':
+    case 'file-disowned':
+    case 'tick-started':
+    case 'task-ticked':
+    case 'undo-started':
+    case 'task-undone':
+    case 'task-skipped':
+    case 'reopen-started':
+    case 'task-reopened':
+      return applyToTask(state, event);
+    case 'attempt-started':
+    case 'agent-started':
+    case 'agent-ended':
+    case 'change-measured':
+    case 'verdict':
+    case 'handed-back':
+    case 'learned':
+    case 'tree-observed':
+    case 'review-requested':
+    case 'approval-refused':
+    case 'attempt-failed':
+      return applyToAttempt(state, event);
+  }
+}
+
+/** Events that take no time, in which the person could have edited the task file. */
+const KEEPS_PLAN_FRESH = new Set<LoopEvent['type']>(['run-started', 'baseline-skipped', 'task-started', 'notice']);

@@ -1,0 +1,117 @@
+import type { EventOf, LoopEvent } from '../events';
+import type { AgentEnd, Role, Run, State } from '../state';
+import { isWorkable, tasksInScope, unfinishedTask } from '../tasks';
+import { NO_USAGE, sumUsage } from '../usage';
+import { updateTask, updateWork } from './update';
+
+export function updateRun(state: State, change: (run: Run) => Partial<Run>): State {
+  return state.run ? { ...state, run: { ...state.run, ...change(state.run) } } : state;
+}
+
+/** Notes that the person has acted on a run that is over. */
+export function supersede(state: State): State {
+  return updateRun(state, (run) => ({ superseded: run.end !== null }));
+}
+
+export function startRun(before: State, { at, settings, only, until, tree, head }: EventOf<'run-started'>): State {
+  const run: Run = {
+    startedAt: at,
+    settings,
+    only,
+    until,
+    iterations: 0,
+    maxIterations: 0,
+    usage: NO_USAGE,
+    baseline: null,
+    checkingSince: null,
+    hasChecked: false,
+    keptChecks: [],
+    pause: null,
+    stop: null,
+    rateLimit: null,
+    waits: [],
+    fatal: null,
+    end: null,
+    superseded: false,
+  };
+  const pastRuns = before.run ? [...before.pastRuns, before.run] : before.pastRuns;
+  let state: State = { ...before, run, pastRuns, origin: before.origin ?? { tree, head } };
+  if (only !== null) state = updateTask(state, only, () => ({ skipped: false }));
+  const unfinished = unfinishedTask(state);
+  if (unfinished) {
+    state = updateWork(state, unfinished.key, ({ attempts, checkpointRun }) => ({
+      block: null,
+      failures: [],
+      checkpointRun: attempts.length > 0 ? checkpointRun : null,
+    }));
+  }
+  const open = tasksInScope(state).filter(isWorkable).length;
+  return updateRun(state, () => ({
+    maxIterations: settings.maxIterations ?? Math.max(open, 1) * settings.maxAttempts,
+  }));
+}
+
+type SimpleType =
+  | 'baseline-skipped'
+  | 'checks-started'
+  | 'mode-changed'
+  | 'pause-requested'
+  | 'paused'
+  | 'resumed'
+  | 'stop-requested'
+  | 'wait-started'
+  | 'wait-ended'
+  | 'run-ended';
+
+export function applyToRun(run: Run, event: Extract<LoopEvent, { type: SimpleType }>): Partial<Run> {
+  switch (event.type) {
+    case 'baseline-skipped':
+      return { baseline: 'not-needed' };
+    case 'checks-started':
+      return { checkingSince: event.at };
+    case 'mode-changed':
+      return { settings: { ...run.settings, mode: event.mode } };
+    case 'pause-requested':
+      return { pause: 'asked' };
+    case 'paused':
+      return { pause: 'holding' };
+    case 'resumed':
+      return { pause: null, ...endWait(run, event.at) };
+    case 'stop-requested':
+      return { stop: run.stop ?? event.by };
+    case 'wait-started':
+      return { rateLimit: run.rateLimit && { ...run.rateLimit, wait: { from: event.at, until: event.until } } };
+    case 'wait-ended':
+      return endWait(run, event.at);
+    case 'run-ended': {
+      const { outcome, reason, nextStep, done, at } = event;
+      return { ...endWait(run, at), checkingSince: null, end: { outcome, reason, nextStep, done, at } };
+    }
+  }
+}
+
+function endWait({ rateLimit, waits }: Run, at: string): Partial<Run> {
+  if (typeof rateLimit?.wait !== 'object') return {};
+  const { from, until } = rateLimit.wait;
+  // A laptop that slept past the end of the wait has not waited longer for it.
+  const waitedMs = Math.max(0, Math.min(Date.parse(at), Date.parse(until)) - Date.parse(from));
+  return {
+    rateLimit: { ...rateLimit, waitedMs: rateLimit.waitedMs + waitedMs, wait: 'over' },
+    waits: [...waits, { from, to: at }],
+  };
+}
+
+export function afterAgent(
+  run: Run,
+  { role, outcome, message, resetAt, usage }: AgentEnd & { role: Role },
+): Partial<Run> {
+  // A builder that could not work costs no iteration.
+  const counts = role === 'builder' && (outcome === 'finished' || outcome === 'failed');
+  const { streak, waitedMs } = run.rateLimit ?? { streak: 0, waitedMs: 0 };
+  return {
+    iterations: run.iterations + (counts ? 1 : 0),
+    usage: sumUsage([run.usage, usage]),
+    fatal: outcome === 'fatal' ? message : null,
+    rateLimit: outcome === 'rate-limited' ? { message, resetAt, streak: streak + 1, waitedMs, wait: 'due' } : null,
+  };
+}

@@ -1,0 +1,37 @@
+// Copies of the state with one part replaced.
+import type { Attempt, Lesson, State, TaskKey, TaskState, Work } from '../state';
+import { taskAt } from '../tasks';
+
+export function updateTask(state: State, key: TaskKey, change: (task: TaskState) => Partial<TaskState>): State {
+  const task = taskAt(state, key);
+  return { ...state, tasks: state.tasks.map((each) => (each === task ? { ...task, ...change(task) } : each)) };
+}
+
+export function updateWork(state: State, key: TaskKey, change: (work: Work) => Partial<Work>): State {
+  return updateTask(state, key, ({ work }) => {
+    if (!work) throw new Error(`The journal goes on with task ${key}, which it never started.`);
+    return { work: { ...work, ...change(work) } };
+  });
+}
+
+/** Changes the task's latest attempt. */
+export function updateAttempt(state: State, key: TaskKey, change: (attempt: Attempt) => Partial<Attempt>): State {
+  return updateWork(state, key, ({ attempts }) => {
+    const attempt = attempts.at(-1);
+    if (!attempt) throw new Error(`The journal goes on with an attempt at task ${key} that it never started.`);
+    return { attempts: [...attempts.slice(0, -1), { ...attempt, ...change(attempt) }] };
+  });
+}
+
+/** Moves the task's work into its past, so that the next go at it starts afresh. */
+export function closeWork(task: TaskState): Pick<TaskState, 'work' | 'past'> {
+  return { work: null, past: task.work ? [...task.past, task.work] : task.past };
+}
+
+export function discredit(state: State, applies: (lesson: Lesson) => boolean): State {
+  const lessons = state.lessons.map((lesson): Lesson => {
+    const isHit = lesson.standing === 'kept' && lesson.by !== 'person' && applies(lesson);
+    return isHit ? { ...lesson, standing: 'discredited' } : lesson;
+  });
+  return { ...state, lessons };
+}

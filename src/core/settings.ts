@@ -1,0 +1,54 @@
+import type { Granularity } from './plan';
+
+export type Mode = 'auto' | 'manual';
+
+/** What a run goes by: the flags over the config over the defaults. It is journaled, so it holds no secret. */
+export interface Settings {
+  mode: Mode;
+  agent: string;
+  model: string | null;
+  /** Null where there is no reviewer. */
+  reviewer: string | null;
+  reviewerModel: string | null;
+  /** Null where they are detected. */
+  checks: string[] | null;
+  finalChecks: string[];
+  checkRetries: number;
+  allowRed: boolean;
+  /** Names of the tasks whose tests must fail. Null where that is read from the tasks' text. */
+  expectRed: string[] | null;
+  maxAttempts: number;
+  maxIterations: number | null;
+  maxCost: number | null;
+  maxTokens: number | null;
+  maxMinutes: number | null;
+  /** In seconds. */
+  timeouts: { agent: number; silence: number; check: number; backoff: number; rateLimit: number };
+  allowEdits: string[];
+  optional: boolean;
+  granularity: Granularity;
+  commit: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  mode: 'auto',
+  agent: '',
+  model: null,
+  reviewer: null,
+  reviewerModel: null,
+  checks: null,
+  finalChecks: [],
+  checkRetries: 1,
+  allowRed: false,
+  expectRed: null,
+  maxAttempts: 3,
+  maxIterations: null,
+  maxCost: null,
+  maxTokens: null,
+  maxMinutes: null,
+  timeouts: { agent: 3600, silence: 900, check: 1800, backoff: 30, rateLimit: 21600 },
+  allowEdits: [],
+  optional: false,
+  granularity: 'task',
+  commit: false,
+};

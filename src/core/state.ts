@@ -1,0 +1,284 @@
+// Everything that is known about one spec. It is a fold over the journal, and is never stored.
+import type { Change, CheckResult, Tree } from './evidence';
+import type { TaskRef, Unit } from './plan';
+import type { Settings } from './settings';
+import { NO_USAGE, type Usage } from './usage';
+
+/** An ISO 8601 time in UTC. */
+export type Time = string;
+
+/** A task's index in `State.tasks`. Unlike its id, its text and its line, it never changes. */
+export type TaskKey = number;
+
+export interface State {
+  /** Every task that was ever in the file. */
+  tasks: TaskState[];
+  /** The tasks that are in the file now, in its order. */
+  order: TaskKey[];
+  /** Of the task file's bytes, when it was last read. */
+  planDigest: string | null;
+  /** Nothing has happened since the task file was last read. */
+  planIsFresh: boolean;
+  /** The live or latest run. */
+  run: Run | null;
+  pastRuns: Run[];
+  /** One key for each piece of work that was started and not undone, the latest last. */
+  history: TaskKey[];
+  /** A side effect that was announced and is not yet known to be done. */
+  intent: Intent | null;
+  /** The working tree and HEAD's tree when the first run began. What differs between them was uncommitted. */
+  origin: { tree: Tree; head: Tree } | null;
+  lastChecks: CheckRun | null;
+  /** By command: the output of checks that have been red since a start with `--allow-red`. */
+  allowedRed: Record<string, string>;
+  /** By command: the output of checks that have been red since a task whose tests were to fail. */
+  expectedRed: Record<string, string>;
+  /** The commands that have ever found a test to run. */
+  realChecks: string[];
+  /** The person's answers to `BLOCKED:` questions. */
+  answers: { question: string; answer: string }[];
+  /** What the person wants the next builder to know. */
+  notes: string[];
+  lessons: Lesson[];
+  /** The time of the latest event. */
+  now: Time;
+}
+
+export const EMPTY_STATE: State = {
+  tasks: [],
+  order: [],
+  planDigest: null,
+  planIsFresh: false,
+  run: null,
+  pastRuns: [],
+  history: [],
+  intent: null,
+  origin: null,
+  lastChecks: null,
+  allowedRed: {},
+  expectedRed: {},
+  realChecks: [],
+  answers: [],
+  notes: [],
+  lessons: [],
+  now: '1970-01-01T00:00:00.000Z',
+};
+
+/** One call of `run`. */
+export interface Run {
+  startedAt: Time;
+  settings: Settings;
+  /** From `--task` and `--until`. */
+  only: TaskKey | null;
+  until: TaskKey | null;
+  /** Builder runs so far, and how many there may be. */
+  iterations: number;
+  maxIterations: number;
+  usage: Usage;
+  /** The checks before the first task: null until they have run. */
+  baseline: CheckRun | 'not-needed' | null;
+  /** When the checks that are running now were started. */
+  checkingSince: Time | null;
+  hasChecked: boolean;
+  /** Detected checks that were green in this run, and so stay. */
+  keptChecks: string[];
+  pause: 'asked' | 'holding' | null;
+  stop: 'person' | 'minutes' | null;
+  rateLimit: RateLimit | null;
+  /** Each wait for a rate limit that is over. */
+  waits: { from: Time; to: Time }[];
+  /** An agent's own message on why it cannot work at all. */
+  fatal: string | null;
+  end: (RunEnd & { at: Time }) | null;
+  /** The person has acted since the run ended, so its reason no longer describes the spec. */
+  superseded: boolean;
+}
+
+export interface RateLimit {
+  message: string;
+  resetAt: Time | null;
+  /** Limits met in a row, and the time spent waiting for them. */
+  streak: number;
+  waitedMs: number;
+  /** `due`: a wait has to begin. `over`: the agent is being tried again. */
+  wait: 'due' | { from: Time; until: Time } | 'over';
+}
+
+export interface RunEnd {
+  outcome: 'complete' | 'idle' | 'blocked' | 'limit' | 'stopped' | 'failed';
+  reason: string;
+  nextStep: string | null;
+  /** The whole spec is finished and no check is red. */
+  done: boolean;
+}
+
+export interface TaskState {
+  key: TaskKey;
+  unit: Unit;
+  /** Null while nothing has been started. */
+  work: Work | null;
+  /** Earlier work that was undone, reopened, unticked or skipped. */
+  past: Work[];
+  skipped: boolean;
+  /** What the person said when they reopened it. */
+  reopenedWith: string | null;
+}
+
+/** One go at a task, from its start to its tick. */
+export interface Work {
+  startedAt: Time;
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  /** The task's text and open boxes, as the latest builder got them. */
+  text: string;
+  parts: TaskRef[];
+  /** For a checkpoint: the checks that ran before any agent. */
+  checkpointRun: CheckRun | null;
+  attempts: Attempt[];
+  /** One fingerprint for each failure since attempts were last granted. */
+  failures: string[];
+  /** Files that the person has claimed as their own. */
+  disowned: string[];
+  block: Block | null;
+  tick: Tick | null;
+  undone: boolean;
+}
+
+export interface Attempt {
+  /** From 1, counted over all the work on the task. */
+  number: number;
+  startedAt: Time;
+  endedAt: Time | null;
+  /** The person's notes that its builder got. */
+  notes: string[];
+  /** Its builders and reviewers. A builder that was interrupted is followed by another. */
+  agents: AgentRun[];
+  /** The working tree as it was last seen. */
+  tree: Tree;
+  change: Change | null;
+  checkRuns: CheckRun[];
+  verdicts: Verdict[];
+  /** The reviewer's verdict on the task's files as they are now. */
+  review: Verdict | null;
+  /** The person's approval, until it is carried out or refused. */
+  approval: Verdict | null;
+  silentReviews: number;
+  /** The tree has been looked at since the latest verdict. */
+  observed: boolean;
+  /** How often the tree moved under a review. */
+  rounds: number;
+  /** After too many rounds: what was still moving. */
+  restless: 'own' | 'other' | null;
+  awaitingSince: Time | null;
+  handbacks: Handback[];
+  failure: Failure | null;
+}
+
+export type Role = 'builder' | 'reviewer';
+
+export interface AgentRun {
+  role: Role;
+  agent: string;
+  model: string | null;
+  startedAt: Time;
+  /** The working tree when it started. */
+  tree: Tree;
+  /** The name of its log, in the spec's folder of logs. */
+  log: string;
+  end: (AgentEnd & { at: Time }) | null;
+}
+
+export interface AgentEnd {
+  /** `interrupted` is a stop or a crash of the runner. `fatal` is a missing login and the like. */
+  outcome: 'finished' | 'failed' | 'rate-limited' | 'fatal' | 'interrupted';
+  /** The agent's last words if it finished, and otherwise the cause. */
+  message: string;
+  resetAt: Time | null;
+  usage: Usage;
+  /** The tool calls that were denied. */
+  denied: string[];
+  /** It made a request to the dock's server. */
+  connected: boolean;
+  /** The working tree after a builder. Null for other roles. */
+  tree: Tree | null;
+}
+
+export const INTERRUPTED: AgentEnd = {
+  outcome: 'interrupted',
+  message: 'The run was interrupted.',
+  resetAt: null,
+  usage: NO_USAGE,
+  denied: [],
+  connected: false,
+  tree: null,
+};
+
+export interface CheckRun {
+  startedAt: Time;
+  endedAt: Time;
+  /** The working tree when they ended, so that what they wrote is no edit. */
+  tree: Tree;
+  results: CheckResult[];
+  /** The first of the files that changed while they ran. */
+  wrote: string[];
+  /** By command: the earlier output of each check that is red and known to be. */
+  knownRed: Record<string, string>;
+}
+
+export interface Verdict {
+  at: Time;
+  by: Role | 'person';
+  approved: boolean;
+  feedback: string;
+  force: boolean;
+}
+
+/** A task or subtask that only a person can do. */
+export interface Handback {
+  name: string;
+  title: string;
+  reason: string;
+}
+
+export interface Failure {
+  kind: 'builder' | 'flagged' | 'empty' | 'checks' | 'reviewer' | 'person';
+  /** What the next builder is told. */
+  feedback: string;
+}
+
+export interface Block {
+  kind: 'question' | 'attempts' | 'same-failure' | 'flagged' | 'no-verdict' | 'restless' | 'denied';
+  reason: string;
+}
+
+export interface Tick {
+  at: Time;
+  /** The checks were green. */
+  verified: boolean;
+  forced: boolean;
+  /** Other files changed after the checks had run. */
+  editedSince: boolean;
+  /** The boxes that were ticked. */
+  boxes: TaskRef[];
+  /** What was left to a person, and with it every box that stayed open. */
+  handbacks: Handback[];
+  left: TaskRef[];
+  commit: string | null;
+}
+
+export type Intent =
+  | { type: 'tick'; task: TaskKey; boxes: TaskRef[]; left: TaskRef[] }
+  | { type: 'undo'; task: TaskKey; from: Tree; to: Tree; skip: boolean }
+  | { type: 'reopen'; task: TaskKey; feedback: string };
+
+/** A correction or a pattern, with where it came from. Its text lives in progress.md, which is the person's. */
+export interface Lesson {
+  kind: 'correction' | 'pattern';
+  /** Its line in progress.md, without the bullet. */
+  text: string;
+  task: TaskKey;
+  attempt: number;
+  by: Role | 'person';
+  /** `discredited`: its attempt was flagged or undone, and it is still in the file. */
+  standing: 'kept' | 'discredited' | 'withdrawn';
+}

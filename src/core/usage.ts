@@ -1,0 +1,30 @@
+/** What an agent spent. Null is "not reported", which is not the same as zero. */
+export interface Usage {
+  /** Cached ones included. */
+  inputTokens: number | null;
+  outputTokens: number | null;
+  costUsd: number | null;
+  /** For agents that bill in a unit of their own. */
+  credits: number | null;
+}
+
+export const NO_USAGE: Usage = { inputTokens: null, outputTokens: null, costUsd: null, credits: null };
+
+const add = (a: number | null, b: number | null): number | null =>
+  a === null && b === null ? null : (a ?? 0) + (b ?? 0);
+
+export function sumUsage(usages: readonly Usage[]): Usage {
+  return usages.reduce(
+    (sum, usage) => ({
+      inputTokens: add(sum.inputTokens, usage.inputTokens),
+      outputTokens: add(sum.outputTokens, usage.outputTokens),
+      costUsd: add(sum.costUsd, usage.costUsd),
+      credits: add(sum.credits, usage.credits),
+    }),
+    NO_USAGE,
+  );
+}
+
+export function tokensOf(usage: Usage): number | null {
+  return add(usage.inputTokens, usage.outputTokens);
+}

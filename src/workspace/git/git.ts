@@ -1,0 +1,77 @@
+import { spawn } from 'node:child_process';
+import { UserError } from '../../core/errors';
+
+export interface GitOptions {
+  input?: string | Buffer;
+  env?: Record<string, string>;
+  /** Exit codes other than 0 that are an answer and no error. */
+  allow?: number[];
+  /** Takes the output in place of the result, so that it need not fit in memory. */
+  sink?: NodeJS.WritableStream;
+}
+
+export interface GitResult {
+  code: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Settings of the user's that would change what plumbing does to a private index, or make it fail. */
+const NEUTRAL = [
+  'core.fsmonitor=false',
+  'core.splitIndex=false',
+  'core.untrackedCache=false',
+  'core.safecrlf=false',
+  'core.ignoreStat=false',
+  'core.quotePath=false',
+  'core.hooksPath=/dev/null',
+];
+const MAX_STDERR = 4000;
+
+export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const env = { ...process.env, GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C', ...options.env };
+    const child = spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: root,
+      env,
+      windowsHide: true,
+      // Ctrl+C goes to the terminal's whole process group, and the runner still needs git while it stops.
+      detached: process.platform !== 'win32',
+    });
+    const chunks: Buffer[] = [];
+    let stderr = '';
+    if (options.sink) child.stdout.pipe(options.sink, { end: false });
+    else child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+    child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-MAX_STDERR)));
+    child.stdin.on('error', () => undefined).end(options.input);
+    child.on('error', (error) => reject(gitFailed(args, error.message)));
+    child.on('close', (code, signal) => {
+      if (code === 0 || (code !== null && options.allow?.includes(code)))
+        resolve({ code, stdout: Buffer.concat(chunks), stderr });
+      else reject(gitFailed(args, stderr.trim() || `it ended with ${code ?? signal ?? ''}`));
+    });
+  });
+}
+
+/** The output as text, without its last line feed. */
+export async function git(root: string, args: string[], options?: GitOptions): Promise<string> {
+  return (await runGit(root, args, options)).stdout.toString().replace(/\n$/, '');
+}
+
+/** The fields of output that was asked for with `-z`. */
+export function fieldsOf(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}
+
+function gitFailed(args: string[], detail: string): UserError {
+  const isWrite =
+    /no space left|quota exceeded|file too large|read-only file system|unable to write|insufficient permission/i.test(
+      detail,
+    );
+  return new UserError(isWrite ? 'write-failed' : 'git-failed', {
+    problem: `"git ${args[0] ?? ''}" failed: ${detail}`,
+    nextStep: isWrite
+      ? 'Free some disk space or mend the permissions, then run the command again.'
+      : 'Mend what git reports, then run the command again. It goes on from where it was.',
+  });
+}
