@@ -5,10 +5,12 @@ export interface Search {
   cwd: string;
   env: NodeJS.ProcessEnv;
   platform?: NodeJS.Platform;
+  /** Looks only where a shell would. */
+  pathOnly?: boolean;
 }
 
 /** The full path of a program that is given by its path or its name. */
-export function findProgram(name: string, { cwd, env, platform = process.platform }: Search): string | null {
+export function findProgram(name: string, { cwd, env, platform = process.platform, pathOnly }: Search): string | null {
   if (name === '') return null;
   const windows = platform === 'win32';
   const variable = (wanted: string): string | undefined =>
@@ -19,7 +21,7 @@ export function findProgram(name: string, { cwd, env, platform = process.platfor
 
   if ((windows ? /[\\/]/ : /\//).test(name)) return findIn([cwd]);
   const onPath = (variable('PATH') ?? '').split(windows ? ';' : ':').map((folder) => folder.replace(/^"(.*)"$/, '$1'));
-  return findIn(onPath.filter(Boolean)) ?? findIn(usualFolders(platform, variable));
+  return findIn(onPath.filter(Boolean)) ?? (pathOnly ? null : findIn(usualFolders(platform, variable)));
 
   function isProgram(file: string): boolean {
     try {

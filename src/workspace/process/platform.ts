@@ -1,6 +1,5 @@
 // `status` loads this file, so it imports nothing heavy.
 import { spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
 import { system } from './systems/current';
 
 let ownStartTime: string | null = null;
@@ -31,7 +30,7 @@ export function keepAwake(): () => void {
     const { detached } = system.spawnOptions(system.keepAwakeCommand);
     const helper = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'], detached, windowsHide: true });
     helper.on('error', ignore).unref();
-    (helper.stdin as Socket).on('error', ignore).unref();
+    helper.stdin.on('error', ignore);
     return () => {
       helper.stdin.destroy();
       helper.kill();

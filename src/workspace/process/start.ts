@@ -101,7 +101,9 @@ function supervise(child: ChildProcess, note: TreeNote, program: string, options
 
   // A process is free to exit without reading its input.
   child.stdin?.on('error', ignore);
-  const write = (text: string): void => void (child.stdin?.writable && child.stdin.write(text));
+  const write = (text: string): void => {
+    if (child.stdin?.writable) child.stdin.write(text);
+  };
   const closeInput = (): void => void child.stdin?.end();
   if (options.input) write(options.input);
   if (!options.keepInputOpen) closeInput();

@@ -1,4 +1,4 @@
-import { execFile, type ExecFileOptionsWithStringEncoding, spawnSync } from 'node:child_process';
+import { type CommonOptions, execFile, spawnSync } from 'node:child_process';
 import type { Commands } from './system';
 
 /** Both throw where the program cannot start or finish, so that no answer is never taken for "no such process". */
@@ -18,7 +18,7 @@ export const realCommands: Commands = {
   },
 };
 
-function options(): ExecFileOptionsWithStringEncoding {
+function options(): CommonOptions & { encoding: 'utf8'; maxBuffer: number } {
   return {
     encoding: 'utf8',
     // An editor and a terminal must print the same start time for the same process.

@@ -1,0 +1,27 @@
+import picomatch from 'picomatch';
+import type { Folder } from './folder';
+
+/** Finds the checks of one kind of project in a folder. */
+export type Ecosystem = (folder: Folder) => Detected[];
+
+export interface Detected {
+  kind: 'tests' | 'types';
+  /** Runs in the folder where it was found. */
+  command: string;
+  /** Matches a command line that runs the same tool, such as a line of a Makefile. */
+  tool: RegExp;
+  /** The command lines that it runs in turn, where it is a script or a make target. */
+  runs?: string[];
+  /** Whether it already does what the same ecosystem would do in this folder further down. */
+  covers?: (inner: Folder) => boolean;
+}
+
+/** Whether a workspace's list of members, which may hold globs and `!` exceptions, has this path. */
+export function isMember(path: string, patterns: string[]): boolean {
+  const matches = (pattern: string): boolean => {
+    const glob = pattern.replace(/^!?(?:\.\/)?/, '').replace(/\/$/, '');
+    return glob !== '' && glob.length < 1000 && picomatch.isMatch(path, glob);
+  };
+  const isException = (pattern: string): boolean => pattern.startsWith('!');
+  return patterns.some((one) => !isException(one) && matches(one)) && !patterns.filter(isException).some(matches);
+}
