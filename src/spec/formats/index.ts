@@ -1,0 +1,28 @@
+import path from 'node:path';
+import type { SpecLocation } from '../types';
+import type { Claim, Format } from './format';
+import { kiro } from './kiro';
+import { openspec } from './openspec';
+import { plain } from './plain';
+import { ralph } from './ralph';
+import { speckit } from './speckit';
+
+/** The first that claims a task file has it. What none claims is a plain checklist. */
+export const FORMATS: readonly Format[] = [kiro, openspec, speckit, ralph];
+
+/** A spec's format and its absolute paths. */
+export interface Layout extends Claim {
+  format: Format;
+  taskFile: string;
+  folder: string;
+}
+
+export function layoutOf(location: Pick<SpecLocation, 'root' | 'path'>): Layout {
+  const taskFile = path.resolve(location.root, location.path);
+  const paths = { taskFile, folder: path.dirname(taskFile) };
+  for (const format of FORMATS) {
+    const claim = format.claim(taskFile);
+    if (claim) return { ...claim, ...paths, format };
+  }
+  return { ...plain.claim(taskFile), ...paths, format: plain };
+}

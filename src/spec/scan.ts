@@ -1,0 +1,24 @@
+import { scanChecklist } from './checklist';
+import { decode } from './encoding';
+import { layoutOf } from './formats';
+import { scanStories } from './stories';
+import type { Scan, SpecLocation } from './types';
+
+export const holdsStories = ({ path }: SpecLocation): boolean => /\.json$/i.test(path);
+
+/** Makes out what it can of a task file, however broken, and gives each task its name. */
+export function scan(location: SpecLocation, bytes: Buffer): Scan {
+  const { text, encoding } = decode(bytes);
+  const found = holdsStories(location)
+    ? scanStories(text)
+    : scanChecklist(text, layoutOf(location).format.numbersItsTasks);
+  if (encoding === 'windows-1252') {
+    found.warnings.unshift({ line: 1, message: 'This file is not UTF-8. It is read as Windows-1252.' });
+  }
+  const counts = new Map<string | null, number>();
+  for (const { task } of found.entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);
+  for (const [index, { task }] of found.entries.entries()) {
+    task.name = task.id !== null && counts.get(task.id) === 1 ? task.id : `#${index + 1}`;
+  }
+  return found;
+}
