@@ -35,6 +35,8 @@ export type RunEvent =
 
 export type TaskEvent = { task: TaskKey } & (
   | { type: 'task-started'; branch: string | null; text: string }
+  /** Work on it goes on after other tasks came between. */
+  | { type: 'task-resumed' }
   | { type: 'task-blocked'; block: Block }
   | { type: 'file-disowned'; path: string }
   | { type: 'tick-started'; boxes: TaskRef[]; left: TaskRef[] }

@@ -161,7 +161,7 @@ export interface Attempt {
   /** The reviewer's verdict on the task's files as they are now. */
   review: Verdict | null;
   /** The person's approval, until it is carried out or refused. */
-  approval: Verdict | null;
+  approval: (Verdict & { earlierCheckRuns: number }) | null;
   silentReviews: number;
   /** The tree has been looked at since the latest verdict. */
   observed: boolean;

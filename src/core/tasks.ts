@@ -45,11 +45,28 @@ export function tasksInScope(state: State): TaskState[] {
   return tasks.filter(({ key }) => included.has(key));
 }
 
-/** The task that was started and is neither ticked nor set aside. There is at most one. */
-export function unfinishedTask(state: State): (TaskState & { work: Work }) | undefined {
+export type StartedTask = TaskState & { work: Work };
+
+/** Started, and neither ticked nor set aside. */
+export function isUnfinished(state: State, task: TaskState): task is StartedTask {
+  if (!task.work || !isWorkable(task)) return false;
+  const attempt = task.work.attempts.at(-1);
+  // A builder must not get rid of its task by deleting it from the file.
+  const isSuspect = attempt !== undefined && (attempt.change?.flags.some(({ kind }) => kind === 'spec-edited') ?? true);
+  return isSuspect || state.order.includes(task.key);
+}
+
+/** The task that was worked on last, if it is unfinished. `--task` can leave older ones unfinished too. */
+export function unfinishedTask(state: State): StartedTask | undefined {
   const key = state.history.at(-1);
   const task = key === undefined ? undefined : taskAt(state, key);
-  return task?.work && !task.work.tick ? { ...task, work: task.work } : undefined;
+  return task && isUnfinished(state, task) ? task : undefined;
+}
+
+/** Finds a task by what commands call it. A position may be given with or without its `#`. */
+export function findTask<Task extends { name: string }>(tasks: readonly Task[], name: string): Task | undefined {
+  const wanted = name.trim().replace(/\.$/, '');
+  return tasks.find((task) => task.name === wanted) ?? tasks.find((task) => task.name === `#${wanted}`);
 }
 
 /** All the work on a task, oldest first. */
@@ -73,8 +90,8 @@ export function changeOf(work: Work): Change | null {
 
 /** The agent that was started and has not been seen to end. */
 export function runningAgent(state: State): { task: TaskState; attempt: Attempt; agent: AgentRun } | undefined {
-  const task = unfinishedTask(state);
-  const attempt = task?.work.attempts.at(-1);
+  const task = state.tasks[state.history.at(-1) ?? -1];
+  const attempt = task?.work?.attempts.at(-1);
   const agent = attempt?.agents.at(-1);
   return task && attempt && agent && !agent.end ? { task, attempt, agent } : undefined;
 }

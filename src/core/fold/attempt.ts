@@ -96,7 +96,12 @@ function applyVerdict(before: State, { task: key, at, by, approved, feedback, fo
   const verdict: Verdict = { at, by, approved, feedback, force };
   const state = updateAttempt(before, key, ({ verdicts }) => ({ verdicts: [...verdicts, verdict], observed: false }));
   if (by !== 'person') return updateAttempt(state, key, () => ({ review: verdict, silentReviews: 0 }));
-  if (approved) return updateAttempt(state, key, () => ({ approval: verdict, rounds: 0, restless: null }));
+  if (approved)
+    return updateAttempt(state, key, ({ checkRuns }) => ({
+      approval: { ...verdict, earlierCheckRuns: checkRuns.length },
+      rounds: 0,
+      restless: null,
+    }));
   const block = taskAt(state, key).work?.block;
   const answers =
     block?.kind === 'question' ? [...state.answers, { question: block.reason, answer: feedback }] : state.answers;

@@ -2,7 +2,7 @@ import { expectsRed, isGreen, isRed, knownRedFor, redWindow } from '../checks';
 import type { EventOf } from '../events';
 import type { CheckResult } from '../evidence';
 import type { CheckRun, State } from '../state';
-import { isOpen, taskAt } from '../tasks';
+import { isOpen, plannedTasks, taskAt } from '../tasks';
 import { updateRun } from './run';
 import { updateAttempt, updateWork } from './update';
 
@@ -52,9 +52,9 @@ function remember(state: State, { purpose, task, results }: EventOf<'checks-ende
 
 /** A finished task whose tests were to fail comes before this one, and nothing has said since that they pass. */
 function followsRedTask(state: State, key: number | null): boolean {
-  const window = redWindow(state);
-  const index = window.findIndex((task) => task.key === key);
-  return index > 0 && window.slice(0, index).some((task) => expectsRed(state, task) && !isOpen(task));
+  const tasks = plannedTasks(state);
+  const previous = tasks[tasks.findIndex((task) => task.key === key) - 1];
+  return previous !== undefined && !isOpen(previous) && redWindow(state).includes(previous);
 }
 
 function excuses(state: State, { purpose, task, results }: EventOf<'checks-ended'>): Record<string, string> {

@@ -44,6 +44,7 @@ export function apply(before: State, event: LoopEvent): State {
     case 'run-ended':
       return updateRun(state, (run) => applyToRun(run, event));
     case 'task-started':
+    case 'task-resumed':
     case 'task-blocked':
     case 'file-disowned':
     case 'tick-started':
@@ -70,4 +71,10 @@ export function apply(before: State, event: LoopEvent): State {
 }
 
 /** Events that take no time, in which the person could have edited the task file. */
-const KEEPS_PLAN_FRESH = new Set<LoopEvent['type']>(['run-started', 'baseline-skipped', 'task-started', 'notice']);
+const KEEPS_PLAN_FRESH = new Set<LoopEvent['type']>([
+  'run-started',
+  'baseline-skipped',
+  'task-started',
+  'task-resumed',
+  'notice',
+]);

@@ -1,6 +1,6 @@
 import type { EventOf, LoopEvent } from '../events';
 import type { AgentEnd, Role, Run, State } from '../state';
-import { isWorkable, tasksInScope, unfinishedTask } from '../tasks';
+import { isUnfinished, isWorkable, tasksInScope } from '../tasks';
 import { NO_USAGE, sumUsage } from '../usage';
 import { updateTask, updateWork } from './update';
 
@@ -37,9 +37,9 @@ export function startRun(before: State, { at, settings, only, until, tree, head 
   const pastRuns = before.run ? [...before.pastRuns, before.run] : before.pastRuns;
   let state: State = { ...before, run, pastRuns, origin: before.origin ?? { tree, head } };
   if (only !== null) state = updateTask(state, only, () => ({ skipped: false }));
-  const unfinished = unfinishedTask(state);
-  if (unfinished) {
-    state = updateWork(state, unfinished.key, ({ attempts, checkpointRun }) => ({
+  for (const task of state.tasks) {
+    if (!isUnfinished(state, task) || (only !== null && only !== task.key)) continue;
+    state = updateWork(state, task.key, ({ attempts, checkpointRun }) => ({
       block: null,
       failures: [],
       checkpointRun: attempts.length > 0 ? checkpointRun : null,

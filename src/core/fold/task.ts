@@ -13,6 +13,10 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
         ...updateTask(state, key, (task) => ({ work: newWork(event, task.unit.parts) })),
         history: [...state.history, key],
       };
+    case 'task-resumed': {
+      const place = state.history.lastIndexOf(key);
+      return { ...state, history: [...state.history.filter((_, index) => index !== place), key] };
+    }
     case 'task-blocked':
       return endAttempt(
         updateWork(state, key, () => ({ block: event.block })),

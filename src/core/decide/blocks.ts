@@ -1,0 +1,48 @@
+// When another attempt cannot be expected to help.
+import type { Attempt, Block, Run, Work } from '../state';
+
+const SAME_FAILURE_LIMIT = 3;
+
+export function blockAfterFailure({ settings }: Run, { attempts, failures }: Work): Block | null {
+  const attempt = attempts.at(-1);
+  if (!attempt?.failure || failures.length === 0) return null;
+  const last = `The last failure:\n\n${attempt.failure.feedback}`;
+
+  const warned = attempts.at(-2);
+  const kept = hardFlags(attempt).filter((flag) => warned && hardFlags(warned).some(({ id }) => id === flag.id));
+  if (kept.length > 0) {
+    const list = kept.map(({ message }) => `- ${message}`).join('\n');
+    return { kind: 'flagged', reason: `Its change is still flagged, and only a person can approve it:\n${list}` };
+  }
+  const denied = attempt.agents.flatMap(({ role, end }) => (role === 'builder' ? (end?.denied ?? []) : []));
+  if (denied.length > 0) {
+    const calls = [...new Set(denied)].slice(0, 5).join('; ');
+    const setting = 'If it needs that, widen "permissions" in .ralph-loop.json.';
+    return { kind: 'denied', reason: `The attempt failed after the builder was denied: ${calls}. ${setting} ${last}` };
+  }
+  const recent = failures.slice(-SAME_FAILURE_LIMIT);
+  if (recent.length === SAME_FAILURE_LIMIT && new Set(recent).size === 1) {
+    return { kind: 'same-failure', reason: `It failed in the same way ${SAME_FAILURE_LIMIT} times in a row. ${last}` };
+  }
+  if (failures.length < settings.maxAttempts) return null;
+  return {
+    kind: 'attempts',
+    reason: `${failures.length === 1 ? 'Its one attempt' : `All ${failures.length} attempts`} failed. ${last}`,
+  };
+}
+
+function hardFlags({ failure, change }: Attempt): { id: string; message: string }[] {
+  const flags = failure?.kind === 'flagged' ? (change?.flags ?? []) : [];
+  return flags.filter(({ named }) => !named).map(({ kind, path, message }) => ({ id: `${kind} ${path}`, message }));
+}
+
+export function noVerdictBlock({ agents, change }: Attempt): Block {
+  const reviews = agents.filter(({ role }) => role === 'reviewer').slice(-2);
+  const problem = reviews.some(({ end }) => end?.connected)
+    ? 'The reviewer ran twice and gave no verdict.'
+    : 'The reviewer ran twice and never connected to the dock, its MCP server. If MCP is switched off for this ' +
+      'agent, set "mcp": false for it under "agents" in .ralph-loop.json.';
+  const empty = change?.fileCount === 0 ? ' The builder changed nothing.' : '';
+  const words = reviews.at(-1)?.end?.message.trim();
+  return { kind: 'no-verdict', reason: `${problem}${empty}${words ? ` Its last words:\n\n${words}` : ''}` };
+}

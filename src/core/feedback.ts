@@ -1,0 +1,33 @@
+// What the runner itself tells the next builder about a failed attempt. The person reads the same words.
+import type { Change, CheckResult, Flag } from './evidence';
+import type { AgentEnd } from './state';
+
+export const EMPTY_FEEDBACK =
+  'The attempt changed no file. With no reviewer to confirm that the work is already there, it cannot be accepted.';
+
+export function builderFeedback({ message }: AgentEnd): string {
+  return `The builder did not finish, and its files were kept. ${message}`;
+}
+
+export function checksFeedback(red: readonly CheckResult[]): string {
+  return red.map((result) => `The check \`${result.command}\` ${outcomeOf(result)}.${outputOf(result)}`).join('\n\n');
+}
+
+function outcomeOf({ status, exitCode }: CheckResult): string {
+  if (status === 'timeout') return 'timed out';
+  return exitCode === null ? 'did not run to its end' : `failed with exit code ${exitCode}`;
+}
+
+function outputOf({ output }: CheckResult): string {
+  return output.trim() ? ` Its output:\n${output.trimEnd()}` : ' It printed nothing.';
+}
+
+export function flagsFeedback(flags: readonly Flag[], { base }: Change): string {
+  return [
+    'The change weakens what judges it, or destroys work that was there:',
+    ...flags.map(({ message }) => `- ${message}`),
+    '',
+    `Put that back. \`git show ${base}:PATH\` prints a file as it was before this task.`,
+    'If the task cannot be done without it, keep it and say why: a person will then decide.',
+  ].join('\n');
+}
