@@ -1,0 +1,43 @@
+// What one file in drivers/ provides.
+import type { AgentRequest, AgentResult } from './adapter';
+
+/** The name under which every agent knows the MCP server. */
+export const SERVER = 'ralph';
+/** Agents read the token from this variable, which keeps it out of their arguments and their files. */
+export const TOKEN_VARIABLE = 'RALPH_LOOP_MCP_TOKEN';
+
+/** A request, with the way to start its agent. `env` holds the variables of the config too. */
+export interface Launch extends AgentRequest {
+  name: string;
+  title: string;
+  /** The program's full path, and any arguments that come before ours. */
+  command: string[];
+  /** The person's own arguments, which come after ours. */
+  args: string[];
+}
+
+export interface Driver {
+  reportsCost: boolean;
+  reportsTokens: boolean;
+  run: (launch: Launch) => Promise<AgentResult>;
+}
+
+export interface KnownDriver extends Driver {
+  name: string;
+  title: string;
+  program: string;
+  /** How to install it, as the end of a sentence that starts with "Install it". */
+  install: string;
+  /** How to log in, as a sentence. */
+  logIn: string;
+  /** Spends no tokens. */
+  login: (probe: Probe) => Promise<Login>;
+}
+
+export type Login = 'yes' | 'no' | 'unknown';
+
+export interface Probe {
+  env: NodeJS.ProcessEnv;
+  /** Runs the agent's program for a moment. Null if it did not exit by itself. */
+  ask: (args: string[]) => Promise<{ exitCode: number; stdout: string; stderr: string } | null>;
+}

@@ -1,0 +1,159 @@
+import type { Time } from '../../core/state';
+import type { Permissions } from '../adapter';
+import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
+import { hasShell } from '../permissions';
+import { failureOf, type Failure } from '../session/failure';
+import { amount, parseRecord, record, records, text, total, type Json } from '../session/json';
+import { labelOf } from '../session/labels';
+import { timeAt } from '../session/reset-time';
+import { scratchFile } from '../session/scratch';
+import { startSession } from '../session/session';
+import { Transcript } from '../session/transcript';
+
+export const claude: KnownDriver = {
+  name: 'claude',
+  title: 'Claude Code',
+  program: 'claude',
+  install: 'with "npm install -g @anthropic-ai/claude-code"',
+  logIn: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
+  reportsCost: true,
+  reportsTokens: true,
+  async login({ ask }) {
+    const loggedIn = parseRecord((await ask(['auth', 'status', '--json']))?.stdout ?? '')?.loggedIn;
+    if (typeof loggedIn !== 'boolean') return 'unknown';
+    return loggedIn ? 'yes' : 'no';
+  },
+  run(launch) {
+    const transcript = new Transcript(launch);
+    return startSession(launch, transcript, { args: argumentsFor(launch), onEvent: reader(transcript) }).result;
+  },
+};
+
+const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+const SHELL_TOOLS = ['Bash', 'PowerShell'];
+const WEB_TOOLS = ['WebFetch', 'WebSearch'];
+/** These would move the work out of the working tree, or put it off until after the process has ended. */
+const UNFIT_TOOLS = ['EnterWorktree', 'EnterPlanMode', 'AskUserQuestion', 'CronCreate', 'ScheduleWakeup'];
+
+function argumentsFor(launch: Launch): string[] {
+  const { role, dock, model, permissions } = launch;
+  const args = ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'];
+  const allowed = dock?.tools.map((tool) => `mcp__${SERVER}__${tool}`) ?? [];
+  if (role === 'builder') {
+    const withheld = [...(hasShell(permissions) ? [] : SHELL_TOOLS), ...(permissions.network ? [] : WEB_TOOLS)];
+    args.push('--permission-mode', 'acceptEdits', '--disallowedTools', ...UNFIT_TOOLS, ...withheld);
+    allowed.push(...shellRules(permissions), ...(permissions.network ? WEB_TOOLS : []));
+  } else {
+    // A repository's hooks would run in the reviewer too, and they can write.
+    const settings = scratchFile(launch, 'claude-settings.json', { disableAllHooks: true });
+    args.push(
+      '--permission-mode',
+      'dontAsk',
+      '--tools',
+      'Read,Grep,Glob',
+      '--strict-mcp-config',
+      '--settings',
+      settings,
+    );
+  }
+  if (allowed.length > 0) args.push('--allowedTools', ...allowed);
+  if (dock) {
+    const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
+    const mcpServers = { [SERVER]: { type: 'http', url: dock.url, headers, alwaysLoad: true } };
+    args.push('--mcp-config', scratchFile(launch, 'claude-mcp.json', { mcpServers }));
+  }
+  return [...args, ...(model === null ? [] : ['--model', model]), ...launch.args];
+}
+
+function shellRules({ shell }: Permissions): string[] {
+  if (typeof shell === 'boolean') return shell ? SHELL_TOOLS : [];
+  return SHELL_TOOLS.flatMap((tool) => shell.map((command) => `${tool}(${command} *)`));
+}
+
+function reader(transcript: Transcript): (event: Json) => void {
+  /** The code of the last error of the service, which the result does not repeat. */
+  let errorCode = '';
+  let resetAt: Time | null = null;
+  return (event) => {
+    const blocks = records(record(event.message).content);
+    if (event.type === 'assistant') {
+      errorCode = text(event.error);
+      // An error of the service comes dressed as a message, and again in the result.
+      if (errorCode === '') for (const block of blocks) readBlock(block, event, transcript);
+    } else if (event.type === 'user') {
+      for (const block of blocks) if (block.type === 'tool_result') readToolResult(block, event, transcript);
+    } else if (event.type === 'system' && event.subtype === 'api_retry') {
+      transcript.retry(retryFailure(event, resetAt), amount(event.retry_delay_ms));
+    } else if (event.type === 'rate_limit_event') {
+      resetAt = rejectedUntil(record(event.rate_limit_info));
+    } else if (event.type === 'result') {
+      readTotals(event, transcript);
+      if (event.is_error === true) transcript.fail(resultFailure(event, errorCode, resetAt));
+      else transcript.finish();
+    }
+  };
+}
+
+function readBlock(block: Json, event: Json, transcript: Transcript): void {
+  if (block.type === 'tool_use') {
+    const label = labelOf(text(block.name), block.input);
+    transcript.startCall(text(block.id), label);
+    transcript.note(EDIT_TOOLS.includes(text(block.name)) ? 'edit' : 'tool', label);
+  } else if (block.type === 'text' && !event.parent_tool_use_id) {
+    transcript.say(text(block.text));
+  } else {
+    transcript.progress();
+  }
+}
+
+function readToolResult(block: Json, event: Json, transcript: Transcript): void {
+  const label = transcript.endCall(text(block.tool_use_id));
+  if (block.is_error !== true) return;
+  const output = text(block.content) || text(records(block.content)[0]?.text);
+  const meta = records(event.tool_result_meta).find(({ id }) => id === block.tool_use_id);
+  const isWithheld = /^<tool_use_error>Error: No such tool available: \w+\. \w+ is disabled/.test(output);
+  if (isWithheld || record(meta?.permission_decision).decision === 'reject') transcript.deny(label);
+  else transcript.note('warning', `${label} failed: ${output.slice(0, 300).replace(/<\/?tool_use_error>/g, '')}`);
+}
+
+function readTotals(result: Json, transcript: Transcript): void {
+  for (const { tool_name, tool_input } of records(result.permission_denials)) {
+    transcript.deny(labelOf(text(tool_name), tool_input));
+  }
+  // `usage` leaves out what subagents spent.
+  const models = records(Object.values(record(result.modelUsage)));
+  const usage = record(result.usage);
+  transcript.usage = {
+    inputTokens:
+      total(
+        models.flatMap((model) => [model.inputTokens, model.cacheReadInputTokens, model.cacheCreationInputTokens]),
+      ) ?? total([usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens]),
+    outputTokens: total(models.map((model) => model.outputTokens)) ?? amount(usage.output_tokens),
+    costUsd: amount(result.total_cost_usd),
+    credits: null,
+  };
+}
+
+function retryFailure(event: Json, resetAt: Time | null): Failure {
+  const status = amount(event.error_status);
+  // Only a request that got no reply has no status.
+  const cause = status === null ? `connection error, ${text(event.error)}` : `${status} ${text(event.error)}`;
+  const failure = failureOf(`API Error: ${cause}`, status);
+  if (failure.outcome === 'fatal') return { ...failure, message: `${failure.message}. ${claude.logIn}` };
+  return { ...failure, resetAt };
+}
+
+function resultFailure(result: Json, errorCode: string, resetAt: Time | null): Failure {
+  const errors = Array.isArray(result.errors) ? result.errors.map(text).join('\n') : '';
+  // With any other subtype, such as a limit on turns, `result` may hold the model's words.
+  const message = (result.subtype === 'success' ? text(result.result) : errors) || text(result.subtype);
+  const failure = failureOf(`${message}\n${errorCode} ${text(result.api_error)}`, amount(result.api_error_status));
+  return { ...failure, message, resetAt: failure.outcome === 'rate-limited' ? (resetAt ?? failure.resetAt) : null };
+}
+
+function rejectedUntil({ status, resetsAt }: Json): Time | null {
+  const stated = amount(resetsAt);
+  if (status !== 'rejected' || stated === null) return null;
+  // Reports differ on whether this is in seconds or milliseconds.
+  return timeAt(stated < 1e11 ? stated * 1000 : stated);
+}

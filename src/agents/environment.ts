@@ -1,0 +1,33 @@
+import path from 'node:path';
+
+/** What an agent sets for the commands that it runs. An agent that finds them takes itself for a part of that one. */
+const NESTING_MARKS = [
+  'CLAUDECODE',
+  'CLAUDE_CODE_ENTRYPOINT',
+  'CLAUDE_CODE_SESSION_ID',
+  'CLAUDE_CODE_CHILD_SESSION',
+  'CLAUDE_CODE_SSE_PORT',
+  'CODEX_THREAD_ID',
+  'COPILOT_CLI',
+  'COPILOT_AGENT_SESSION_ID',
+  'GEMINI_CLI',
+  'OPENCODE',
+  'OPENCODE_PID',
+];
+
+/** The environment in which an agent's program starts. */
+export function environmentFor(
+  program: string,
+  inherited: NodeJS.ProcessEnv,
+  configured: Record<string, string> = {},
+): NodeJS.ProcessEnv {
+  const kept = Object.entries(inherited).filter(([name]) => !NESTING_MARKS.includes(name));
+  return withFolderOnPath({ ...Object.fromEntries(kept), ...configured }, path.dirname(program));
+}
+
+/** A program that nvm or Homebrew installed needs the `node` beside it, and an editor's PATH may lack both. */
+function withFolderOnPath(env: NodeJS.ProcessEnv, folder: string): NodeJS.ProcessEnv {
+  const name = Object.keys(env).find((key) => process.platform === 'win32' && key.toUpperCase() === 'PATH') ?? 'PATH';
+  const folders = env[name]?.split(path.delimiter) ?? [];
+  return folders.includes(folder) ? env : { ...env, [name]: [...folders, folder].join(path.delimiter) };
+}

@@ -1,0 +1,31 @@
+import type { Permissions } from './adapter';
+
+export const DEFAULT_PERMISSIONS: Permissions = { shell: true, network: true };
+
+/** One sentence, for the first start. */
+export function describePermissions({ shell, network }: Permissions): string {
+  const reach = network ? 'use the network' : 'not use the network';
+  const builder = ((): string => {
+    if (shell === true && network) return 'edit files, run any shell command and install dependencies';
+    if (shell === true) return `edit files and run any shell command, but ${reach} where the agent can prevent that`;
+    if (shell === false || shell.length === 0) return `edit files and ${reach}, but run no shell command`;
+    return `edit files, ${reach}, and run only these commands: ${shell.join(', ')}`;
+  })();
+  return `The builder may ${builder}; the reviewer may only read.`;
+}
+
+/** Anything by which one command line could start a second command or write a file. */
+const COMPOUND = /[;&|<>`\n\r(){}]|\$/;
+
+/** For agents that leave the decision to us. Under a list, only plain commands joined by `&&` pass. */
+export function mayRun({ shell }: Permissions, commandLine: string): boolean {
+  if (typeof shell === 'boolean') return shell;
+  return commandLine.split('&&').every((part) => {
+    const command = part.trim();
+    return !COMPOUND.test(command) && shell.some((allowed) => `${command} `.startsWith(`${allowed} `));
+  });
+}
+
+export function hasShell({ shell }: Permissions): boolean {
+  return shell === true || (shell !== false && shell.length > 0);
+}

@@ -1,0 +1,70 @@
+// Turns an agent's name and its entry in the config into something that can be run.
+import { messageOf, UserError } from '../core/errors';
+import { findProgram } from '../workspace/process/find-program';
+import type { Agent, AgentConfig, AgentRequest, AgentResult } from './adapter';
+import { TOKEN_VARIABLE, type Driver, type KnownDriver } from './driver';
+import { claude } from './drivers/claude';
+import { custom } from './drivers/custom';
+import { environmentFor } from './environment';
+import { refusal } from './session/result';
+
+/** In the order in which they are offered. */
+export const KNOWN_DRIVERS: readonly KnownDriver[] = [claude];
+export const KNOWN_AGENTS: readonly string[] = KNOWN_DRIVERS.map(({ name }) => name);
+
+export interface Place {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export function resolveAgent(name: string, config: AgentConfig | undefined, { cwd, env }: Place): Agent {
+  const known = KNOWN_DRIVERS.find((driver) => driver.name === name);
+  const [wanted = known?.program, ...leadingArgs] = config?.command ?? [];
+  if (wanted === undefined) throw unknownAgent(name);
+  const program = findProgram(wanted, { cwd, env: { ...env, ...config?.env } });
+  if (program === null) throw notInstalled(name, wanted, config?.command?.length ? undefined : known);
+
+  const driver: Driver = known ?? custom;
+  const title = known?.title ?? name;
+  async function run(request: AgentRequest, command: [string, ...string[]]): Promise<AgentResult> {
+    const env = environmentFor(command[0], request.env, config?.env);
+    if (request.dock) env[TOKEN_VARIABLE] = request.dock.token;
+    try {
+      return await driver.run({ ...request, name, title, command, args: config?.args ?? [], env });
+    } catch (error) {
+      return refusal(`Cannot run ${title}: ${messageOf(error)}`);
+    }
+  }
+  return {
+    name,
+    title,
+    program,
+    usesMcp: config?.mcp !== false,
+    reportsCost: driver.reportsCost,
+    reportsTokens: driver.reportsTokens,
+    run: (request) => run(request, [program, ...leadingArgs]),
+  };
+}
+
+/** Looks for files, and runs nothing. */
+export function installedAgents(place: Place): { name: string; title: string }[] {
+  const installed = KNOWN_DRIVERS.filter(({ program }) => findProgram(program, place) !== null);
+  return installed.map(({ name, title }) => ({ name, title }));
+}
+
+function unknownAgent(name: string): UserError {
+  return new UserError('agent-not-found', {
+    problem: `There is no agent named "${name}".`,
+    nextStep: `Choose one of ${KNOWN_AGENTS.join(', ')}, or give its command as agents.${name}.command in .ralph-loop.json.`,
+  });
+}
+
+function notInstalled(name: string, program: string, known: KnownDriver | undefined): UserError {
+  const fix = known
+    ? `Install it ${known.install}`
+    : `Install it or correct agents.${name}.command in .ralph-loop.json`;
+  return new UserError('agent-not-found', {
+    problem: `Cannot start ${known?.title ?? `the agent "${name}"`}: the program "${program}" was not found.`,
+    nextStep: `${fix}, or choose another agent. "ralph-loop doctor" shows which are installed.`,
+  });
+}

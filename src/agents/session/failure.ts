@@ -1,0 +1,50 @@
+import type { Time } from '../../core/state';
+import { resetTimeIn } from './reset-time';
+
+export interface Failure {
+  outcome: 'failed' | 'rate-limited' | 'fatal';
+  message: string;
+  resetAt: Time | null;
+}
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+
+/** Providers send these with status 429 too, but waiting does not help. */
+const SPENT_CREDIT = anyOf(
+  /insufficient[_ ](quota|credits?|balance|funds)|credit balance|out of credits|billing_error|payment required/,
+  /monthly (usage|request) limit|quota exceeded\. check your plan|quota_exceeded/,
+);
+const NO_LOGIN = anyOf(
+  /not (logged|signed) in|(log|sign) ?in ?(is )?required|please (log|sign) ?in|\/login\b|no_credential/,
+  /unauthori[sz]ed|unauthenticated|authentication[_ ](failed|required|error)|no authentication|403 forbidden/,
+  /(invalid|incorrect|missing|no)[_ ](x-)?api[_ -]key|api key (is )?(not valid|invalid|missing|expired)/,
+  /missing environment variable|AccessDenied|ExpiredToken|token (has |is )?(expired|revoked)/,
+);
+const UNKNOWN_MODEL = anyOf(
+  /model_?not_?found|(invalid|unknown|unsupported) model/,
+  /\bmodels?\b.{0,100}(not found|not exist|not supported|is not available)/,
+);
+const PASSING = anyOf(
+  /rate[_ -]?limit|too many requests|usage limit|hit your .{0,20}limit|resource[_ ]exhausted|throttl|quota/,
+  /overloaded|(temporarily|service) unavailable|high demand|at capacity|internal server error|bad gateway|gateway time/,
+  /ECONN(RESET|REFUSED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(NET|HOST)UNREACH|fetch failed|socket hang up|network error/,
+  /connection (error|failed|refused|reset|closed)|(unable to|cannot|could not) connect|request timed out/,
+  /stream disconnected|error sending request|dispatch failure|waiting for network/,
+);
+const STATED_STATUS = /\b(?:status(?: code)?|HTTP|API Error|"code")[: ]+([45]\d\d)\b/i;
+
+/** Sorts an error record. It is never given a model's words or a tool's output, which may talk about anything. */
+export function failureOf(message: string, httpStatus: number | null = null): Failure {
+  const outcome = outcomeOf(message, httpStatus ?? Number(STATED_STATUS.exec(message)?.[1]));
+  return { outcome, message, resetAt: outcome === 'rate-limited' ? resetTimeIn(message) : null };
+}
+
+export const fatal = (message: string): Failure => ({ outcome: 'fatal', message, resetAt: null });
+export const failed = (message: string): Failure => ({ outcome: 'failed', message, resetAt: null });
+
+function outcomeOf(message: string, status: number): Failure['outcome'] {
+  if (SPENT_CREDIT.test(message) || [401, 402, 403, 404].includes(status)) return 'fatal';
+  if (status === 408 || status === 429 || status >= 500) return 'rate-limited';
+  if (NO_LOGIN.test(message) || UNKNOWN_MODEL.test(message)) return 'fatal';
+  return PASSING.test(message) ? 'rate-limited' : 'failed';
+}
