@@ -3,6 +3,8 @@ import { UserError } from '../../core/errors';
 
 export interface GitOptions {
   input?: string | Buffer;
+  /** A private index, in place of the person's. */
+  index?: string;
   env?: Record<string, string>;
   /** Exit codes other than 0 that are an answer and no error. */
   allow?: number[];
@@ -23,6 +25,7 @@ const NEUTRAL = [
   'core.untrackedCache=false',
   'core.safecrlf=false',
   'core.ignoreStat=false',
+  'core.sparseCheckout=false',
   'core.quotePath=false',
   'core.hooksPath=/dev/null',
 ];
@@ -30,7 +33,14 @@ const MAX_STDERR = 4000;
 
 export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const env = { ...process.env, GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C', ...options.env };
+    const env = {
+      ...process.env,
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_OPTIONAL_LOCKS: '0',
+      LC_ALL: 'C',
+      ...(options.index && { GIT_INDEX_FILE: options.index }),
+      ...options.env,
+    };
     const child = spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: root,
       env,
@@ -61,6 +71,11 @@ export async function git(root: string, args: string[], options?: GitOptions): P
 /** The fields of output that was asked for with `-z`. */
 export function fieldsOf(output: string): string[] {
   return output.split('\0').slice(0, -1);
+}
+
+/** Input for a command that takes `-z`. */
+export function zeroEnded(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join('');
 }
 
 function gitFailed(args: string[], detail: string): UserError {

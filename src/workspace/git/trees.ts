@@ -15,6 +15,10 @@ export interface Difference {
   after: Entry | null;
 }
 
+export function sameEntry(a: Entry | null, b: Entry | null): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode;
+}
+
 const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 
 /** The files that differ, with a rename as a deletion and an addition. */

@@ -1,0 +1,138 @@
+// One commit that holds a task's change and its tick, and nothing else of the person's.
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../../core/errors';
+import type { Tree } from '../../core/evidence';
+import { fieldsOf, git, runGit } from './git';
+import { mergeEntry } from './merge';
+import { graft, headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
+import { differences, type Entry, readBlobs, sameEntry } from './trees';
+
+export interface CommitRequest {
+  change: { base: Tree; tree: Tree } | null;
+  message: string;
+  taskFile: string;
+  /** Ticks the boxes in an earlier version of the task file. Null if it does not have them. */
+  tickIn: (bytes: Buffer) => Buffer | null;
+}
+
+export interface CommitResult {
+  /** Null where HEAD holds it all already. */
+  commit: string | null;
+  /** Files whose earlier uncommitted edits could not be told from the task's, and went in too. */
+  whole: string[];
+  /** Files in submodules and nested repositories, which are not committed. */
+  nested: string[];
+}
+
+const MAX_TASK_FILE_BYTES = 10 * 1024 * 1024;
+const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
+
+/** Why a commit would fail, if that can be known beforehand. */
+export async function whyNoCommit({ root, gitDir }: Repository): Promise<{ problem: string; nextStep: string } | null> {
+  if (UNFINISHED.some((name) => fs.existsSync(path.join(gitDir, name)))) {
+    return {
+      problem: 'Cannot commit in the middle of a merge, a rebase or the like.',
+      nextStep: 'Finish or abort that, or run without --commit.',
+    };
+  }
+  if ((await runGit(root, ['var', 'GIT_COMMITTER_IDENT'], { allow: [128] })).code === 0) return null;
+  return {
+    problem: 'Cannot commit: git does not know your name and address.',
+    nextStep: 'Set user.name and user.email with "git config", or run without --commit.',
+  };
+}
+
+/** It can be repeated after a crash, and then adds only what is still missing. */
+export async function commitTask(repository: Repository, request: CommitRequest): Promise<CommitResult> {
+  const { root } = repository;
+  const obstacle = await whyNoCommit(repository);
+  if (obstacle) throw new UserError('person-needed', obstacle);
+  const [parent, head] = await Promise.all([headCommit(repository), headTree(repository)]);
+  const { entries, whole, nested } = await changeOnHead(repository, head, request.change);
+  const changed = await graft(repository, head, entries);
+  const tree = await withTick(repository, changed, request);
+  if (tree === head) return { commit: null, whole: [], nested };
+
+  const signs = (await git(root, ['config', '--bool', 'commit.gpgSign'], { allow: [1] })) === 'true';
+  const commit = await git(root, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), ...(signs ? ['-S'] : [])], {
+    input: request.message,
+  });
+  await advanceIndex(repository, head, tree);
+  await git(root, [
+    'update-ref',
+    '-m',
+    `ralph-loop: ${request.message.split('\n')[0] ?? ''}`,
+    'HEAD',
+    commit,
+    parent ?? '',
+  ]);
+  return { commit, whole, nested };
+}
+
+async function changeOnHead(
+  repository: Repository,
+  head: Tree,
+  change: CommitRequest['change'],
+): Promise<{ entries: Map<string, Entry | null>; whole: string[]; nested: string[] }> {
+  const result = { entries: new Map<string, Entry | null>(), whole: [] as string[], nested: [] as string[] };
+  if (!change) return result;
+  const inHead = new Map(
+    (await differences(repository.root, change.base, head)).map(({ path: file, after }) => [file, after]),
+  );
+  for (const { path: file, before, after } of await differences(repository.root, change.base, change.tree)) {
+    if (isInNestedRepository(repository.root, file)) {
+      result.nested.push(file);
+      continue;
+    }
+    const merged = await mergeEntry(repository, inHead.has(file) ? (inHead.get(file) ?? null) : before, [
+      before,
+      after,
+    ]);
+    if (merged === 'conflict') result.whole.push(file);
+    result.entries.set(file, merged === 'conflict' ? after : merged);
+  }
+  return result;
+}
+
+export function isInNestedRepository(root: string, file: string): boolean {
+  const folder = path.posix.dirname(file);
+  return folder !== '.' && (fs.existsSync(path.join(root, folder, '.git')) || isInNestedRepository(root, folder));
+}
+
+async function withTick(repository: Repository, tree: Tree, { taskFile, tickIn }: CommitRequest): Promise<Tree> {
+  const { root } = repository;
+  const file = path
+    .relative(fs.realpathSync(root), fs.realpathSync(path.join(root, taskFile)))
+    .replaceAll(path.sep, '/');
+  if (file.startsWith('../') || isInNestedRepository(root, file)) return tree;
+  const [committed] = await readBlobs(root, [`${tree}:${file}`], MAX_TASK_FILE_BYTES);
+  const isIgnored = async (): Promise<boolean> =>
+    (await runGit(root, ['check-ignore', '-q', '--', file], { allow: [1], env: { GIT_LITERAL_PATHSPECS: '0' } }))
+      .code === 0;
+  if (!committed && (await isIgnored())) return tree;
+  const ticked = committed && tickIn(committed);
+  const id = await (ticked
+    ? writeBlob(repository, ticked)
+    : writeBlob(repository, fs.readFileSync(path.join(root, file)), file));
+  const mode = (await git(root, ['ls-tree', tree, '--', file])).split(' ')[0] || '100644';
+  return graft(repository, tree, new Map([[file, { mode, id }]]));
+}
+
+/** Brings the commit into the person's index, so that what they have staged is still just what they staged. */
+async function advanceIndex(repository: Repository, from: Tree, to: Tree): Promise<void> {
+  const staged = new Map<string, Entry>();
+  for (const line of fieldsOf(await git(repository.root, ['ls-files', '-z', '--stage']))) {
+    const [mode = '', id = ''] = line.split(' ', 2);
+    staged.set(line.slice(line.indexOf('\t') + 1), { mode, id });
+  }
+  const entries = new Map<string, Entry | null>();
+  for (const { path: file, before, after } of await differences(repository.root, from, to)) {
+    const current = staged.get(file) ?? null;
+    const merged = await mergeEntry(repository, current, [before, after]);
+    // What overlaps went into the commit with the file, and staying staged it would take the commit back.
+    const entry = merged === 'conflict' ? after : merged;
+    if (!sameEntry(entry, current)) entries.set(file, entry);
+  }
+  if (entries.size > 0) await setEntries(repository, entries, { idLength: to.length });
+}

@@ -1,0 +1,37 @@
+// Private refs keep snapshots from `git gc`. They point at trees, so no log and no branch list shows them.
+import type { Tree } from '../../core/evidence';
+import { git } from './git';
+
+const NAMESPACE = 'refs/ralph-loop';
+
+export class Keeper {
+  private readonly kept = new Set<Tree>();
+  private readonly prefix: string;
+
+  /** `group` is a path of safe words under which the trees are kept, and later released, together. */
+  constructor(
+    private readonly root: string,
+    group: string,
+  ) {
+    this.prefix = `${NAMESPACE}/${group}/`;
+  }
+
+  async keep(tree: Tree): Promise<Tree> {
+    if (this.kept.has(tree)) return tree;
+    const name = this.prefix + tree;
+    try {
+      await git(this.root, ['update-ref', name, tree]);
+    } catch {
+      // A git that was killed can leave this name locked.
+      await git(this.root, ['update-ref', `${name}-${process.pid}`, tree]);
+    }
+    this.kept.add(tree);
+    return tree;
+  }
+
+  async releaseAll(): Promise<void> {
+    const input = await git(this.root, ['for-each-ref', '--format=delete %(refname)', this.prefix]);
+    if (input) await git(this.root, ['update-ref', '--stdin'], { input: `${input}\n` });
+    this.kept.clear();
+  }
+}

@@ -1,0 +1,153 @@
+// Taking a change back: first on trees, where a conflict costs nothing, and then in the working tree.
+import fs from 'node:fs';
+import path from 'node:path';
+import { systemCodeOf } from '../../core/errors';
+import type { Tree } from '../../core/evidence';
+import { fieldsOf, git, zeroEnded } from './git';
+import { mergeEntry } from './merge';
+import { graft, type Repository, withScratchPath } from './repository';
+import { statInTree } from './snapshots';
+import { type Difference, differences, type Entry, isBinary, sameEntry } from './trees';
+
+/** The tree `now` without the change, or the files in which later edits overlap it. */
+export async function planRevert(
+  repository: Repository,
+  change: { base: Tree; tree: Tree },
+  now: Tree,
+  unseen: ReadonlySet<string>,
+): Promise<{ tree: Tree } | { conflicts: string[] }> {
+  const { root } = repository;
+  const since = new Map((await differences(root, change.tree, now)).map(({ path: file, after }) => [file, after]));
+  const entries = new Map<string, Entry | null>();
+  const conflicts: string[] = [];
+  for (const { path: file, before, after } of await differences(root, change.base, change.tree)) {
+    const current = since.has(file) ? (since.get(file) ?? null) : after;
+    const merged = await mergeEntry(repository, current, [after, before]);
+    // A file that no snapshot holds could not be brought back if it were overwritten.
+    const isUnseen = unseen.has(file) || (!current && before && statInTree(root, file));
+    if (merged === 'conflict' || isUnseen) conflicts.push(file);
+    else entries.set(file, merged);
+  }
+  const tree = await graft(repository, now, entries);
+  // Where a file takes a folder's place again, or a folder a file's, later files would go with it.
+  const displaced = (await differences(root, now, tree))
+    .map(({ path: file }) => file)
+    .filter((file) => !entries.has(file));
+  return conflicts.length + displaced.length > 0 ? { conflicts: [...conflicts, ...displaced] } : { tree };
+}
+
+/**
+ * Turns the files that differ from `from` into those of `to`. It can be repeated after a crash: a file that is no
+ * longer as in `from` is done already, or has been edited since, and is left alone.
+ */
+export async function applyRevert(repository: Repository, [from, to]: [Tree, Tree], now: Tree): Promise<void> {
+  const { root } = repository;
+  const moved = new Set((await differences(root, from, now)).map(({ path: file }) => file));
+  const todo = (await differences(root, from, to)).filter(
+    ({ path: file, before, after }) => !moved.has(file) && !sameEntry(before, after),
+  );
+  const isRules = ({ path: file }: Difference): boolean => path.posix.basename(file) === '.gitignore';
+  const rules = todo.filter(isRules);
+  const rest = todo.filter((each) => !isRules(each));
+  await checkOut(
+    repository,
+    to,
+    rules.filter(({ after }) => after),
+  );
+  const removals = [...rules, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
+  // A file that only appeared because the task stopped ignoring it was there all along.
+  const spared = rules.some(({ after }) => after) ? await ignoredAmong(root, removals) : [];
+  for (const file of removals) if (!spared.includes(file)) remove(root, file);
+  await checkOut(
+    repository,
+    to,
+    rest.filter(({ after }) => after),
+  );
+}
+
+async function ignoredAmong(root: string, files: string[]): Promise<string[]> {
+  const options = { input: zeroEnded(files), allow: [1, 128], env: { GIT_LITERAL_PATHSPECS: '0' } };
+  return fieldsOf(await git(root, ['check-ignore', '-z', '--stdin'], options));
+}
+
+function remove(root: string, file: string): void {
+  fs.rmSync(path.join(root, file), { force: true });
+  for (let folder = path.posix.dirname(file); folder !== '.'; folder = path.posix.dirname(folder)) {
+    try {
+      fs.rmdirSync(path.join(root, folder));
+    } catch {
+      // It is not empty.
+      return;
+    }
+  }
+}
+
+/** Each file is written aside and then moved into place, so a crash or a full disk leaves it whole. */
+async function checkOut(repository: Repository, tree: Tree, files: Difference[]): Promise<void> {
+  if (files.length === 0) return;
+  const { root } = repository;
+  await withScratchPath(repository, async (folder) => {
+    fs.mkdirSync(folder);
+    const index = path.join(folder, 'index');
+    const drafts = path.join(folder, 'files');
+    await git(root, ['read-tree', tree], { index });
+    const input = zeroEnded(files.map(({ path: file }) => file));
+    await git(root, ['checkout-index', `--prefix=${drafts.replaceAll(path.sep, '/')}/`, '-z', '--stdin'], {
+      index,
+      input,
+    });
+    const converts = await convertsLineEnds(root, input);
+    for (const { path: file } of files) {
+      const [draft, target] = [path.join(drafts, file), path.join(root, file)];
+      takeAfter(draft, target, converts.has(file));
+      moveInto(draft, target);
+    }
+  });
+}
+
+/** The files whose line ends git normalises, so that a snapshot does not say which ones they had. */
+async function convertsLineEnds(root: string, input: string): Promise<Set<string>> {
+  const autocrlf = await git(root, ['config', '--get', 'core.autocrlf'], { allow: [1] });
+  const fields = fieldsOf(await git(root, ['check-attr', '-z', '--stdin', 'text', 'eol'], { input }));
+  const files = new Set<string>();
+  for (let index = 0; index < fields.length; index += 6) {
+    const [file = '', , text, , , eol] = fields.slice(index, index + 6);
+    const isAsked = text !== 'unspecified' || eol !== 'unspecified' || /^(true|input|yes|on|1)$/i.test(autocrlf);
+    if (text !== 'unset' && isAsked) files.add(file);
+  }
+  return files;
+}
+
+/** Gives the draft what git does not store of the file that it replaces: its permissions and its line ends. */
+function takeAfter(draft: string, target: string, isConverted: boolean): void {
+  const [own, old] = [draft, target].map((file) => statInTree(path.dirname(file), path.basename(file)));
+  if (!own?.isFile() || !old?.isFile()) return;
+  const [text, oldText] = isConverted ? [draft, target].map((file) => fs.readFileSync(file)) : [];
+  if (
+    text &&
+    oldText?.includes('\n') &&
+    !isBinary(text) &&
+    !isBinary(oldText) &&
+    text.includes('\r\n') !== oldText.includes('\r\n')
+  ) {
+    fs.writeFileSync(
+      draft,
+      text.toString('latin1').replace(/\r?\n/g, oldText.includes('\r\n') ? '\r\n' : '\n'),
+      'latin1',
+    );
+  }
+  const runnable = own.mode & 0o100 ? (old.mode & 0o444) >> 2 : 0;
+  fs.chmodSync(draft, (old.mode & 0o666) | runnable);
+}
+
+function moveInto(draft: string, target: string): void {
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  try {
+    fs.renameSync(draft, target);
+  } catch (error) {
+    if (systemCodeOf(error) !== 'EXDEV') throw error;
+    const beside = `${target}.ralph-loop-draft`;
+    fs.cpSync(draft, beside, { verbatimSymlinks: true });
+    fs.renameSync(beside, target);
+  }
+}
