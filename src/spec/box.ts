@@ -1,3 +1,5 @@
+import stripAnsi from 'strip-ansi';
+
 /** A line that is a checkbox. */
 export interface Box {
   mark: string;
@@ -13,7 +15,8 @@ const ID = /^([*_~]*)(Task\s+)?(T?\d+(?:\.\d+)*[a-z]?)([*_~.:)]*)(?=\s|$)/;
 const KNOWN_MARK = /[\sxX~-]/;
 
 // A box with a space too few or too many, with no bullet or a word processor's, or in a heading or a quotation.
-const NEAR_BOX = /^[\s>#]*(?:(?:[-*+•–—]|\d[\d.]*\)?)\s*){0,2}(?:\\?[[［]\s*(?:[xX✓✔✅]\s*)?\\?[\]］](?![(:[])|[☐☑☒])/u;
+const NEAR_BOX =
+  /^[\s>#]*(?:(?:[-*+•–—]|\d[\d.]{0,15}\)?)\s*){0,2}(?:\\?[[［]\s*(?:[xX✓✔✅]\s*)?\\?[\]］](?![(:[])|[☐☑☒])/u;
 
 export function boxOf(line: string): Box | undefined {
   const [, before, mark, star, text] = BOX.exec(line) ?? [];
@@ -27,8 +30,11 @@ export function boxOf(line: string): Box | undefined {
 export const isKnownMark = (mark: string): boolean => KNOWN_MARK.test(mark);
 
 /** Whether a person might take this line for a task. */
-export const looksLikeBox = (line: string): boolean =>
-  NEAR_BOX.test(line) || /^\s*[-*+]\s+\[[^\]\p{L}\d]\]\s/u.test(line);
+export function looksLikeBox(line: string): boolean {
+  // Text that was pasted from a terminal or a web page can carry characters that nobody sees.
+  const seen = stripAnsi(line).replace(/\p{Cf}/gu, '');
+  return NEAR_BOX.test(seen) || /^\s*[-*+]\s+\[[^\]\p{L}\d]\]\s/u.test(seen) || boxOf(seen) !== undefined;
+}
 
 function labelOf(text: string): { id: string | null; title: string; starred: boolean } {
   const [label = '', emphasis = '', word, id, tail = ''] = ID.exec(text) ?? [];

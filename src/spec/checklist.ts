@@ -146,7 +146,8 @@ function warningsOf(lines: Line[], boxes: Map<Line, Box>, isTask: (box: Box) => 
         ? 'This looks like a task but is not read as one. Write it as "- [ ] Title", with those spaces.'
         : undefined;
     }
-    if (!isTask(box)) return 'This box is not read as a task, because tasks here have ids. Give it one to have it run.';
+    if (!isTask(box))
+      return 'This box is not read as a task, because tasks here have ids. Give it one, such as "4.", to run it.';
     return isKnownMark(box.mark) ? undefined : `The mark [${box.mark}] is read as open. Only [x] is done.`;
   };
   return lines.flatMap((line) => {

@@ -24,9 +24,12 @@ const NUMBER = String.raw`\d+(?:\.\d+)*`;
 const TO = String.raw`(?: ?[-–—~〜] ?| through | to |\.\.)`;
 const rangeOf = (id: string, end = id): string => `(${id})(?:${TO}(${end}))?(?![\\d%])`;
 const LISTED = new RegExp(`^(?:(?:${REQUIREMENT}|Reqs?\\.?) ?)?${rangeOf(`(?:[A-Z]{1,5}-?)?${NUMBER}`)}`, 'iu');
-const ALL = /^(?:all\b|tou(?:te)?s\b|tod[oa]s\b|すべて|全て|全要件|全般|全部|所有|모든|전체)/iu;
+const ALL = /^(?:(?:all|tou(?:te)?s|tod[oa]s)(?!\p{L})|すべて|全て|全要件|全般|全部|所有|모든|전체)/iu;
 
-const CODED = new RegExp(`\\b${rangeOf(`(?:[A-Z]{2,4}-|US)${NUMBER}`, `(?:[A-Z]{2,4}-|US)${NUMBER}`)}`, 'gu');
+const CODED = new RegExp(
+  `(?<![A-Za-z\\d])${rangeOf(`(?:[A-Z]{2,4}-|US)${NUMBER}`, `(?:[A-Z]{2,4}-|US)${NUMBER}`)}`,
+  'gu',
+);
 const WORDED = new RegExp(
   `(?:(${PROPERTY})|${REQUIREMENT}) ?((?:${NUMBER}(?:${TO}${NUMBER})?(?:, ?| and )?){1,50})`,
   'gu',

@@ -71,8 +71,9 @@ export class Definitions {
     const isKnown = this.families.has(family);
     // UTF-16 and SHA-256 look like references too.
     if (!labelled && !isKnown) return { found: [], missing: [] };
-    // "FR-1.2" is often written for what the requirements call 1.2.
-    const keyFor = (id: string): string => (isKnown || family !== 'FR' ? family : '') + numberOf(keyOf(id));
+    // "FR-1.2" or "AC-1.2" is often written for what the requirements call 1.2.
+    const isAlias = !isKnown && (family === 'FR' || (family === 'AC' && first.includes('.')));
+    const keyFor = (id: string): string => (isAlias ? '' : family) + numberOf(keyOf(id));
     const end = last === null ? first : lastInFull(first, last);
     return {
       found: this.between(keyFor(first), keyFor(end)).flatMap((key) => this.at(key)),

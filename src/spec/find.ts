@@ -16,6 +16,8 @@ const SKIPPED_FOLDERS = new Set([
   ...['fixtures', '__fixtures__', 'testdata', 'templates', 'archive', 'specs', 'openspec'],
 ]);
 
+const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod', 'pom.xml', 'build.gradle'];
+
 interface Project {
   folder: string;
   names: Set<string>;
@@ -80,8 +82,6 @@ export function specFolders(root: string): string[] {
   });
   return [...new Set(watched)];
 }
-
-const PACKAGE_FILES = ['package.json', 'pyproject.toml', 'Cargo.toml', 'go.mod', 'pom.xml', 'build.gradle'];
 
 /** The spec's own documents, from the root, with the task file last. */
 export function documentsOf(location: SpecLocation): string[] {

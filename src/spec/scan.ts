@@ -1,3 +1,4 @@
+import stripAnsi from 'strip-ansi';
 import { scanChecklist } from './checklist';
 import { decode } from './encoding';
 import { layoutOf } from './formats';
@@ -18,6 +19,10 @@ export function scan(location: SpecLocation, bytes: Buffer): Scan {
   const counts = new Map<string | null, number>();
   for (const { task } of found.entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);
   for (const [index, { task }] of found.entries.entries()) {
+    // A title is shown on one line of a terminal.
+    task.title = stripAnsi(task.title)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim();
     task.name = task.id !== null && counts.get(task.id) === 1 ? task.id : `#${index + 1}`;
   }
   return found;
