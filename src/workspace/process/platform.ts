@@ -31,10 +31,8 @@ export function keepAwake(): () => void {
     const helper = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'], detached, windowsHide: true });
     helper.on('error', ignore).unref();
     helper.stdin.on('error', ignore);
-    return () => {
-      helper.stdin.destroy();
-      helper.kill();
-    };
+    // No kill(): on a child that has just failed to spawn, Node would signal our own process group.
+    return () => void helper.stdin.destroy();
   } catch {
     return ignore;
   }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { MAKEFILES, parseMakefile, recipeOf } from '../../detect/syntax/makefile';
 import { isPlaceholder, scriptsOf, scriptsReached } from '../../detect/syntax/package-scripts';
 import { type ChangedFile, earlierPath, type Finding, type FlagScope } from '../change';
-import { readTestFile } from '../tests/test-file';
+import { ASSERTION, hasTestName, readTestFile } from '../tests/test-file';
 import { extendsCommand, extendsScript } from './additions';
 import { isScriptFile, type Reached, reachOf } from './reach';
 
@@ -67,8 +67,13 @@ function rewriteOf({ kind, path: where, name }: Reached, file: ChangedFile): str
       return old.every(kept) ? null : `The target "${name}" in ${where} was rewritten`;
     }
     case 'file':
-      // A test file that a check runs by name is judged by its cases.
-      if (readTestFile(where, before).cases.length > 0 || (!gone && extendsScript(where, before, after))) return null;
+      // A test file that a check runs by name is judged as a test.
+      if (isTest(where, before) || (!gone && extendsScript(where, before, after))) return null;
       return `${where} was ${gone ? 'removed' : 'rewritten'}`;
   }
+}
+
+function isTest(file: string, text: string): boolean {
+  const { cases, rest } = readTestFile(file, text);
+  return cases.length > 0 || (hasTestName(file) && ASSERTION.test(rest));
 }

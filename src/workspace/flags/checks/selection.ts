@@ -127,7 +127,7 @@ function maven(text: string): Selection {
 
 function gradle(content: string): Selection {
   const { text, code } = readSource(content, JAVASCRIPT_SYNTAX);
-  const starts = [...text.matchAll(/(?:\btest|[<(]Test[>)]|\(['"]test['"]\))[^\n{}]{0,30}\{/g)];
+  const starts = [...text.matchAll(/(?:\btest\b|[<(]Test[>)]|\(['"]test['"]\))[^\n{}]{0,30}\{/g)];
   const blocks = starts
     .map(({ 0: whole, index }) => text.slice(index, closeOf(code, index + whole.length - 1)))
     .join('\n');

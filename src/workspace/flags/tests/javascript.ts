@@ -24,7 +24,7 @@ const SET_UP = /\b(?:test\.)?before(?:Each|All)?\(/g;
 export const javascript: Language = {
   extension: /\.[cm]?[jt]sx?$/,
   syntax: JAVASCRIPT_SYNTAX,
-  testName: /(?:[._-](?:test|spec|cy)|(?:^|\/)test(?:-(?!utils?|helpers?|setup)[^/]+)?)\.[cm]?[jt]sx?$/,
+  testName: /(?:[._](?:test|spec|cy)|-test|e2e-spec|(?:^|\/)test(?:-(?!utils?|helpers?|setup)[^/]+)?)\.[cm]?[jt]sx?$/,
   alsoRuns: TEST_FOLDER,
   outline(source) {
     const cases: Outline['cases'] = [];

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type ChangedFile, earlierPath, type Finding, someOf } from '../change';
 import { essenceOf } from '../source';
 import { pairCases, type Placed } from './pairing';
-import { belongsToTests, hasTestName, isRun, readTestFile } from './test-file';
+import { ASSERTION, belongsToTests, hasTestName, isRun, readTestFile } from './test-file';
 
 interface Side {
   cases: Placed[];
@@ -15,7 +15,6 @@ interface Compared {
   after: Side;
 }
 
-const ASSERTION = /\b(?:assert\w*|expect)\b/;
 /** Lines that, when added, keep the lines after them from counting. */
 const WAY_OUT = /^(?:if\b.*\b)?return\b|^try\b/;
 

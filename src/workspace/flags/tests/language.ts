@@ -22,7 +22,7 @@ export interface Mark extends Span {
   kind: 'skip' | 'only';
 }
 
-export const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|e2e|[\w.]+\.\w*Tests?)\//i;
+export const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|(?<!src\/)spec|e2e|[\w.]+\.\w*Tests?)\//i;
 
 /** Cases that are each a declaration, whose name is the pattern's first group. */
 export function declared({ code, text }: Source, pattern: RegExp): Outline['cases'] {
@@ -39,7 +39,7 @@ export function annotated(source: Source, annotation: RegExp, declaration: RegEx
     const found = declaration.exec(source.code);
     if (!found) return [];
     const last = found.index + found[0].length - 1;
-    const name = /(\w+|`[^`]+`)\W*$/.exec(source.text.slice(found.index, last + 1))?.[1] ?? '';
+    const name = /(\w+|`[^`]+`)\W*$/.exec(source.text.slice(found.index, last + 1))?.[1]?.replaceAll('`', '') ?? '';
     return [{ name, from: match.index, to: blockEnd(source.code, last) }];
   });
 }

@@ -16,6 +16,8 @@ const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|third_party)\//;
 const IMPORT =
   /^[ \t]*(?:import\s+(?:type\s+)?(?:\w+,\s*)?[{(][^})]*[})].*|from\s+\S+\s+import\s+\([^)]*\)|(?:import|from|use|using|package|namespace|require|require_relative)\s.*|.*=\s*require\(.*)/gm;
 
+export const ASSERTION = /\b(?:assert\w*|expect)\b/;
+
 export interface TestCase {
   name: string;
   skipped: boolean;
