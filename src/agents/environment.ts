@@ -1,3 +1,4 @@
+import os from 'node:os';
 import path from 'node:path';
 
 /** What an agent sets for the commands that it runs. An agent that finds them takes itself for a part of that one. */
@@ -23,6 +24,10 @@ export function environmentFor(
 ): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(([name]) => !NESTING_MARKS.includes(name));
   return withFolderOnPath({ ...Object.fromEntries(kept), ...configured }, path.dirname(program));
+}
+
+export function homeOf(env: NodeJS.ProcessEnv): string {
+  return env.HOME ?? env.USERPROFILE ?? os.homedir();
 }
 
 /** A program that nvm or Homebrew installed needs the `node` beside it, and an editor's PATH may lack both. */

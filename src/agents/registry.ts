@@ -3,13 +3,19 @@ import { messageOf, UserError } from '../core/errors';
 import { findProgram } from '../workspace/process/find-program';
 import type { Agent, AgentConfig, AgentRequest, AgentResult } from './adapter';
 import { TOKEN_VARIABLE, type Driver, type KnownDriver } from './driver';
+import { acp } from './drivers/acp';
 import { claude } from './drivers/claude';
+import { codex } from './drivers/codex';
+import { copilot } from './drivers/copilot';
 import { custom } from './drivers/custom';
+import { gemini } from './drivers/gemini';
+import { kiro } from './drivers/kiro';
+import { opencode } from './drivers/opencode';
 import { environmentFor } from './environment';
 import { refusal } from './session/result';
 
 /** In the order in which they are offered. */
-export const KNOWN_DRIVERS: readonly KnownDriver[] = [claude];
+export const KNOWN_DRIVERS: readonly KnownDriver[] = [kiro, claude, codex, gemini, opencode, copilot];
 export const KNOWN_AGENTS: readonly string[] = KNOWN_DRIVERS.map(({ name }) => name);
 
 export interface Place {
@@ -24,7 +30,7 @@ export function resolveAgent(name: string, config: AgentConfig | undefined, { cw
   const program = findProgram(wanted, { cwd, env: { ...env, ...config?.env } });
   if (program === null) throw notInstalled(name, wanted, config?.command?.length ? undefined : known);
 
-  const driver: Driver = known ?? custom;
+  const driver: Driver = known ?? (config?.protocol === 'acp' ? acp : custom);
   const title = known?.title ?? name;
   async function run(request: AgentRequest, command: [string, ...string[]]): Promise<AgentResult> {
     const env = environmentFor(command[0], request.env, config?.env);

@@ -25,7 +25,9 @@ export const claude: KnownDriver = {
   },
   run(launch) {
     const transcript = new Transcript(launch);
-    return startSession(launch, transcript, { args: argumentsFor(launch), onEvent: reader(transcript) }).result;
+    // The first result ends the process, so no subagent may still be at work then.
+    const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
+    return startSession(launch, transcript, { args: argumentsFor(launch), env, onEvent: reader(transcript) }).result();
   },
 };
 
@@ -33,7 +35,15 @@ const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const WEB_TOOLS = ['WebFetch', 'WebSearch'];
 /** These would move the work out of the working tree, or put it off until after the process has ended. */
-const UNFIT_TOOLS = ['EnterWorktree', 'EnterPlanMode', 'AskUserQuestion', 'CronCreate', 'ScheduleWakeup'];
+const UNFIT_TOOLS = [
+  'EnterWorktree',
+  'EnterPlanMode',
+  'AskUserQuestion',
+  'CronCreate',
+  'ScheduleWakeup',
+  'Monitor',
+  'Workflow',
+];
 
 function argumentsFor(launch: Launch): string[] {
   const { role, dock, model, permissions } = launch;
@@ -83,7 +93,9 @@ function reader(transcript: Transcript): (event: Json) => void {
     } else if (event.type === 'user') {
       for (const block of blocks) if (block.type === 'tool_result') readToolResult(block, event, transcript);
     } else if (event.type === 'system' && event.subtype === 'api_retry') {
-      transcript.retry(retryFailure(event, resetAt), amount(event.retry_delay_ms));
+      const failure = retryFailure(event, resetAt);
+      // Its first retry may renew an expired login. The other nine would take three minutes.
+      if (failure.outcome !== 'fatal' || event.attempt !== 1) transcript.retry(failure, amount(event.retry_delay_ms));
     } else if (event.type === 'rate_limit_event') {
       resetAt = rejectedUntil(record(event.rate_limit_info));
     } else if (event.type === 'result') {

@@ -6,5 +6,5 @@ import { Transcript } from '../session/transcript';
 export const custom: Driver = {
   reportsCost: false,
   reportsTokens: false,
-  run: (launch) => startSession(launch, new Transcript(launch), { args: launch.args }).result,
+  run: (launch) => startSession(launch, new Transcript(launch), { args: launch.args }).result(),
 };

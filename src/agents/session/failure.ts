@@ -1,4 +1,5 @@
 import type { Time } from '../../core/state';
+import { parseRecord, record, text } from './json';
 import { resetTimeIn } from './reset-time';
 
 export interface Failure {
@@ -6,6 +7,8 @@ export interface Failure {
   message: string;
   resetAt: Time | null;
 }
+
+const MAX_ERROR_LENGTH = 16 * 1024;
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
@@ -34,13 +37,20 @@ const PASSING = anyOf(
 const STATED_STATUS = /\b(?:status(?: code)?|HTTP|API Error|"code")[: ]+([45]\d\d)\b/i;
 
 /** Sorts an error record. It is never given a model's words or a tool's output, which may talk about anything. */
-export function failureOf(message: string, httpStatus: number | null = null): Failure {
+export function failureOf(stated: string, httpStatus: number | null = null): Failure {
+  const message = stated.slice(0, MAX_ERROR_LENGTH);
   const outcome = outcomeOf(message, httpStatus ?? Number(STATED_STATUS.exec(message)?.[1]));
-  return { outcome, message, resetAt: outcome === 'rate-limited' ? resetTimeIn(message) : null };
+  return { outcome, message: readable(message), resetAt: outcome === 'rate-limited' ? resetTimeIn(message) : null };
 }
 
 export const fatal = (message: string): Failure => ({ outcome: 'fatal', message, resetAt: null });
 export const failed = (message: string): Failure => ({ outcome: 'failed', message, resetAt: null });
+
+/** Some agents pass on the body of the service's reply as it came. */
+function readable(message: string): string {
+  const body = parseRecord(message);
+  return text(record(body?.error).message) || text(body?.message) || message;
+}
 
 function outcomeOf(message: string, status: number): Failure['outcome'] {
   if (SPENT_CREDIT.test(message) || [401, 402, 403, 404].includes(status)) return 'fatal';

@@ -45,8 +45,9 @@ export function refusal(message: string): AgentResult {
 function failureIn({ launch, transcript, end, lastLines, isPlain }: Ending): Failure | null {
   if (end.reason === 'not-started') return fatal(end.error ?? `Cannot start ${launch.title}.`);
   if (launch.finished.aborted) return null;
-  if (transcript.failure) return transcript.failure;
-  if (transcript.done) return null;
+  // A result that was printed only on the way out says nothing: Copilot then reports success.
+  const wasCutOff = end.reason === 'timeout' || end.reason === 'silence';
+  if (!wasCutOff && (transcript.failure || transcript.done)) return transcript.failure;
   if (transcript.retrying) return transcript.retrying;
 
   const quoted = quote(lastLines) || quote(transcript.lastWords.toString());

@@ -28,7 +28,8 @@ export interface SessionOptions {
 
 export interface Session {
   process: RunningProcess;
-  result: Promise<AgentResult>;
+  /** Waits for the process, and judges by what the transcript holds then. */
+  result: () => Promise<AgentResult>;
 }
 
 /** Starts an agent's process and feeds its output to the transcript. */
@@ -73,13 +74,15 @@ export function startSession(launch: Launch, transcript: Transcript, options: Se
   launch.finished.addEventListener('abort', windDown);
   if (cancel) launch.signal.addEventListener('abort', cancel);
 
-  const result = process.ended.then((end) => {
+  const ended = process.ended.then((end) => {
     launch.finished.removeEventListener('abort', windDown);
     if (cancel) launch.signal.removeEventListener('abort', cancel);
     lines.stdout.end();
     lines.stderr.end();
-    transcript.endMessage();
-    return resultOf({ launch, transcript, end, lastLines: lastLines.toString(), isPlain: !onEvent });
+    transcript.close();
+    return end;
   });
+  const result = async (): Promise<AgentResult> =>
+    resultOf({ launch, transcript, end: await ended, lastLines: lastLines.toString(), isPlain: !onEvent });
   return { process, result };
 }

@@ -17,6 +17,8 @@ const MAX_OPEN_CALLS = 256;
 const LINGER_MS = 3000;
 /** An agent keeps its context through its own retries, so it is left to them until it has waited this long. */
 const MAX_OWN_WAIT_MS = 30_000;
+/** Where it does not say how long it waits, this also has to cover a slow answer to the next request. */
+const MAX_UNSTATED_WAIT_MS = 120_000;
 
 type Controls = Pick<RunningProcess, 'holdSilence' | 'endAfter'>;
 
@@ -41,6 +43,7 @@ export class Transcript {
   private unshown = '';
   private midLine = false;
   private waitedMs = 0;
+  private patience: NodeJS.Timeout | undefined;
 
   constructor(private readonly request: Pick<AgentRequest, 'cwd' | 'dock' | 'onActivity'>) {}
 
@@ -83,6 +86,8 @@ export class Transcript {
     this.began = true;
     this.retrying = null;
     this.waitedMs = 0;
+    clearTimeout(this.patience);
+    this.patience = undefined;
   }
 
   /** The silence limit is held until `endCall`. */
@@ -123,6 +128,8 @@ export class Transcript {
       this.retrying = { ...failure, resetAt: failure.resetAt ?? (isLong ? timeAt(Date.now() + delayMs) : null) };
       const statedMs = this.retrying.resetAt === null ? 0 : Date.parse(this.retrying.resetAt) - Date.now();
       if (Math.max(this.waitedMs, statedMs) > MAX_OWN_WAIT_MS) return this.abandon(this.retrying);
+      if (delayMs === null)
+        this.patience ??= setTimeout(() => this.abandon(this.retrying ?? failure), MAX_UNSTATED_WAIT_MS);
     }
     this.note('warning', `Trying again: ${failure.message}`);
   }
@@ -142,6 +149,12 @@ export class Transcript {
   finish(): void {
     this.done = true;
     this.controls?.endAfter(LINGER_MS);
+  }
+
+  /** The process is gone. */
+  close(): void {
+    clearTimeout(this.patience);
+    this.endMessage();
   }
 
   /** Text that is safe to show and to log. */

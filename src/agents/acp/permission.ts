@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { AgentRequest } from '../adapter';
+import { SERVER } from '../driver';
+import { mayRun } from '../permissions';
+import { record, records, text, type Json } from '../session/json';
+import { WRITING_KINDS, type Call, type Calls } from './calls';
+
+type Rights = Pick<AgentRequest, 'role' | 'cwd' | 'permissions' | 'dock'>;
+
+const READING_KINDS = ['read', 'search', 'think'];
+/** Kiro says apart from the call what it would do. */
+const KIND_BY_CAPABILITY: Record<string, string> = { fs_read: 'read', fs_write: 'edit', shell: 'execute' };
+/** A tool of our server, in the title that each agent gives its call. */
+const OUR_TOOL = new RegExp(
+  `^(?:Running: )?(?:@${SERVER}/|(?:mcp_+)?${SERVER}(?:_+|[-./]))?(ralph_loop_[a-z]+)(?:$| ?\\()`,
+);
+
+/** Answers `session/request_permission` at once. */
+export function answerPermission(request: Json, calls: Calls, rights: Rights): Json {
+  const kiro = record(record(request._meta).kiro);
+  const allowed = calls.judge(record(request.toolCall), (call) => {
+    if (call.kind === 'other') call.kind = KIND_BY_CAPABILITY[text(record(kiro.consent).capability)] ?? 'other';
+    return isOurs(call, record(record(kiro.mcpTool).identity), rights) || isAllowed(call, rights);
+  });
+  // An "always" would be saved in the person's settings.
+  const option = records(request.options).find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
+  return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+}
+
+function isOurs({ kind, title }: Call, identity: Json, { dock }: Rights): boolean {
+  if (dock === null) return false;
+  if (identity.serverName !== undefined) {
+    return identity.serverName === SERVER && dock.tools.includes(text(identity.toolName));
+  }
+  // A command's title is the command, so a model can choose it. "Tool Load" is how Kiro looks an MCP tool up.
+  return kind === 'other' && (title === 'Tool Load' || dock.tools.includes(OUR_TOOL.exec(title)?.[1] ?? ''));
+}
+
+/** A call of no known kind is refused. It may be a question for the person, or a tool that acts far from here. */
+function isAllowed({ kind, title, command, paths }: Call, { role, cwd, permissions }: Rights): boolean {
+  if (READING_KINDS.includes(kind)) return true;
+  if (role !== 'builder') return false;
+  if (WRITING_KINDS.includes(kind)) return paths.every((file) => isInside(cwd, file));
+  if (kind === 'execute') return mayRun(permissions, command || title.replace(/^Running: /, ''));
+  return kind === 'fetch' && permissions.network;
+}
+
+function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(realPath(folder), realPath(path.resolve(folder, file)));
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** Follows the links of a path whose last parts may not exist yet. */
+function realPath(file: string): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
+}

@@ -1,0 +1,136 @@
+// One prompt in one session of the Agent Client Protocol.
+import { messageOf } from '../../core/errors';
+import type { AgentResult } from '../adapter';
+import { SERVER, type Launch } from '../driver';
+import { failed, failureOf, fatal, type Failure } from '../session/failure';
+import { amount, record, records, text, type Json } from '../session/json';
+import { startSession } from '../session/session';
+import { Transcript } from '../session/transcript';
+import { Calls } from './calls';
+import type { Connection } from './connection';
+import { answerPermission } from './permission';
+import { updateReader } from './updates';
+
+/** Where one agent differs from the next. */
+export interface Dialect {
+  args: string[];
+  env?: Record<string, string>;
+  /** The model is in `args`, so the session is not asked for it. */
+  hasModel?: boolean;
+  /** The tokens in the reply to the prompt are not those of the whole run. */
+  hasPartialUsage?: boolean;
+  /** Sees each notification first, and returns true if that settles it. */
+  intercept?: (method: string, params: Json, transcript: Transcript) => boolean;
+  onLog?: (line: string, transcript: Transcript) => void;
+}
+
+export interface AcpRun {
+  result: AgentResult;
+  /** False if the program never answered in the protocol. */
+  answered: boolean;
+}
+
+const CANCEL_GRACE_MS = 3000;
+/** An agent that takes longer to open a session is most likely waiting for a login that nobody sees. */
+const OPENING_MS = 180_000;
+const AUTH_REQUIRED = -32000;
+
+export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> {
+  const { connect } = await import('./connection');
+  const transcript = new Transcript(launch);
+  const calls = new Calls(transcript);
+  const readUpdate = updateReader(transcript, calls);
+  const state = { answered: false, ended: false, sessionId: null as string | null };
+
+  const connection = connect(
+    (line) => process.write(line),
+    (request) =>
+      launch.signal.aborted ? { outcome: { outcome: 'cancelled' } } : answerPermission(request, calls, launch),
+  );
+  const { process, result } = startSession(launch, transcript, {
+    args: dialect.args,
+    env: dialect.env,
+    // These agents log freely to standard error. Its last lines are quoted if one dies.
+    onLog: (line) => dialect.onLog?.(line, transcript),
+    onEvent(message) {
+      if (message.jsonrpc !== '2.0') return;
+      state.answered = true;
+      if ('id' in message) return connection.receive(message);
+      // Notifications go around the SDK, which would queue them without bound and refuse kinds that it does not know.
+      const params = record(message.params);
+      if (dialect.intercept?.(text(message.method), params, transcript)) return;
+      if (message.method === 'session/update') readUpdate(record(params.update));
+    },
+    cancel() {
+      // On a signal alone, Gemini CLI asks its model once more on the way out.
+      const { sessionId } = state;
+      if (sessionId !== null) connection.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
+      process.endAfter(sessionId === null ? 0 : CANCEL_GRACE_MS);
+    },
+  });
+
+  async function converse(): Promise<void> {
+    const slow = fatal(`${launch.title} did not open a session. Start it in a terminal to see what it waits for.`);
+    const timer = setTimeout(() => transcript.abandon(slow), OPENING_MS);
+    try {
+      const sessionId = await openSession(connection, launch, dialect).finally(() => clearTimeout(timer));
+      if (launch.signal.aborted) return;
+      state.sessionId = sessionId;
+      const prompt = [{ type: 'text' as const, text: launch.prompt }];
+      readReply(record(await connection.agent.request('session/prompt', { sessionId, prompt })), transcript, dialect);
+    } catch (error) {
+      if (!state.ended) transcript.fail(failureOfError(error, state.sessionId !== null, transcript.began));
+    } finally {
+      process.closeInput();
+    }
+  }
+  const conversation = converse();
+  await process.ended;
+  // A reply that came just before the exit is still on its way through the SDK.
+  await new Promise((resolve) => setImmediate(resolve));
+  state.ended = true;
+  connection.close();
+  await conversation;
+  return { result: await result(), answered: state.answered };
+}
+
+async function openSession({ agent, protocolVersion }: Connection, launch: Launch, dialect: Dialect): Promise<string> {
+  const { dock, model, cwd } = launch;
+  const clientInfo = { name: 'ralph-loop', version: '1' };
+  const greeting = record(await agent.request('initialize', { protocolVersion, clientCapabilities: {}, clientInfo }));
+  if (dock && record(record(greeting.agentCapabilities).mcpCapabilities).http !== true) {
+    const setting = `agents.${launch.name}.mcp`;
+    throw new Error(`${launch.title} takes no MCP server over HTTP. Set ${setting} to false in .ralph-loop.json.`);
+  }
+  const headers = [{ name: 'Authorization', value: `Bearer ${dock?.token ?? ''}` }];
+  const mcpServers = dock ? [{ type: 'http' as const, name: SERVER, url: dock.url, headers }] : [];
+  const session = record(await agent.request('session/new', { cwd, mcpServers }));
+  const sessionId = text(session.sessionId);
+  if (model === null || dialect.hasModel) return sessionId;
+
+  const option = records(session.configOptions).find(({ id, category }) => id === 'model' || category === 'model');
+  if (option) await agent.request('session/set_config_option', { sessionId, configId: text(option.id), value: model });
+  else await agent.request('session/set_model', { sessionId, modelId: model });
+  return sessionId;
+}
+
+function readReply({ stopReason, usage }: Json, transcript: Transcript, dialect: Dialect): void {
+  if (!dialect.hasPartialUsage) {
+    const { inputTokens, outputTokens, totalTokens } = record(usage);
+    const [all, output] = [amount(totalTokens), amount(outputTokens)];
+    // Agents differ on whether `inputTokens` holds the cached ones, but the total always does.
+    const input = all !== null && output !== null ? all - output : amount(inputTokens);
+    transcript.usage = { ...transcript.usage, inputTokens: input, outputTokens: output };
+  }
+  if (stopReason === 'end_turn') transcript.finish();
+  else transcript.fail(failed(`The agent stopped before it had finished: ${text(stopReason) || 'no reason given'}.`));
+}
+
+function failureOfError(error: unknown, wasPrompted: boolean, began: boolean): Failure {
+  const { code, data } = error as { code?: unknown; data?: unknown };
+  const details = data === undefined || data === null ? '' : typeof data === 'string' ? data : JSON.stringify(data);
+  // Gemini CLI gives the HTTP status as the code, and 500 for any error that has none.
+  const failure = failureOf(`${messageOf(error)} ${details}`.trim(), code === 500 ? null : amount(code));
+  const isHopeless = !wasPrompted || (code === AUTH_REQUIRED && !began);
+  return failure.outcome === 'failed' && isHopeless ? fatal(failure.message) : failure;
+}

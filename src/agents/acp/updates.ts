@@ -1,0 +1,27 @@
+import { amount, record, text, type Json } from '../session/json';
+import type { Transcript } from '../session/transcript';
+import type { Calls } from './calls';
+
+/** Gives a reader for the `update` of each `session/update`. */
+export function updateReader(transcript: Transcript, calls: Calls): (update: Json) => void {
+  let messageId: unknown;
+  return (update) => {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (update.messageId !== messageId) transcript.endMessage();
+        messageId = update.messageId;
+        return transcript.sayPiece(text(record(update.content).text));
+      case 'agent_thought_chunk':
+        return transcript.progress();
+      case 'tool_call':
+      case 'tool_call_update':
+        return calls.update(update);
+      case 'usage_update': {
+        const cost = record(update.cost);
+        const costUsd = cost.currency === 'USD' ? amount(cost.amount) : null;
+        // An agent that has no price for its model reports zero.
+        if (costUsd) transcript.usage = { ...transcript.usage, costUsd };
+      }
+    }
+  };
+}

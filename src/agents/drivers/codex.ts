@@ -1,0 +1,149 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
+import { homeOf } from '../environment';
+import { hasShell } from '../permissions';
+import { failureOf } from '../session/failure';
+import { amount, record, records, text, type Json } from '../session/json';
+import { refusal } from '../session/result';
+import { startSession } from '../session/session';
+import { Transcript } from '../session/transcript';
+
+export const codex: KnownDriver = {
+  name: 'codex',
+  title: 'Codex',
+  program: 'codex',
+  install: 'with "npm install -g @openai/codex"',
+  logIn: 'Run "codex login", or set CODEX_API_KEY.',
+  reportsCost: false,
+  reportsTokens: true,
+  async login({ ask, env }) {
+    if (env.CODEX_API_KEY) return 'yes';
+    const reply = await ask(['login', 'status']);
+    if (reply?.exitCode === 0) return 'yes';
+    return reply && /not logged in/i.test(reply.stdout + reply.stderr) && !hasOwnProvider(env) ? 'no' : 'unknown';
+  },
+  async run(launch) {
+    const { role, permissions } = launch;
+    if (role === 'builder' && permissions.shell !== true && hasShell(permissions)) {
+      return refusal(
+        'Codex cannot be held to a list of commands. Set permissions.shell to true or false, or choose another builder.',
+      );
+    }
+    const transcript = new Transcript(launch);
+    const onEvent = (event: Json): void => read(event, transcript);
+    const onLog = (line: string): void => readLog(line, transcript);
+    return startSession(launch, transcript, { args: argumentsFor(launch), onEvent, onLog }).result();
+  },
+};
+
+/** Package managers write to these folders under the home folder, which the sandbox would make read-only. */
+const PACKAGE_CACHES = [
+  ...['.npm', '.yarn/berry', '.bun/install/cache', '.local/share/pnpm/store', 'Library/pnpm/store'],
+  ...['.cargo/registry', '.cargo/git', 'go/pkg', '.m2/repository', '.gradle', '.nuget/packages'],
+  ...['.cache', 'Library/Caches'],
+];
+const RETRY = /^Reconnecting\.\.\. [^(]*\((.*)\)$/s;
+/** A refused edit gives no event, only this line in the log. */
+const REFUSED_EDIT = /^\S+ ERROR codex_core::tools::router: error=patch rejected: ([^;]*)/;
+
+/** Another provider needs no login with OpenAI. */
+function hasOwnProvider(env: NodeJS.ProcessEnv): boolean {
+  const file = path.join(env.CODEX_HOME ?? path.join(homeOf(env), '.codex'), 'config.toml');
+  return fs.existsSync(file) && /^\s*model_provider\s*=/m.test(fs.readFileSync(file, 'utf8'));
+}
+
+function argumentsFor(launch: Launch): string[] {
+  const { role, permissions, dock, model } = launch;
+  const args = ['exec', '--json', '--ephemeral'];
+  const set = (key: string, value: unknown): void => void args.push('-c', `${key}=${JSON.stringify(value)}`);
+  set('approval_policy', 'never');
+  if (role === 'builder') {
+    args.push('--sandbox', 'workspace-write');
+    set('sandbox_workspace_write.network_access', permissions.network);
+    if (!permissions.network) set('web_search', 'disabled');
+    if (!hasShell(permissions)) set('features.shell_tool', false);
+    const caches = hasShell(permissions) ? PACKAGE_CACHES.map((cache) => path.join(homeOf(launch.env), cache)) : [];
+    for (const cache of caches) if (fs.existsSync(cache)) args.push('--add-dir', cache);
+  } else {
+    // A command that the person's rules allow would run outside the sandbox.
+    args.push('--sandbox', 'read-only', '--ignore-rules');
+  }
+  if (dock) {
+    set(`mcp_servers.${SERVER}.url`, dock.url);
+    set(`mcp_servers.${SERVER}.bearer_token_env_var`, TOKEN_VARIABLE);
+    set(`mcp_servers.${SERVER}.required`, true);
+    set(`mcp_servers.${SERVER}.default_tools_approval_mode`, 'approve');
+    // Otherwise the model is not told the tools' names, and has to look them up.
+    set(`mcp_servers.${SERVER}.omit_tools_from`, ['deferred', 'code_mode']);
+  }
+  return [...args, ...(model === null ? [] : ['--model', model]), ...launch.args, '-'];
+}
+
+function read(event: Json, transcript: Transcript): void {
+  switch (event.type) {
+    case 'item.started':
+      return startItem(record(event.item), transcript);
+    case 'item.completed':
+      return completeItem(record(event.item), transcript);
+    case 'error': {
+      // Any other error is repeated by `turn.failed`.
+      const cause = RETRY.exec(text(event.message))?.[1];
+      if (cause !== undefined) transcript.retry(failureOf(cause), null);
+      return;
+    }
+    case 'turn.failed':
+      return transcript.fail(failureOf(text(record(event.error).message)));
+    case 'turn.completed': {
+      const { input_tokens, output_tokens } = record(event.usage);
+      transcript.usage = {
+        ...transcript.usage,
+        inputTokens: amount(input_tokens),
+        outputTokens: amount(output_tokens),
+      };
+      return transcript.finish();
+    }
+  }
+}
+
+function readLog(line: string, transcript: Transcript): void {
+  const reason = REFUSED_EDIT.exec(line)?.[1];
+  if (reason === undefined) transcript.note('warning', line);
+  else transcript.deny(`Edit: ${reason}`);
+}
+
+function startItem(item: Json, transcript: Transcript): void {
+  const label = labelOf(item);
+  if (label === null) return;
+  transcript.startCall(text(item.id), label);
+  transcript.note(item.type === 'file_change' ? 'edit' : 'tool', label);
+}
+
+function completeItem(item: Json, transcript: Transcript): void {
+  if (item.type === 'agent_message') return transcript.say(text(item.text));
+  if (item.type === 'error') return transcript.note('warning', text(item.message));
+  transcript.progress();
+  transcript.endCall(text(item.id));
+  const label = labelOf(item);
+  if (label === null) return;
+  if (item.status === 'declined') transcript.deny(label);
+  else if (item.status === 'failed') transcript.note('warning', `${label} failed. ${text(record(item.error).message)}`);
+}
+
+/** Null for an item that is no tool call. */
+function labelOf(item: Json): string | null {
+  switch (item.type) {
+    case 'command_execution':
+      return `Shell ${text(item.command).replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}`;
+    case 'file_change':
+      return `Edit ${records(item.changes)
+        .map((change) => text(change.path))
+        .join(', ')}`;
+    case 'mcp_tool_call':
+      return text(item.tool);
+    case 'web_search':
+      return `Search ${text(item.query)}`;
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,128 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Usage } from '../../core/usage';
+import type { Permissions } from '../adapter';
+import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
+import { hasShell } from '../permissions';
+import { failed, failureOf, fatal, type Failure } from '../session/failure';
+import { amount, parseRecord, record, records, text, total, type Json } from '../session/json';
+import { labelOf } from '../session/labels';
+import { scratchFile } from '../session/scratch';
+import { startSession } from '../session/session';
+import { Transcript } from '../session/transcript';
+
+const LOGIN_VARIABLES = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN', 'COPILOT_PROVIDER_BASE_URL'];
+
+export const copilot: KnownDriver = {
+  name: 'copilot',
+  title: 'GitHub Copilot CLI',
+  program: 'copilot',
+  install: 'with "npm install -g @github/copilot"',
+  logIn: 'Run "copilot login", or set COPILOT_GITHUB_TOKEN.',
+  reportsCost: false,
+  reportsTokens: true,
+  // No command tells, and a login is kept in the system's keychain.
+  login: ({ env }) => Promise.resolve(LOGIN_VARIABLES.some((name) => env[name]) ? 'yes' : 'unknown'),
+  async run(launch) {
+    const usageFile = path.join(launch.scratch, 'copilot-usage.json');
+    const args = [...argumentsFor(launch), '--usage-output-file', usageFile, ...launch.args];
+    const transcript = new Transcript(launch);
+    const result = await startSession(launch, transcript, { args, onEvent: reader(transcript) }).result();
+    return { ...result, usage: { ...result.usage, ...tokensIn(usageFile) } };
+  },
+};
+
+const EDIT_TOOLS = ['create', 'edit', 'apply_patch', 'str_replace_editor'];
+/** A read-only role is not offered these at all. */
+const WITHHELD = /^Tool '(create|edit|apply_patch|bash|powershell)' does not exist/;
+
+function argumentsFor(launch: Launch): string[] {
+  const { role, permissions, dock, model } = launch;
+  const args = ['--output-format', 'json', '--no-ask-user', '--no-auto-update'];
+  const tools = dock?.tools ?? [];
+  if (role === 'builder') {
+    args.push(
+      '--allow-tool=write',
+      ...shellRules(permissions),
+      permissions.network ? '--allow-all-urls' : '--deny-tool=url',
+    );
+  } else {
+    // The search tool is named `rg` for some models.
+    const available = ['view', 'grep', 'rg', 'glob', ...tools.map((tool) => `${SERVER}-${tool}`)];
+    args.push(
+      '--disable-builtin-mcps',
+      `--available-tools=${available.join(',')}`,
+      '--deny-tool=write',
+      '--deny-tool=shell',
+    );
+  }
+  if (dock) {
+    const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };
+    const mcpServers = { [SERVER]: { type: 'http', url: dock.url, headers, tools: ['*'] } };
+    args.push('--additional-mcp-config', `@${scratchFile(launch, 'copilot-mcp.json', { mcpServers })}`);
+    args.push(...tools.map((tool) => `--allow-tool=${SERVER}(${tool})`));
+  }
+  return model === null ? args : [...args, '--model', model];
+}
+
+function shellRules(permissions: Permissions): string[] {
+  if (!hasShell(permissions)) return ['--deny-tool=shell'];
+  if (!Array.isArray(permissions.shell)) return ['--allow-tool=shell'];
+  return permissions.shell.map((command) => `--allow-tool=shell(${command}:*)`);
+}
+
+function reader(transcript: Transcript): (event: Json) => void {
+  /** Only the exit code in the result says whether the last error ended the run. */
+  let lastError: Failure | null = null;
+  return (event) => {
+    const data = record(event.data);
+    switch (event.type) {
+      case 'assistant.message':
+        if (data.parentToolCallId || !data.content) return transcript.progress();
+        return transcript.say(text(data.content));
+      case 'assistant.message_delta':
+      case 'assistant.reasoning_delta':
+        return transcript.progress();
+      case 'tool.execution_start': {
+        const label = labelOf(text(data.toolName), data.arguments);
+        transcript.startCall(text(data.toolCallId), label);
+        return transcript.note(EDIT_TOOLS.includes(text(data.toolName)) ? 'edit' : 'tool', label);
+      }
+      case 'tool.execution_complete':
+        return endCall(data, transcript);
+      case 'model.call_failure': {
+        const failure = failureOf(text(data.errorMessage), amount(data.statusCode));
+        // It renews an expired token by itself, and gives up on a bad one within seconds.
+        if (failure.outcome === 'rate-limited') transcript.retry(failure, null);
+        return;
+      }
+      case 'session.error':
+        lastError = failureIn(data);
+        return;
+      case 'result':
+        transcript.usage = { ...transcript.usage, credits: amount(record(event.usage).premiumRequests) || null };
+        if (event.exitCode === 0) return transcript.finish();
+        return transcript.fail(lastError ?? failed(`Copilot ended with code ${amount(event.exitCode) ?? 'unknown'}.`));
+    }
+  };
+}
+
+function endCall(data: Json, transcript: Transcript): void {
+  const label = transcript.endCall(text(data.toolCallId));
+  if (data.success !== false) return;
+  const { code, message } = record(data.error);
+  if (code === 'denied' || WITHHELD.test(text(message))) transcript.deny(label);
+  else transcript.note('warning', `${label} failed: ${text(message)}`);
+}
+
+function failureIn({ errorType, message, statusCode }: Json): Failure {
+  if (['authentication', 'authorization', 'quota'].includes(text(errorType))) return fatal(text(message));
+  return failureOf(text(message), errorType === 'rate_limit' ? 429 : amount(statusCode));
+}
+
+function tokensIn(file: string): Partial<Usage> {
+  if (!fs.existsSync(file)) return {};
+  const models = records(Object.values(record(parseRecord(fs.readFileSync(file, 'utf8'))?.modelMetrics)));
+  const sum = (field: string): number | null => total(models.map(({ usage }) => record(usage)[field]));
+  return { inputTokens: sum('inputTokens'), outputTokens: sum('outputTokens') };
+}

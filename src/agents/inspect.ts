@@ -1,0 +1,63 @@
+// What `doctor` says about agents.
+import { isUserError } from '../core/errors';
+import type { AgentConfig } from './adapter';
+import type { Login } from './driver';
+import { environmentFor } from './environment';
+import { probeOf, versionOf } from './probe';
+import { KNOWN_AGENTS, KNOWN_DRIVERS, resolveAgent, type Place } from './registry';
+
+export interface AgentReport {
+  name: string;
+  title: string;
+  path: string | null;
+  version: string | null;
+  login: Login;
+  /** What to do, where the agent cannot work as it is. */
+  fix: string | null;
+}
+
+/** Every known agent, then those of the config. It spends no tokens, and never runs an agent that is not known. */
+export function inspectAgents(
+  configs: Record<string, AgentConfig>,
+  place: Place & { registry: string },
+): Promise<AgentReport[]> {
+  const names = new Set([...KNOWN_AGENTS, ...Object.keys(configs)]);
+  return Promise.all([...names].map((name) => inspect(name, configs[name], place)));
+}
+
+async function inspect(
+  name: string,
+  config: AgentConfig | undefined,
+  place: Place & { registry: string },
+): Promise<AgentReport> {
+  const known = KNOWN_DRIVERS.find((driver) => driver.name === name);
+  const report: AgentReport = {
+    name,
+    title: known?.title ?? name,
+    path: null,
+    version: null,
+    login: 'unknown',
+    fix: null,
+  };
+  let path: string;
+  try {
+    path = resolveAgent(name, config, place).program;
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    const isOwnCommand = !known || config?.command?.length;
+    const fix = isOwnCommand
+      ? `Install it, or correct agents.${name}.command in .ralph-loop.json.`
+      : `Install it ${known.install}.`;
+    return { ...report, fix };
+  }
+  if (!known) return { ...report, path };
+
+  const command = [path, ...(config?.command?.slice(1) ?? [])];
+  const probe = probeOf({ ...place, command, env: environmentFor(path, place.env, config?.env) });
+  // One after the other, since an agent's first start sets up its home folder.
+  const version = await versionOf(probe);
+  if (version === null)
+    return { ...report, path, fix: `It does not tell its version. Install it anew ${known.install}.` };
+  const login = await known.login(probe).catch((): Login => 'unknown');
+  return { ...report, path, version, login, fix: login === 'no' ? known.logIn : null };
+}

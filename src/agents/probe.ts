@@ -1,0 +1,37 @@
+import { startProcess } from '../workspace/process/start';
+import { plainText } from '../workspace/process/text';
+import type { Probe } from './driver';
+import { Tail } from './session/tail';
+
+const PROBE_MS = 20_000;
+const MAX_OUTPUT_LENGTH = 16 * 1024;
+
+interface Target {
+  command: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  registry: string;
+  signal?: AbortSignal;
+}
+
+/** Asks an agent's program short questions. What it prints may name an account, so it is never logged. */
+export function probeOf({ command, cwd, env, registry, signal }: Target): Probe {
+  return {
+    env,
+    async ask(args) {
+      const output = { stdout: new Tail(MAX_OUTPUT_LENGTH), stderr: new Tail(MAX_OUTPUT_LENGTH) };
+      const { reason, exitCode } = await startProcess({
+        ...{ command: [...command, ...args], cwd, env, registry, signal },
+        timeoutMs: PROBE_MS,
+        onOutput: (chunk, stream) => output[stream].add(chunk.toString()),
+      }).ended;
+      if (reason !== 'exited' || exitCode === null) return null;
+      return { exitCode, stdout: plainText(output.stdout.toString()), stderr: plainText(output.stderr.toString()) };
+    },
+  };
+}
+
+export async function versionOf({ ask }: Probe): Promise<string | null> {
+  const reply = await ask(['--version']);
+  return reply?.exitCode === 0 ? (/\d+\.\d+\.\d+(-[\w.]*\w)?/.exec(reply.stdout + reply.stderr)?.[0] ?? null) : null;
+}
