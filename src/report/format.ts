@@ -32,3 +32,27 @@ export function shorten(text: string, maxLength: number): string {
   const space = start.lastIndexOf(' ');
   return `${space > maxLength * 0.8 ? start.slice(0, space) : start}…`;
 }
+
+/** The two largest units, such as `1h 15m`. */
+export function duration(ms: number): string {
+  if (ms === 0) return '0s';
+  if (ms < 9950) return `${Math.max(0.1, ms / 1000).toFixed(1)}s`.replace('.0s', 's');
+  const seconds = Math.round(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds}s`;
+  return minutes < 60 ? `${minutes}m ${pad(seconds % 60)}s` : `${Math.floor(minutes / 60)}h ${pad(minutes % 60)}m`;
+}
+
+/** Such as `UTC+01:00`. */
+export function localZone(time: Time): string {
+  const offset = -new Date(time).getTimezoneOffset();
+  const size = Math.abs(offset);
+  return offset === 0 ? 'UTC' : `UTC${offset < 0 ? '-' : '+'}${pad(Math.floor(size / 60))}:${pad(size % 60)}`;
+}
+
+/** The start and the end of a text, since that is where a failing command says why. */
+export function excerpt(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const end = text.slice(-Math.floor(maxLength * 0.7)).replace(/^[\udc00-\udfff]/, '');
+  return `${shorten(text, Math.floor(maxLength * 0.3))}\n[${count(text.length - maxLength, 'character')} left out]\n${end}`;
+}

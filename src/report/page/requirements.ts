@@ -1,0 +1,26 @@
+// Each acceptance criterion, traced to the tasks that cite it.
+import type { CriterionReport, Report } from '../model/types';
+import { COVERAGES, coverageText, STANDINGS } from '../wording';
+import { type Content, markup, type Markup, styledInline } from './markup';
+import { result, section, taskLink } from './parts';
+
+export function requirements(report: Report): Content {
+  if (report.criteria.length === 0) return null;
+  const body = markup`<div class="card"><table class="criteria">
+    <thead><tr><th scope="col">ID</th><th scope="col">Criterion</th><th scope="col">Cited by</th><th scope="col">Result</th></tr></thead>
+    <tbody>${report.criteria.map(row)}</tbody></table></div>
+    <p class="note">Verified means that every required task that cites the criterion was ticked with green checks.
+    From ${[...new Set(report.criteria.map(({ path }) => path))].join(', ')}.</p>`;
+  return section('requirements', 'Requirements traced', body, markup`<p class="facts">${coverageText(report)}</p>`);
+}
+
+function row({ id, text, coverage, citedBy }: CriterionReport): Markup {
+  const citers = citedBy.map(({ name, task, standing }) => {
+    const label = STANDINGS[standing];
+    const remark = standing !== 'verified' && markup` <span class="${label.tone}">${label.text.toLowerCase()}</span>`;
+    return markup`<li>${taskLink(task, `Task ${name}`)}${remark}</li>`;
+  });
+  return markup`<tr class="${coverage}"><th scope="row">${id}</th><td>${styledInline(text)}</td>
+    <td>${citers.length > 0 ? markup`<ul>${citers}</ul>` : markup`<span class="facts">No task</span>`}</td>
+    <td>${result(COVERAGES[coverage])}</td></tr>`;
+}
