@@ -43,7 +43,7 @@ function blocksOf(text: string | null): string[][] {
 function wordingOf(text: string): string {
   const [start = '', optional] = ITEM.exec(text) ?? [];
   const box = optional ? 'optional task' : start.includes('[') ? 'task' : '';
-  return `${box}:${(text.slice(start.length).match(/[\p{L}\p{N}]+|[^\s*_\\]/gu) ?? []).join(' ')}`;
+  return `${box}:${(text.slice(start.length).match(/[\p{L}\p{N}]+|[^\s*_`\\]/gu) ?? []).join(' ')}`;
 }
 
 function tally(keys: string[]): Map<string, number> {
