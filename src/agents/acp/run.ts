@@ -55,7 +55,10 @@ export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> 
     onEvent(message) {
       if (message.jsonrpc !== '2.0') return;
       state.answered = true;
-      if ('id' in message) return connection.receive(message);
+      if ('id' in message) {
+        connection.receive(message);
+        return;
+      }
       // Notifications go around the SDK, which would queue them without bound and refuse kinds that it does not know.
       const params = record(message.params);
       if (dialect.intercept?.(text(message.method), params, transcript)) return;

@@ -10,12 +10,15 @@ export function updateReader(transcript: Transcript, calls: Calls): (update: Jso
       case 'agent_message_chunk':
         if (update.messageId !== messageId) transcript.endMessage();
         messageId = update.messageId;
-        return transcript.sayPiece(text(record(update.content).text));
+        transcript.sayPiece(text(record(update.content).text));
+        break;
       case 'agent_thought_chunk':
-        return transcript.progress();
+        transcript.progress();
+        break;
       case 'tool_call':
       case 'tool_call_update':
-        return calls.update(update);
+        calls.update(update);
+        break;
       case 'usage_update': {
         const cost = record(update.cost);
         const costUsd = cost.currency === 'USD' ? amount(cost.amount) : null;

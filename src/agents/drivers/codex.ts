@@ -83,17 +83,20 @@ function argumentsFor(launch: Launch): string[] {
 function read(event: Json, transcript: Transcript): void {
   switch (event.type) {
     case 'item.started':
-      return startItem(record(event.item), transcript);
+      startItem(record(event.item), transcript);
+      break;
     case 'item.completed':
-      return completeItem(record(event.item), transcript);
+      completeItem(record(event.item), transcript);
+      break;
     case 'error': {
       // Any other error is repeated by `turn.failed`.
       const cause = RETRY.exec(text(event.message))?.[1];
       if (cause !== undefined) transcript.retry(failureOf(cause), null);
-      return;
+      break;
     }
     case 'turn.failed':
-      return transcript.fail(failureOf(text(record(event.error).message)));
+      transcript.fail(failureOf(text(record(event.error).message)));
+      break;
     case 'turn.completed': {
       const { input_tokens, output_tokens } = record(event.usage);
       transcript.usage = {
@@ -101,7 +104,7 @@ function read(event: Json, transcript: Transcript): void {
         inputTokens: amount(input_tokens),
         outputTokens: amount(output_tokens),
       };
-      return transcript.finish();
+      transcript.finish();
     }
   }
 }
@@ -120,8 +123,12 @@ function startItem(item: Json, transcript: Transcript): void {
 }
 
 function completeItem(item: Json, transcript: Transcript): void {
-  if (item.type === 'agent_message') return transcript.say(text(item.text));
-  if (item.type === 'error') return transcript.note('warning', text(item.message));
+  if (item.type === 'agent_message') transcript.say(text(item.text));
+  else if (item.type === 'error') transcript.note('warning', text(item.message));
+  else endCall(item, transcript);
+}
+
+function endCall(item: Json, transcript: Transcript): void {
   transcript.progress();
   transcript.endCall(text(item.id));
   const label = labelOf(item);

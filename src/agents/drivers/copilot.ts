@@ -78,31 +78,35 @@ function reader(transcript: Transcript): (event: Json) => void {
     const data = record(event.data);
     switch (event.type) {
       case 'assistant.message':
-        if (data.parentToolCallId || !data.content) return transcript.progress();
-        return transcript.say(text(data.content));
+        if (data.parentToolCallId || !data.content) transcript.progress();
+        else transcript.say(text(data.content));
+        break;
       case 'assistant.message_delta':
       case 'assistant.reasoning_delta':
-        return transcript.progress();
+        transcript.progress();
+        break;
       case 'tool.execution_start': {
         const label = labelOf(text(data.toolName), data.arguments);
         transcript.startCall(text(data.toolCallId), label);
-        return transcript.note(EDIT_TOOLS.includes(text(data.toolName)) ? 'edit' : 'tool', label);
+        transcript.note(EDIT_TOOLS.includes(text(data.toolName)) ? 'edit' : 'tool', label);
+        break;
       }
       case 'tool.execution_complete':
-        return endCall(data, transcript);
+        endCall(data, transcript);
+        break;
       case 'model.call_failure': {
         const failure = failureOf(text(data.errorMessage), amount(data.statusCode));
         // It renews an expired token by itself, and gives up on a bad one within seconds.
         if (failure.outcome === 'rate-limited') transcript.retry(failure, null);
-        return;
+        break;
       }
       case 'session.error':
         lastError = failureIn(data);
-        return;
+        break;
       case 'result':
         transcript.usage = { ...transcript.usage, credits: amount(record(event.usage).premiumRequests) || null };
-        if (event.exitCode === 0) return transcript.finish();
-        return transcript.fail(lastError ?? failed(`Copilot ended with code ${amount(event.exitCode) ?? 'unknown'}.`));
+        if (event.exitCode === 0) transcript.finish();
+        else transcript.fail(lastError ?? failed(`Copilot ended with code ${amount(event.exitCode) ?? 'unknown'}.`));
     }
   };
 }

@@ -39,7 +39,8 @@ export function startSession(launch: Launch, transcript: Transcript, options: Se
   const readOutput = (line: string): void => {
     if (!onEvent) {
       lastLines.add(`${line}\n`);
-      return transcript.say(line);
+      transcript.say(line);
+      return;
     }
     const event = parseRecord(line);
     if (event) onEvent(event);

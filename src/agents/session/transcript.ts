@@ -121,17 +121,9 @@ export class Transcript {
 
   /** The agent met an error and is going to try again, after `delayMs` if it says so. */
   retry(failure: Failure, delayMs: number | null): void {
-    this.waitedMs += delayMs ?? 0;
-    if (failure.outcome === 'fatal') return this.abandon(failure);
-    if (failure.outcome === 'rate-limited') {
-      const isLong = delayMs !== null && delayMs > MAX_OWN_WAIT_MS;
-      this.retrying = { ...failure, resetAt: failure.resetAt ?? (isLong ? timeAt(Date.now() + delayMs) : null) };
-      const statedMs = this.retrying.resetAt === null ? 0 : Date.parse(this.retrying.resetAt) - Date.now();
-      if (Math.max(this.waitedMs, statedMs) > MAX_OWN_WAIT_MS) return this.abandon(this.retrying);
-      if (delayMs === null)
-        this.patience ??= setTimeout(() => this.abandon(this.retrying ?? failure), MAX_UNSTATED_WAIT_MS);
-    }
-    this.note('warning', `Trying again: ${failure.message}`);
+    if (failure.outcome === 'rate-limited') this.waitOut(failure, delayMs);
+    else if (failure.outcome === 'fatal') this.abandon(failure);
+    if (!this.failure) this.note('warning', `Retrying after: ${failure.message}`);
   }
 
   /** The agent has given up. The first cause stands. */
@@ -161,6 +153,16 @@ export class Transcript {
   clean(text: string): string {
     const token = this.request.dock?.token;
     return plainText(token && text.includes(token) ? text.replaceAll(token, '[token]') : text);
+  }
+
+  private waitOut(failure: Failure, delayMs: number | null): void {
+    const isLong = delayMs !== null && delayMs > MAX_OWN_WAIT_MS;
+    const limit = { ...failure, resetAt: failure.resetAt ?? (isLong ? timeAt(Date.now() + delayMs) : null) };
+    const statedMs = limit.resetAt === null ? 0 : Date.parse(limit.resetAt) - Date.now();
+    this.retrying = limit;
+    this.waitedMs += delayMs ?? 0;
+    if (Math.max(this.waitedMs, statedMs) > MAX_OWN_WAIT_MS) this.abandon(limit);
+    else if (delayMs === null) this.patience ??= setTimeout(() => this.abandon(limit), MAX_UNSTATED_WAIT_MS);
   }
 
   private showRest(): void {

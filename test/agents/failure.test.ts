@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { failureOf } from '../../src/agents/session/failure';
+import { resetTimeIn } from '../../src/agents/session/reset-time';
+
+test.each([
+  ['rate-limited', 'exceeded retry limit, last status: 429 Too Many Requests', null],
+  ['rate-limited', 'a wording that nobody has seen', 429],
+  ['rate-limited', 'Overloaded', 529],
+  ['rate-limited', "You've hit your usage limit. Try again at 3:45 PM.", null],
+  ['rate-limited', 'You exceeded your current quota, please check your plan and billing details.', 429],
+  ['rate-limited', 'ThrottlingException', null],
+  ['rate-limited', 'The model is temporarily unavailable', null],
+  ['rate-limited', 'getaddrinfo ENOTFOUND', null],
+  ['fatal', 'Credit balance is too low', 400],
+  ['fatal', '{"error":{"message":"No more","code":"insufficient_quota"}}', 429],
+  ['fatal', 'You have reached your monthly usage limit', null],
+  ['fatal', 'Not logged in · Please run /login', null],
+  ['fatal', 'ExpiredTokenException', null],
+  ['fatal', 'Invalid model ID: nope', null],
+  ['fatal', 'The model `nope` does not exist', null],
+  ['failed', 'Prompt is too long: 429000 tokens', 400],
+])('%s: %s', (outcome, message, status) => {
+  expect(failureOf(message, status).outcome).toBe(outcome);
+});
+
+const NOON = new Date(2030, 0, 1, 12).getTime();
+
+test.each([
+  ['Suggested retry after 3600s.', 3600],
+  ['Please retry in 34.5s', 34.5],
+  ['Please try again in 250ms.', 0.25],
+  ['Your quota will reset after 1h2m3s.', 3723],
+  ['try again in 1 day 2 hours and 5 minutes', 93_900],
+  ['{"retryDelay":"7s"}', 7],
+  ['Try again at 3:45 PM.', 13_560],
+  ['try again at Jan 2nd, 2030 12:00 AM.', 43_260],
+  [`It resets at ${new Date(NOON + 9000).toISOString()}.`, 9],
+])('"%s" lifts after %d s', (message, seconds) => {
+  expect(resetTimeIn(message, NOON)).toBe(new Date(NOON + seconds * 1000).toISOString());
+});
+
+test.each(['Try again later.', 'retried 5 times in 6 seconds', `retry in ${'9'.repeat(30)} days`])(
+  '"%s" states no time',
+  (message) => expect(resetTimeIn(message, NOON)).toBeNull(),
+);
