@@ -21,7 +21,7 @@ const COMPOUND = /[;&|<>`\n\r(){}]|\$/;
 export function mayRun({ shell }: Permissions, commandLine: string): boolean {
   if (typeof shell === 'boolean') return shell;
   return commandLine.split('&&').every((part) => {
-    const command = part.trim();
+    const command = part.trim().replace(/ 2>&1$/, '');
     return !COMPOUND.test(command) && shell.some((allowed) => `${command} `.startsWith(`${allowed} `));
   });
 }

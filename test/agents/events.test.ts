@@ -98,7 +98,7 @@ describe('an agent that does not say how long it waits', () => {
   afterEach(() => void vi.useRealTimers());
   const waiting = (): Transcript => {
     vi.useFakeTimers();
-    const transcript = new Transcript({ cwd: '/repo', dock: null, onActivity: () => undefined });
+    const transcript = new Transcript({ cwd: '/repo', env: {}, onActivity: () => undefined });
     transcript.retry(failureOf('429 Too Many Requests'), null);
     vi.advanceTimersByTime(119_000);
     return transcript;

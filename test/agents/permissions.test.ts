@@ -15,6 +15,7 @@ test.each([
 test.each([
   ['npm test', true],
   ['npm test -- login', true],
+  ['npm test 2>&1', true],
   ['make && npm test', true],
   ['npm testify', false],
   ['npm install', false],

@@ -4,6 +4,7 @@ import { NO_USAGE, type Usage } from '../../core/usage';
 import type { RunningProcess } from '../../workspace/process/start';
 import { plainText } from '../../workspace/process/text';
 import type { AgentRequest } from '../adapter';
+import { TOKEN_VARIABLE } from '../driver';
 import type { Failure } from './failure';
 import { timeAt } from './reset-time';
 import { Tail } from './tail';
@@ -45,7 +46,7 @@ export class Transcript {
   private waitedMs = 0;
   private patience: NodeJS.Timeout | undefined;
 
-  constructor(private readonly request: Pick<AgentRequest, 'cwd' | 'dock' | 'onActivity'>) {}
+  constructor(private readonly request: Pick<AgentRequest, 'cwd' | 'env' | 'onActivity'>) {}
 
   attach(controls: Controls): void {
     this.controls = controls;
@@ -151,7 +152,7 @@ export class Transcript {
 
   /** Text that is safe to show and to log. */
   clean(text: string): string {
-    const token = this.request.dock?.token;
+    const token = this.request.env[TOKEN_VARIABLE];
     return plainText(token && text.includes(token) ? text.replaceAll(token, '[token]') : text);
   }
 

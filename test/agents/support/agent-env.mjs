@@ -49,9 +49,8 @@ const AGENTS = {
     return { GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: FAKE_KEY };
   },
   opencode(url, put) {
-    const models = {
-      scripted: { cost: { input: 3, output: 15, cache_read: 0.3 }, limit: { context: 200000, output: 8000 } },
-    };
+    const model = { cost: { input: 3, output: 15, cache_read: 0.3 }, limit: { context: 200000, output: 8000 } };
+    const models = { scripted: model, other: model };
     put('.config/opencode/opencode.json', {
       model: 'scripted/scripted',
       enabled_providers: ['scripted'],
