@@ -1,7 +1,7 @@
 import type { Lesson, State, TaskKey, Time } from '../core/state';
 import { changeOf, taskAt } from '../core/tasks';
 import { withoutDoneMarker } from './done-marker';
-import { shorten } from './format';
+import { runOn, shorten } from './format';
 import { oneLine, printable } from './inert';
 import type { Mask } from './input';
 
@@ -28,7 +28,7 @@ export interface Entry {
 export function entryOf(state: State, key: TaskKey, { endedAt, mask }: { endedAt: Time; mask: Mask }): Entry {
   const { unit, work } = taskAt(state, key);
   if (!work) throw new Error(`Task ${unit.name} has no work to write an entry for.`);
-  const clean = (text: string): string => oneLine(withoutDoneMarker(mask(printable(text))));
+  const clean = (text: string): string => withoutDoneMarker(mask(printable(text)));
   const builders = work.attempts.flatMap(({ agents }) => agents).filter(({ role }) => role === 'builder');
   const lastWords = clean(builders.findLast(({ end }) => end?.outcome === 'finished')?.end?.message ?? '');
   const silence = builders.length > 0 ? 'The builder left no summary.' : 'The checks passed, so no agent was needed.';
@@ -42,10 +42,10 @@ export function entryOf(state: State, key: TaskKey, { endedAt, mask }: { endedAt
   const change = changeOf(work);
   return {
     name: unit.name,
-    title: clean(unit.title),
+    title: oneLine(clean(unit.title)),
     startedAt: work.startedAt,
     endedAt,
-    summary: shorten(lastWords, MAX_SUMMARY_LENGTH) || silence,
+    summary: shorten(oneLine(runOn(lastWords)), MAX_SUMMARY_LENGTH) || silence,
     files: change?.files.slice(0, MAX_FILES).map(({ path }) => clean(path)) ?? [],
     fileCount: change?.fileCount ?? 0,
     attempts: work.attempts.length,

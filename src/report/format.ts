@@ -56,3 +56,19 @@ export function excerpt(text: string, maxLength: number): string {
   const end = text.slice(-Math.floor(maxLength * 0.7)).replace(/^[\udc00-\udfff]/, '');
   return `${shorten(text, Math.floor(maxLength * 0.3))}\n[${count(text.length - maxLength, 'character')} left out]\n${end}`;
 }
+
+/** An agent's Markdown as running text: the marks of headings, lists and code blocks give way to full stops. */
+export function runOn(markdown: string): string {
+  const lines = markdown.split('\n').map((line) => line.trim());
+  let text = '';
+  let [lastLine, endsBlock] = ['', false];
+  for (const line of lines) {
+    const words = line.replace(/^(?:(?:#+|[-*+]|\d+\.) +(?:\[.\] +)?|(?:`{3,}|~{3,})[\w-]*$|[-*_=]{3,}$)/, '');
+    endsBlock ||= words !== line || !words;
+    if (!words) continue;
+    if (text) text += endsBlock && !/[.,:;!?。]\**$/.test(lastLine.slice(-4)) ? '. ' : ' ';
+    text += words;
+    [lastLine, endsBlock] = [words, line.startsWith('#')];
+  }
+  return text || markdown.trim();
+}

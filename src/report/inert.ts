@@ -13,17 +13,20 @@ export function inertLine(text: string): string {
 
 /** The same, for text that does not start its line. */
 export function inertInline(text: string): string {
-  let result = '';
-  for (const piece of splitCodeSpans(oneLine(text))) {
-    if (!piece.isCode) {
-      result += piece.text.replace(/\\.|`|<(?=[^\s=])|<(?==\S*@)|(?<=\])\(|(?<=[!#])\[/g, escapeOnce);
-      continue;
-    }
-    // A renderer that links bare addresses would take the backtick into the address, and the code would be live.
-    const touchesAddress = /\/\/|www\./i.test(result.slice(result.lastIndexOf(' ') + 1));
-    result += (touchesAddress ? ' ' : '') + piece.text;
-  }
-  return result;
+  const pieces = splitCodeSpans(oneLine(text));
+  return pieces
+    .map((piece, index) => (piece.isCode ? piece.text : escaped(piece.text, index < pieces.length - 1)))
+    .join('');
+}
+
+function escaped(text: string, isBeforeCode: boolean): string {
+  const words = text.replace(/\\.|`|<(?=[^\s=])|<(?==\S*@)|(?<=\])\(|(?<=[!#])\[/g, escapeOnce).split(' ');
+  // A renderer that links bare addresses takes a backslash or backtick into the link, and what it guarded goes live.
+  const isAtRisk = (word: string, index: number): boolean =>
+    word.lastIndexOf('\\') > word.search(/:\/\/|www\./i) || (isBeforeCode && index === words.length - 1);
+  return words
+    .map((word, index) => (isAtRisk(word, index) ? word.replace(/\\.|:(?=\/\/)|(?<=www)\./gi, escapeOnce) : word))
+    .join(' ');
 }
 
 const escapeOnce = (match: string): string => (match.length > 1 ? match : `\\${match}`);

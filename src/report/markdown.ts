@@ -1,5 +1,5 @@
 // The report as a pull request's description.
-import { count, duration, shorten } from './format';
+import { count, duration, runOn, shorten } from './format';
 import { codeSpan, inertLine, oneLine, splitCodeSpans } from './inert';
 import type { ReportInput } from './input';
 import { reportOf } from './model';
@@ -53,10 +53,7 @@ function concerns(report: Report): Section {
   const uncited = report.criteria.filter(({ coverage }) => coverage === 'uncited').map(({ id }) => id);
   const items = report.tasks
     .filter((task) => task.concerns.length > 0)
-    .map(
-      (task) =>
-        `- **${wording.STANDINGS[task.standing].text}:** ${titleOf(task)}. ${text(task.concerns.join(' '), 600)}`,
-    );
+    .map((task) => `- **${wording.concernLabel(task).text}:** ${titleOf(task)}. ${text(task.concerns.join(' '), 600)}`);
   if (uncited.length > 0) items.unshift(`- **Criteria that no task cites:** ${text(uncited.join(', '), 600)}`);
   return { head: '### Needs a look\n', items, foot: '' };
 }
@@ -105,11 +102,11 @@ function evidence(report: Report): Section {
       const files = task.files.slice(0, MAX_FILES).map(({ path }) => code(path));
       const more = task.fileCount > files.length ? ` and ${task.fileCount - files.length} more` : '';
       return [
-        `#### ${titleOf(task)}\n`,
-        task.summary && `> ${text(task.summary, 500)}\n`,
+        `\n#### ${titleOf(task)}\n`,
+        task.summary && `> ${text(runOn(task.summary), 500)}\n`,
         task.attempts.length === 0 && task.checks.length > 0 && `- Checks: ${checksText(task.checks)}`,
         ...task.attempts.slice(-10).map(attemptText),
-        `- Files: ${files.join(', ') || 'none'}${more}\n`,
+        `- Files: ${files.join(', ') || 'none'}${more}`,
       ]
         .filter(Boolean)
         .join('\n');
@@ -161,7 +158,7 @@ function fitted(sections: readonly Section[], maxLength: number): string[] {
   return sections.map((section) => texts.get(section) ?? '');
 }
 
-const titleOf = ({ name, title }: TaskReport): string => text(`${name} ${title.replace(/\.$/, '')}`, 160);
+const titleOf = ({ name, title }: TaskReport): string => text(`Task ${name}: ${title.replace(/\.$/, '')}`, 160);
 
 const emphasised = ({ text, tone }: wording.Label): string =>
   tone === 'bad' || tone === 'warn' ? `**${text}**` : text;

@@ -99,7 +99,7 @@ function isLabelOrNote(text: string): boolean {
 }
 
 function kindOf(title: string): Kind | undefined {
-  const words = title.replace(/\(.*/, '').match(/\p{L}+/gu) ?? [];
+  const words = title.replace(/\(.*/, '').match(/[\p{L}\d]+/gu) ?? [];
   const name = words.join(' ').toLowerCase();
   if (/^(?:corrections?|corrections (?:log|and lessons)|lessons(?: learn(?:ed|t))?)$/.test(name)) return 'correction';
   return /^(?:code ?base )?patterns$/.test(name) ? 'pattern' : undefined;

@@ -15,7 +15,7 @@ const ENTRY_LABELS: Record<Kind, string> = { correction: '- Corrections added: '
 export function correctionText({ wrong, right, reason }: { wrong: string; right: string; reason: string }): string {
   const part = (text: string): string => inertInline(shorten(oneLine(text), MAX_PART_LENGTH));
   const why = part(reason);
-  return `❌ ${part(wrong)} → ✅ ${part(right)}${why ? ` (${why})` : ''}`;
+  return inertLine(`❌ ${part(wrong)} → ✅ ${part(right)}${why ? ` (${why})` : ''}`);
 }
 
 export function patternText(pattern: string): string {
@@ -104,7 +104,7 @@ export function addEntry(file: string, specName: string, entry: Entry): void {
   progress.appendBlock([
     `## ${localTime(endedAt).slice(0, 10)}${task}${inertInline(entry.title)}`,
     '',
-    `- ${inertLine(entry.summary.replace(/^(?:#+|[-*+]) +/, '')).replace(/^❌/, 'Done: ❌')}`,
+    `- ${inertLine(entry.summary).replace(/^❌/, 'Done: ❌')}`,
     `- Files changed: ${files.map(codeSpan).join(', ') || 'none'}${more}`,
     `${period} (${minutesAndSeconds(msBetween(startedAt, endedAt))}${effort})`,
     ...lessons('pattern', entry.patterns),
@@ -120,7 +120,7 @@ export function likenessOf(text: string): string {
   return oneLine(text)
     .normalize('NFC')
     .toLowerCase()
-    .replace(/[\s`\ufe0f]|\\(?=[\p{P}\p{S}])/gu, '')
+    .replace(/\ufe0f|[\s`]|\\(?=[\p{P}\p{S}])/gu, '')
     .replaceAll('->', '→');
 }
 

@@ -30,8 +30,8 @@ export const STATES: Record<RunStatus, Label> = {
 export const STANDINGS: Record<Standing, Label> = {
   verified: label('Verified', 'good'),
   unverified: label('Unverified', 'warn'),
-  forced: label('Forced', 'bad'),
   'by-hand': label('Ticked by hand', 'warn'),
+  forced: label('Forced', 'bad'),
   skipped: label('Skipped', 'warn'),
   'handed-back': label('Left to a person', 'warn'),
   blocked: label('Blocked', 'bad'),
@@ -82,6 +82,11 @@ export function headlineOf({ totals: { tasks, done, verified } }: Report): strin
 /** A run that ended with no reason of its own still leaves the reader a way on. */
 export function nextStepOf({ state, nextStep }: Report): string | null {
   return nextStep ?? (state === 'idle' ? '"ralph-loop run" goes on with the open tasks.' : null);
+}
+
+/** For a task that has concerns, where "Verified" would say the opposite of what is meant. */
+export function concernLabel({ standing }: TaskReport): Label {
+  return standing === 'verified' ? label('Caution', 'warn') : STANDINGS[standing];
 }
 
 export function attemptLabel({ outcome, failure }: AttemptReport): Label {

@@ -1,6 +1,6 @@
 import type { LessonReport, Report } from '../model/types';
-import { type Content, markup, styledInline } from './markup';
-import { section } from './parts';
+import { type Content, Markup, markup, styledInline } from './markup';
+import { icon, section } from './parts';
 
 export function lessons(report: Report): Content {
   if (report.lessons.length === 0) return null;
@@ -9,7 +9,7 @@ export function lessons(report: Report): Content {
       .filter((lesson) => lesson.kind === kind)
       .map(
         ({ text, taughtBy }) =>
-          markup`<li><span>${styledInline(text)}</span>${taughtBy && markup`<span class="facts">Task ${taughtBy}</span>`}</li>`,
+          markup`<li><span>${withIcons(text)}</span>${taughtBy && markup`<span class="facts">Task ${taughtBy}</span>`}</li>`,
       );
     return (
       items.length > 0 &&
@@ -20,5 +20,15 @@ export function lessons(report: Report): Content {
     'lessons',
     'Lessons',
     markup`<div class="card">${list('Corrections', 'correction')}${list('Codebase patterns', 'pattern')}</div>`,
+  );
+}
+
+/** Not every machine has a font for the two emoji. */
+function withIcons(text: string): Markup {
+  const sign = (tone: 'good' | 'bad', meaning: string): string =>
+    markup`${icon(tone)}<span class="unseen">${meaning}</span>`.html;
+  const { html } = styledInline(text);
+  return new Markup(
+    html.replace(/^❌\ufe0f?/, sign('bad', 'Wrong:')).replace(/(?<=→ )✅\ufe0f?/, sign('good', 'Right:')),
   );
 }

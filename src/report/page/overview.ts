@@ -45,6 +45,7 @@ function figures(report: Report): Markup {
     markup`<div><dt>${name}</dt><dd class="${value === wording.NOT_REPORTED ? 'figure unknown' : 'figure'}">${value}</dd><dd>${note}</dd></div>`;
   const verified = criteria.filter(({ coverage }) => coverage === 'verified').length;
   const corrections = lessons.filter(({ kind }) => kind === 'correction').length;
+  const unresolved = lessons.filter(({ text }) => /^\W*UNRESOLVED/.test(text)).length;
   const tokens = wording.tokensText(spend.total);
   const { waiting } = totals.phasesMs;
   const attempted = report.tasks.filter(({ attempts }) => attempts.length > 0).length;
@@ -54,7 +55,7 @@ function figures(report: Report): Markup {
     ${figure('Files changed', wording.filesText(report), lineCounts(totals.linesAdded, totals.linesRemoved))}
     ${figure('Time', duration(totals.elapsedMs), waiting > 0 ? `${duration(waiting)} waiting` : 'over all tasks')}
     ${figure('Cost', wording.costText(spend.total), /\d/.test(tokens) ? `${tokens} tokens` : spend.total.runs > 0 ? `tokens ${tokens}` : 'no agent ran')}
-    ${figure('Corrections', corrections.toLocaleString('en-US'), `and ${count(lessons.length - corrections, 'pattern')}`)}</dl>`;
+    ${figure('Corrections', corrections.toLocaleString('en-US'), unresolved > 0 ? `${unresolved} unresolved` : `and ${count(lessons.length - corrections, 'pattern')}`)}</dl>`;
 }
 
 export function lineCounts(added: number, removed: number): Markup {
@@ -65,17 +66,14 @@ export function concerns({ tasks, criteria }: Report): Content {
   const urgency = (tone: wording.Tone): number => ['bad', 'busy', 'warn', 'good', 'quiet'].indexOf(tone);
   const items = tasks
     .filter((task) => task.concerns.length > 0)
-    .map((task) => {
-      const standing = wording.STANDINGS[task.standing];
-      return {
-        label: standing.tone === 'good' ? { text: 'Verified, but', tone: 'warn' as const } : standing,
-        subject: taskLink(task.key, markup`${task.name} ${inline(task.title, 200)}`),
-        detail: inline(task.concerns.join(' '), 400),
-      };
-    });
+    .map((task) => ({
+      label: wording.concernLabel(task),
+      subject: taskLink(task.key, markup`Task ${task.name}: ${inline(task.title, 200)}`),
+      detail: inline(task.concerns.join(' '), 400),
+    }));
   const uncited = criteria.filter(({ coverage }) => coverage === 'uncited').map(({ id }) => id);
   if (uncited.length > 0) {
-    items.unshift({
+    items.push({
       label: wording.COVERAGES.uncited,
       subject: markup`<a href="#requirements">${count(uncited.length, 'criterion', 'criteria')} that no task cites</a>`,
       detail: inline(`No task was asked to meet ${uncited.join(', ')}.`, 400),

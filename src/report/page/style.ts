@@ -70,7 +70,7 @@ summary { display: flex; align-items: baseline; gap: 0.55rem; list-style: none; 
 summary::-webkit-details-marker { display: none; }
 summary::before {
   content: ''; flex: none; width: 0.4rem; height: 0.4rem; margin-right: 0.1rem; border: solid var(--dim);
-  border-width: 0 1.5px 1.5px 0; transform: translateY(-0.1rem) rotate(-45deg);
+  border-width: 0 1.5px 1.5px 0; transform: translateY(-0.05rem) rotate(-45deg);
 }
 [open] > summary::before { transform: translateY(-0.2rem) rotate(45deg); }
 
@@ -96,12 +96,15 @@ header .callout { margin-top: 1.25rem; }
 .fold > summary { padding: 0.6rem 1rem; font-weight: 500; }
 .lessons li { display: flex; justify-content: space-between; gap: 1rem; padding: 0.5rem 1rem; }
 .lessons .facts { flex: none; }
+.lessons .icon { vertical-align: -0.2em; }
 
 .tools { display: flex; gap: 0.5rem; }
 input, button { min-width: 0; padding: 0.25rem 0.7rem; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit; font-size: 0.8125rem; }
 input::placeholder { color: var(--dim); }
 button { flex: none; cursor: pointer; }
 button:hover, .task > details > summary:hover { background: var(--sunken); }
+/* As list items, each row that the filter hides would have all the others renumbered. */
+.tree > li { display: block; }
 .task { position: relative; }
 .task > details { scroll-margin-top: 1rem; }
 .task > details > summary, .group { padding: 0.55rem 1rem; }
@@ -118,7 +121,7 @@ summary > .icon, .subtasks .icon { align-self: start; margin-top: 0.16rem; }
   box-shadow: 0 6px 24px #0003; font-size: 0.8125rem; pointer-events: none;
 }
 .peek.above { top: auto; bottom: calc(100% - 0.25rem); }
-.peek dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.1rem 0.75rem; }
+.peek dl { display: grid; grid-template-columns: 6rem 1fr; gap: 0.1rem 0.5rem; }
 .peek p + dl { margin-top: 0.45rem; }
 details:not([open]):has(> summary:focus-visible) + .peek:not(.dismissed) { display: block; }
 @media (hover: hover) { details:not([open]):hover + .peek:not(.dismissed) { display: block; z-index: 2; } }
@@ -182,7 +185,10 @@ footer { margin-top: 2.5rem; }
   .steps { gap: 0; }
   .steps dt { font-size: 0.75rem; }
   .steps dd + dt { margin-top: 0.5rem; }
-  .task > details > summary > .facts, .split { display: none; }
+  .task > details > summary > .facts, .split, .timing tr > :is(:nth-child(2), :nth-child(3)), .roles tr > :nth-child(2) { display: none; }
+  .scrolling :is(th, td) { padding-inline: 0.4rem; }
+  .scrolling table th[scope='row'] { min-width: 6rem; }
+  .roles th .facts { display: block; }
   .standing, .files li > .facts:first-child { width: auto; }
   .subtasks .facts { flex: none; }
   .evidence { padding-left: 1rem; }
@@ -199,7 +205,9 @@ footer { margin-top: 2.5rem; }
 
 @page { margin: 14mm; }
 @media print {
-  html { background: none; font-size: 13px; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
+  :root { color-scheme: light; }
+  .figures div { flex-basis: 0; }
+  html { background: #fff; font-size: 13px; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
   body { max-width: none; padding: 0; }
   a { color: inherit; }
   .tools, summary::before, .more:not([open]) { display: none; }

@@ -42,7 +42,7 @@ export function cost({ spend, agents }: Report): Content {
   const row = (name: string, who: readonly string[], each: Spend): Markup =>
     markup`<tr><th scope="row">${name} <span class="facts">${who.join(', ')}</span></th>
       ${numbers(String(each.runs), tokensText(each, each.inputTokens), tokensText(each, each.outputTokens), costText(each))}</tr>`;
-  const table = markup`<table>
+  const table = markup`<table class="roles">
     <thead><tr><th scope="col">Role</th>${numberHeads('Runs', 'Tokens in', 'Tokens out', 'Cost')}</tr></thead>
     <tbody>${row('Builder', agents.builder, spend.builder)}${spend.reviewer.runs > 0 && row('Reviewer', agents.reviewer, spend.reviewer)}</tbody>
     <tfoot>${row('Total', [], spend.total)}</tfoot></table>`;

@@ -1,6 +1,5 @@
 // The task tree.
-import { count, duration, shorten } from '../format';
-import { oneLine } from '../inert';
+import { count, duration, runOn, shorten } from '../format';
 import type { Report, TaskReport } from '../model/types';
 import { approversText, checkLabel, STANDINGS } from '../wording';
 import { evidence } from './evidence';
@@ -57,7 +56,7 @@ function peek(task: TaskReport): Markup {
     Files: files.join(', ') + more,
   }).filter(([, value]) => value);
   const idle = task.standing === 'left-out' ? 'Optional, and not asked for.' : 'Not started.';
-  const lead = task.summary ? styledInline(shorten(oneLine(task.summary), 240)) : inline(task.concerns[0] ?? '', 240);
+  const lead = task.summary ? styledInline(shorten(runOn(task.summary), 240)) : inline(task.concerns[0] ?? '', 240);
   return markup`<div class="peek" id="peek-${task.key}" role="tooltip">
     ${lead.html ? markup`<p>${lead}</p>` : facts.length === 0 && markup`<p>${task.startedAt ? 'No result yet.' : idle}</p>`}
     ${facts.length > 0 && markup`<dl>${facts.map(([name, value]) => markup`<dt>${name}</dt><dd>${shorten(value, 240)}</dd>`)}</dl>`}</div>`;

@@ -27,7 +27,7 @@ export function timeline({ timeline: spans, tasks, totals }: Report): Content {
   const names = new Map(tasks.map(({ key, name }) => [key, name]));
   const bar = ({ span, start, end }: Placed): Markup => {
     const task = span.task !== null && names.has(span.task) && `Task ${names.get(span.task) ?? ''}: `;
-    const width = Math.max(end - start, MIN_BAR_SHARE);
+    const width = Math.max(end - start, span.failed ? MIN_BAR_SHARE : Math.min(MIN_BAR_SHARE, 0.1 / spans.length));
     return markup`<rect class="${span.failed ? 'failed' : span.phase}" x="${percent(Math.min(start, 1 - width))}" width="${percent(width)}" height="100%"><title>${task}${span.label}, ${duration(msBetween(span.from, span.to))}${span.failed && ', failed'}</title></rect>`;
   };
   const lane = (phase: Phase): Markup => {
@@ -75,19 +75,25 @@ function place(spans: readonly Span[], workMs: number): { placed: Placed[]; isSh
   return { placed, isShortened };
 }
 
-/** A mark where each task begins, as far as there is room for its name. */
+/** A mark where each task begins. Where two names would overlap, the task that took longer keeps its mark. */
 function taskMarks(placed: readonly Placed[], names: ReadonlyMap<TaskKey, string>): Markup[] {
-  const marks: Markup[] = [];
-  let [current, free]: [TaskKey | null, number] = [null, 0];
-  for (const { span, start } of placed) {
-    if (span.task === null || span.task === current) continue;
-    current = span.task;
-    const name = names.get(current);
-    if (name === undefined || start < free) continue;
-    free = start + (name.length + 2) * CHARACTER_SHARE;
-    const x = percent(start);
-    if (free <= 1 + CHARACTER_SHARE)
-      marks.push(markup`<line x1="${x}" x2="${x}" y2="100%"/><text x="${x}" dx="4" y="12">${name}</text>`);
+  const stretches: { name: string; start: number; end: number }[] = [];
+  for (const { span, start, end } of placed) {
+    const name = span.task === null ? undefined : names.get(span.task);
+    const last = stretches.at(-1);
+    if (last && last.name === name) last.end = end;
+    else if (name !== undefined) stretches.push({ name, start, end });
   }
-  return marks;
+  const reach = (name: string): number => (name.length + 2) * CHARACTER_SHARE;
+  const marked: typeof stretches = [];
+  for (const each of stretches.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
+    const overlaps = marked.some(
+      ({ name, start }) => each.start < start + reach(name) && start < each.start + reach(each.name),
+    );
+    if (!overlaps && each.start + reach(each.name) <= 1 + CHARACTER_SHARE) marked.push(each);
+  }
+  return marked.map(({ name, start }) => {
+    const x = percent(start);
+    return markup`<line x1="${x}" x2="${x}" y2="100%"/><text x="${x}" dx="4" y="12">${name}</text>`;
+  });
 }
