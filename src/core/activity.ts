@@ -10,3 +10,17 @@ export type Activity =
   | { kind: 'warning'; text: string }
   /** A check starts or ends. */
   | { kind: 'check'; text: string };
+
+const SIGNS: Record<Activity['kind'], string> = {
+  text: '',
+  tool: '› ',
+  edit: '✎ ',
+  denied: '✗ Denied: ',
+  warning: '! ',
+  check: '$ ',
+};
+
+/** As it stands in a log and in the terminal. */
+export function activityLine({ kind, text }: Activity): string {
+  return SIGNS[kind] + text;
+}

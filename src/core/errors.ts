@@ -12,6 +12,7 @@ const EXIT_BY_CODE = {
   'run-is-live': EXIT.refused,
   'not-now': EXIT.refused,
   'person-needed': EXIT.personNeeded,
+  stopped: EXIT.stopped,
   'bad-journal': EXIT.failed,
   'git-failed': EXIT.failed,
   'write-failed': EXIT.failed,

@@ -267,7 +267,7 @@ export interface Tick {
 }
 
 export type Intent =
-  | { type: 'tick'; task: TaskKey; boxes: TaskRef[]; left: TaskRef[] }
+  | { type: 'tick'; task: TaskKey; at: Time; boxes: TaskRef[]; left: TaskRef[] }
   | { type: 'undo'; task: TaskKey; from: Tree; to: Tree; skip: boolean }
   | { type: 'reopen'; task: TaskKey; feedback: string };
 

@@ -47,7 +47,7 @@ function pendingApproval(state: State): Step | null {
 }
 
 function nextWork(state: State, run: Run): Step {
-  const task = nextTask(state, run);
+  const task = nextTask(state);
   if (!task || !isUnfinished(state, task)) {
     if (!state.planIsFresh) return { type: 'read-plan' };
     return task ? startTask(state, run, task) : endWithNothingLeft(state, run);
@@ -61,9 +61,9 @@ function nextWork(state: State, run: Run): Step {
 }
 
 /** Unfinished work comes first, since the files are as it left them. */
-function nextTask(state: State, run: Run): TaskState | undefined {
+export function nextTask(state: State): TaskState | undefined {
   const latest = unfinishedTask(state);
-  if (latest && !state.order.includes(latest.key) && run.only === null) return latest;
+  if (latest && !state.order.includes(latest.key) && state.run?.only === null) return latest;
   const tasks = tasksInScope(state).filter(isWorkable);
   return tasks.find(({ key }) => key === latest?.key) ?? tasks.find(({ work }) => work) ?? tasks[0];
 }

@@ -1,6 +1,6 @@
 import type { AttemptEvent, EventOf } from '../events';
 import { fingerprintOf } from '../fingerprint';
-import type { AgentEnd, Attempt, Failure, State, Time, Verdict } from '../state';
+import type { AgentEnd, Attempt, Failure, Lesson, State, Time, Verdict } from '../state';
 import { taskAt } from '../tasks';
 import { afterAgent, supersede, updateRun } from './run';
 import { extendDefaultLimit } from './task';
@@ -95,7 +95,13 @@ function endAgent(attempt: Attempt, event: EventOf<'agent-ended'>): Partial<Atte
 function applyVerdict(before: State, { task: key, at, by, approved, feedback, force }: EventOf<'verdict'>): State {
   const verdict: Verdict = { at, by, approved, feedback, force };
   const state = updateAttempt(before, key, ({ verdicts }) => ({ verdicts: [...verdicts, verdict], observed: false }));
-  if (by !== 'person') return updateAttempt(state, key, () => ({ review: verdict, silentReviews: 0 }));
+  if (by !== 'person') {
+    const judged = updateAttempt(state, key, () => ({ review: verdict, silentReviews: 0 }));
+    // A reviewer that rejects a lesson quotes it.
+    const isQuoted = ({ task, by: teacher, text }: Lesson): boolean =>
+      task === key && teacher === 'builder' && feedback.includes(text);
+    return approved || by !== 'reviewer' ? judged : discredit(judged, isQuoted);
+  }
   if (approved)
     return updateAttempt(state, key, ({ checkRuns }) => ({
       approval: { ...verdict, earlierCheckRuns: checkRuns.length },

@@ -38,7 +38,7 @@ export function startRun(before: State, { at, settings, only, until, tree, head 
   let state: State = { ...before, run, pastRuns, origin: before.origin ?? { tree, head } };
   if (only !== null) state = updateTask(state, only, () => ({ skipped: false }));
   for (const task of state.tasks) {
-    if (!isUnfinished(state, task) || (only !== null && only !== task.key)) continue;
+    if (!isUnfinished(state, task) || state.intent?.task === task.key || (only !== null && only !== task.key)) continue;
     state = updateWork(state, task.key, ({ attempts, checkpointRun }) => ({
       block: null,
       failures: [],

@@ -30,7 +30,7 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
         () => ({ change: null }),
       );
     case 'tick-started':
-      return { ...state, intent: { type: 'tick', task: key, boxes: event.boxes, left: event.left } };
+      return { ...state, intent: { type: 'tick', task: key, at, boxes: event.boxes, left: event.left } };
     case 'task-ticked':
       return supersede({ ...tick(state, event), intent: null });
     case 'undo-started':

@@ -90,13 +90,21 @@ export async function diffText(
   return { text: Buffer.concat(chunks).toString('utf8', 0, maxBytes), isCut: size > maxBytes };
 }
 
-/** The content of each object, such as an id or `tree:path`. Null for one that is missing or over `maxBytes`. */
-export async function readBlobs(root: string, names: readonly string[], maxBytes: number): Promise<(Buffer | null)[]> {
+/** The content of each object, such as an id or `tree:path`. Null for one that is missing or does not fit. */
+export async function readBlobs(
+  root: string,
+  names: readonly string[],
+  maxBytes: number,
+  maxTotalBytes = Infinity,
+): Promise<(Buffer | null)[]> {
   if (names.length === 0) return [];
   const input = names.map((name) => `${name.includes('\n') ? '' : name}\n`).join('');
+  let leftBytes = maxTotalBytes;
   const found = (await git(root, ['cat-file', '--batch-check'], { input })).split('\n').map((line) => {
     const [, id, size] = /^(\w+) blob (\d+)$/.exec(line) ?? [];
-    return id && Number(size) <= maxBytes ? { id, size: Number(size) } : null;
+    if (!id || Number(size) > Math.min(maxBytes, leftBytes)) return null;
+    leftBytes -= Number(size);
+    return { id, size: Number(size) };
   });
   const wanted = found.map((blob) => (blob ? `${blob.id}\n` : '')).join('');
   const { stdout } = await runGit(root, ['cat-file', '--batch'], { input: wanted });

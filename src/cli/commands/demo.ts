@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { UserError } from '../../core/errors';
+import { git } from '../../workspace/git/git';
+import { findProgram } from '../../workspace/process/find-program';
+import { print } from '../output/print';
+
+export interface DemoOptions {
+  setup?: string;
+}
+
+/** The sample project, as the package ships it. A leading underscore stands for a dot, which packagers would drop. */
+const SAMPLE = path.join(__dirname, 'demo-project');
+
+export async function demo({ setup }: DemoOptions, runCli: (args: string[]) => Promise<number>): Promise<number> {
+  const folder = setup === undefined ? fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-demo-')) : path.resolve(setup);
+  await writeSample(folder);
+  if (setup !== undefined) {
+    print(`The demo project is in ${folder}. Run "ralph-loop run" there.`);
+    return 0;
+  }
+  print([
+    'yellow',
+    'This is a demo. Its agent is a script, and no model is called. The edits, the checks and the loop are real.',
+  ]);
+  print(['dim', `The project is in ${folder}\n`]);
+  process.chdir(folder);
+  return runCli(['run']);
+}
+
+async function writeSample(folder: string): Promise<void> {
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) {
+    throw new UserError('bad-argument', {
+      problem: `${folder} is not empty.`,
+      nextStep: 'Name a new or empty folder.',
+    });
+  }
+  fs.mkdirSync(folder, { recursive: true });
+  for (const name of fs.readdirSync(SAMPLE))
+    fs.cpSync(path.join(SAMPLE, name), path.join(folder, name.replace(/^_/, '.')), { recursive: true });
+  // The editor's users may have no Node but the editor's own.
+  const asNode = process.versions.electron
+    ? ({ win32: 'set ELECTRON_RUN_AS_NODE=1&& ' }[process.platform as string] ?? 'ELECTRON_RUN_AS_NODE=1 ')
+    : '';
+  const node = findProgram('node', { cwd: folder, env: process.env, pathOnly: true })
+    ? 'node'
+    : `${asNode}"${process.execPath}"`;
+  const config = {
+    agent: 'demo',
+    checks: [`${node} --test`],
+    agents: { demo: { command: [process.execPath, path.join(__dirname, 'demo-agent.js')] } },
+  };
+  fs.writeFileSync(path.join(folder, '.ralph-loop.json'), `${JSON.stringify(config, null, 2)}\n`);
+  await git(folder, ['init', '--quiet']);
+  await git(folder, ['add', '--all']);
+  const author = ['user.name=Ralph Loop demo', 'user.email=demo@example.invalid', 'commit.gpgSign=false'];
+  await git(folder, [
+    ...author.flatMap((setting) => ['-c', setting]),
+    'commit',
+    '--quiet',
+    '--message',
+    'Start the demo project',
+  ]);
+}

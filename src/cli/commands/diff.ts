@@ -1,0 +1,14 @@
+import { readState } from '../../runner/client/journal';
+import { locateStore, specStoreOf } from '../../runner/client/store';
+import { targetSpec } from '../../runner/client/target';
+import { treesOfChange } from '../../runner/diff';
+import { printDiff } from '../output/diff';
+import { printError } from '../output/print';
+
+export async function diff(argument: string | undefined, { task }: { task?: string }): Promise<void> {
+  const store = locateStore(process.cwd());
+  const location = targetSpec(store, process.cwd(), argument);
+  const trees = await treesOfChange(store, location, readState(specStoreOf(store, location.path).journal), task);
+  if (trees && trees[0] !== trees[1]) await printDiff(store.root, trees);
+  else printError('That task has changed no file.');
+}

@@ -1,0 +1,44 @@
+import { examine, type Examination } from '../../runner/doctor';
+import { print, printJson, type Span } from '../output/print';
+import { plural } from '../output/words';
+
+export async function doctor({ json }: { json?: boolean }): Promise<void> {
+  const examination = await examine(process.cwd());
+  if (json) printJson(examination);
+  else printExamination(examination);
+}
+
+const GOOD: Span = ['green', '  ✓ '];
+const BAD: Span = ['red', '  ✗ '];
+const ABSENT: Span = ['dim', '  - '];
+
+function printExamination({ git, agents, specs, checks, problems }: Examination): void {
+  print(['bold', 'Git']);
+  print(git.root ? GOOD : BAD, [git.version ?? 'not installed', git.root ?? 'no repository here'].join(', '));
+  print(['bold', 'Agents']);
+  for (const { name, title, path, version, login, fix } of agents) {
+    const facts = path
+      ? [version ?? [], { yes: 'logged in', no: 'not logged in', unknown: 'login unknown' }[login], path].flat()
+      : ['not installed'];
+    print(path ? (login === 'no' ? BAD : GOOD) : ABSENT, title === name ? name : `${title} (${name})`, [
+      'dim',
+      `  ${facts.join(', ')}`,
+    ]);
+    if (fix) print(['dim', `      ${fix}`]);
+  }
+  print(['bold', 'Specs']);
+  for (const { path, tasks, open, warnings } of specs) {
+    print(GOOD, path, [
+      'dim',
+      `  ${open} of ${plural(tasks, 'task')} open${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`,
+    ]);
+  }
+  if (specs.length === 0) print(ABSENT, 'none');
+  print(['bold', 'Checks']);
+  for (const command of checks) print(GOOD, command);
+  if (checks.length === 0)
+    print(ABSENT, 'none', ['dim', '  Tasks will be unverified until there is one. Set "checks" in .ralph-loop.json.']);
+  print();
+  for (const { problem, nextStep } of problems) print(['red', problem], `\n${nextStep}`);
+  if (problems.length === 0) print(['green', 'Ready to run.']);
+}

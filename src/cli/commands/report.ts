@@ -1,0 +1,19 @@
+import path from 'node:path';
+import { renderJson } from '../../report/json';
+import { renderMarkdown } from '../../report/markdown';
+import { readState } from '../../runner/client/journal';
+import { isLive } from '../../runner/client/lock';
+import { locateStore, specStoreOf } from '../../runner/client/store';
+import { targetSpec } from '../../runner/client/target';
+import { reportInput, writeSummary } from '../../runner/report';
+import { print } from '../output/print';
+
+export async function report(argument: string | undefined, { format }: { format: string }): Promise<void> {
+  const store = locateStore(process.cwd());
+  const location = targetSpec(store, process.cwd(), argument);
+  const live = isLive(store, location.path);
+  const state = readState(specStoreOf(store, location.path).journal);
+  if (format === 'html') return print(path.relative(process.cwd(), await writeSummary(location, state, live)));
+  const input = await reportInput(location, state, live);
+  print((format === 'json' ? renderJson(input) : renderMarkdown(input)).trimEnd());
+}

@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isUserError } from '../../core/errors';
+import type { State } from '../../core/state';
+import { type Status, statusOf, usageOf } from '../../core/status';
+import { plannedTasks, type TaskStatus } from '../../core/tasks';
+import { readState } from '../../runner/client/journal';
+import { isLive } from '../../runner/client/lock';
+import { digestOf, locateStore, specStoreOf } from '../../runner/client/store';
+import { targetSpec } from '../../runner/client/target';
+import type { SpecLocation } from '../../spec/types';
+import { print, printJson, type Style } from '../output/print';
+import { caveatsOf, clock, duration, plural, spending } from '../output/words';
+
+export async function status(argument: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  const store = locateStore(process.cwd());
+  const location = targetSpec(store, process.cwd(), argument);
+  // In this order, a run that ends in between is not taken for a dead one.
+  const live = isLive(store, location.path);
+  const state = await currentState(location, readState(specStoreOf(store, location.path).journal));
+  const current = statusOf(state, live);
+  if (json) printJson({ spec: location.path, ...current });
+  else printStatus(location, state, current);
+}
+
+/** The Markdown parser is loaded only if the task file has changed since the journal last saw it. */
+async function currentState(location: SpecLocation, state: State): Promise<State> {
+  const file = path.join(location.root, location.path);
+  if (state.planDigest !== null && (!fs.existsSync(file) || digestOf(fs.readFileSync(file)) === state.planDigest))
+    return state;
+  try {
+    return (await import('../../runner/client/plan')).withCurrentPlan(location, state);
+  } catch (error) {
+    if (isUserError(error) && state.run) return state;
+    throw error;
+  }
+}
+
+const LOOKS: Record<TaskStatus, [Style, string]> = {
+  open: ['dim', '○'],
+  running: ['cyan', '●'],
+  'awaiting-review': ['yellow', '?'],
+  blocked: ['red', '✗'],
+  skipped: ['yellow', '»'],
+  'handed-back': ['yellow', '!'],
+  done: ['green', '✓'],
+};
+
+function printStatus(location: SpecLocation, state: State, current: Status): void {
+  const { tasks, step, waitingUntil, usage } = current;
+  const done = tasks.filter((task) => task.state === 'done').length;
+  print(
+    ['bold', `${location.name}: ${current.state.replace('-', ' ')}`],
+    ['dim', `  ${done} of ${plural(tasks.length, 'task')} done, ${plural(current.iterations, 'iteration')}`],
+  );
+  const planned = plannedTasks(state);
+  for (const [index, task] of tasks.entries()) {
+    const facts = [
+      task.state === 'open' || task.state === 'done' ? [] : task.state.replace('-', ' '),
+      caveatsOf(task),
+      task.attempts > 0 ? plural(task.attempts, 'attempt') : [],
+      spending(usageOf(planned.slice(index, index + 1))) ?? [],
+    ].flat();
+    print('  ', LOOKS[task.state], ` ${task.name} ${task.title}`, [
+      'dim',
+      facts.length > 0 ? `  ${facts.join(', ')}` : '',
+    ]);
+  }
+  if (current.iterations > 0)
+    print([
+      'dim',
+      `Builder: ${spending(usage.builder) ?? 'cost unknown'}. Reviewer: ${spending(usage.reviewer) ?? 'cost unknown'}.`,
+    ]);
+  if (step) print(`Now: the ${step.kind}, for ${duration(Date.now() - Date.parse(step.since))}.`);
+  if (waitingUntil) print(`Waiting until ${clock(waitingUntil)}.`);
+  if (current.reason) print(['yellow', current.reason]);
+  if (current.nextStep) print(current.nextStep);
+}

@@ -1,0 +1,38 @@
+// What the editor starts in a terminal. An editor that restarts revives its terminals with the same arguments, so the
+// command itself is in a file that works once.
+import fs from 'node:fs';
+import { ask, canAsk } from '../ask';
+import { print } from '../output/print';
+
+export async function terminal(
+  launchFile: string,
+  spec: string | undefined,
+  runCli: (args: string[]) => Promise<number>,
+): Promise<void> {
+  const args = claim(launchFile);
+  if (!args) print(['dim', 'This terminal was restored, and has started nothing.']);
+  const terminal = { isClosed: false };
+  const onHangUp = (): void => void (terminal.isClosed = true);
+  // A run stops itself on these, and afterwards there is no one left to ask.
+  const isRun = args?.[0] === 'run';
+  if (isRun) process.on('SIGHUP', onHangUp).on('SIGTERM', onHangUp);
+  if (args ?? spec) await runCli(args ?? ['status', spec ?? '']);
+  process.off('SIGHUP', onHangUp).off('SIGTERM', onHangUp);
+  // The editor closes a terminal whose process ends, and its last output would go with it.
+  if (terminal.isClosed) return;
+  if (canAsk()) await ask('\nPress Enter to close this terminal. ');
+  else await new Promise((resolve) => process.stdin.once('end', resolve).once('error', resolve).resume());
+}
+
+/** Renaming succeeds for one process only. */
+function claim(launchFile: string): string[] | null {
+  const claimed = `${launchFile}.${process.pid}`;
+  try {
+    fs.renameSync(launchFile, claimed);
+  } catch {
+    return null;
+  }
+  const args = JSON.parse(fs.readFileSync(claimed, 'utf8')) as string[];
+  fs.rmSync(claimed);
+  return args;
+}

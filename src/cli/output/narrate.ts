@@ -1,0 +1,153 @@
+// A run's events, as readable lines.
+import { isRed } from '../../core/checks';
+import type { EventOf, LoopEvent } from '../../core/events';
+import type { CheckResult } from '../../core/evidence';
+import type { State } from '../../core/state';
+import { summaryOf } from '../../core/status';
+import { isOpen, plannedTasks, taskAt } from '../../core/tasks';
+import { indented, print, type Span } from './print';
+import { caveatsOf, clock, duration, plural, spending } from './words';
+
+const MAX_OUTPUT_LINES = 12;
+const MAX_FILES = 8;
+
+export function narrate(event: LoopEvent, state: State): void {
+  switch (event.type) {
+    case 'task-started':
+    case 'task-resumed':
+      return announceTask(state, event.task);
+    case 'agent-started':
+      return print(
+        '  ',
+        ['cyan', event.role === 'builder' ? `Builder, attempt ${event.attempt}` : 'Reviewer'],
+        ['dim', `  ${clock(event.at)}`],
+      );
+    case 'agent-ended':
+      return reportAgent(event);
+    case 'change-measured':
+      return reportChange(event, state);
+    case 'checks-started':
+      return event.commands.length > 0
+        ? print(event.purpose === 'baseline' ? '' : '  ', ['cyan', 'Checks'])
+        : undefined;
+    case 'checks-ended':
+      return reportChecks(event, state);
+    case 'verdict':
+      return reportVerdict(event);
+    case 'learned':
+      return print('    ', ['dim', `Learned: ${event.text}`]);
+    case 'lessons-withdrawn':
+      return print('  ', ['dim', 'The lessons of that work are withdrawn from progress.md.']);
+    case 'handed-back':
+      return print('    ', [
+        'yellow',
+        `Left to you: ${event.handback.name} ${event.handback.title}. ${event.handback.reason}`,
+      ]);
+    case 'tree-observed':
+      return event.moved ? print('  ', ['yellow', 'Files have changed since the checks ran.']) : undefined;
+    case 'attempt-failed':
+      return print(
+        '  ',
+        ['red', `✗ Attempt ${event.attempt} failed.`],
+        event.failure.kind === 'empty' ? ' It changed no file.' : '',
+      );
+    case 'task-ticked':
+      return reportTick(event, state);
+    case 'task-undone':
+    case 'task-skipped':
+    case 'task-reopened':
+      return print([
+        'yellow',
+        `Task ${taskAt(state, event.task).unit.name} was ${taskAt(state, event.task).skipped ? 'skipped' : event.type.slice('task-'.length)}.`,
+      ]);
+    case 'paused':
+      return print(['yellow', 'Paused. "ralph-loop resume" goes on.']);
+    case 'pause-requested':
+      return print(['yellow', 'The run will hold after this attempt.']);
+    case 'resumed':
+      return print(['yellow', 'Resumed.']);
+    case 'mode-changed':
+      return print(['yellow', `Now in ${event.mode} mode.`]);
+    case 'wait-started':
+      return print('  ', ['yellow', `Waiting until ${clock(event.until)}. "ralph-loop resume" tries again at once.`]);
+    case 'notice':
+      return print(['yellow', `! ${event.text}`]);
+    default:
+      return undefined;
+  }
+}
+
+export function announceTask(state: State, key: number): void {
+  const tasks = plannedTasks(state);
+  const { name, title } = taskAt(state, key).unit;
+  print();
+  print(
+    ['bold', `Task ${name}: ${title}`],
+    ['dim', `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done)`],
+  );
+}
+
+function reportAgent({ outcome, message, usage }: EventOf<'agent-ended'>): void {
+  const spent = spending(usage);
+  if (spent) print('    ', ['dim', spent]);
+  if (outcome === 'failed') print('    ', ['red', message.split('\n')[0] ?? '']);
+  if (outcome === 'rate-limited') print('    ', ['yellow', `Rate limited. ${message.split('\n')[0] ?? ''}`]);
+}
+
+function reportChange({ change, task }: EventOf<'change-measured'>, state: State): void {
+  // A change is measured again whenever the tree moves, and was shown the first time.
+  if (taskAt(state, task).work?.attempts.at(-1)?.checkRuns.length) return;
+  print('  ', ['cyan', change.fileCount === 0 ? 'No file changed' : `${plural(change.fileCount, 'file')} changed`]);
+  for (const { path, added, removed, status } of change.files.slice(0, MAX_FILES)) {
+    print(`    ${path}`, [
+      'dim',
+      `  ${added === null ? 'binary' : `+${added} -${removed ?? 0}`}${status === 'modified' ? '' : `, ${status}`}`,
+    ]);
+  }
+  if (change.fileCount > MAX_FILES) print(['dim', `    and ${change.fileCount - MAX_FILES} more`]);
+  for (const { message, named } of change.flags.slice(0, MAX_FILES))
+    print('    ', [named ? 'yellow' : 'red', `Flagged: ${message}`]);
+}
+
+function reportChecks({ results }: EventOf<'checks-ended'>, { lastChecks }: State): void {
+  for (const result of results) {
+    const isKnown = Object.hasOwn(lastChecks?.knownRed ?? {}, result.command);
+    print('    ', resultOf(result, isKnown), ['dim', `  ${duration(result.durationMs)}`]);
+    if (isRed(result) && !isKnown && result.output)
+      print(['dim', indented(result.output.split('\n').slice(-MAX_OUTPUT_LINES).join('\n'), '      ')]);
+  }
+}
+
+function resultOf({ status, command }: CheckResult, isKnown: boolean): Span {
+  if (status === 'green') return ['green', `✓ ${command}`];
+  if (status === 'flaky') return ['yellow', `✓ ${command} (flaky: red, then green)`];
+  if (status === 'no-tests') return ['dim', `- ${command} (no tests yet)`];
+  if (isKnown) return ['yellow', `✗ ${command} (known red)`];
+  return ['red', `✗ ${command}${status === 'timeout' ? ' (timed out)' : ''}`];
+}
+
+function reportVerdict({ by, approved, feedback }: EventOf<'verdict'>): void {
+  const who = by === 'person' ? 'you' : `the ${by}`;
+  const headline = by === 'builder' ? 'The builder needs a person' : `${approved ? 'Approved' : 'Rejected'} by ${who}`;
+  print('    ', [approved ? 'green' : 'red', `${approved ? '✓' : '✗'} ${headline}`]);
+  if (feedback.trim()) print(indented(feedback.trim(), '      '));
+}
+
+function reportTick({ task: key, commit }: EventOf<'task-ticked'>, state: State): void {
+  const task = taskAt(state, key);
+  const { startedAt = state.now, tick } = task.work ?? {};
+  const caveats = caveatsOf(summaryOf(task, true));
+  const facts = [
+    duration(Date.parse(state.now) - Date.parse(startedAt)),
+    commit ? `commit ${commit.slice(0, 8)}` : [],
+  ].flat();
+  const what = tick?.handbacks.length ? 'is done, but for what is left to you' : 'is ticked';
+  print(
+    '  ',
+    [
+      caveats.length > 0 ? 'yellow' : 'green',
+      `✓ Task ${task.unit.name} ${what}${caveats.length > 0 ? ` (${caveats.join(', ')})` : ''}.`,
+    ],
+    ['dim', `  ${facts.join(', ')}`],
+  );
+}

@@ -1,0 +1,57 @@
+// Everything that the command line prints goes through here, so that no text of an agent's can steer the terminal or
+// pass for the closing marker.
+import type { Problem } from '../../core/errors';
+import { withoutDoneMarker } from '../../report/done-marker';
+import { plainText } from '../../workspace/process/text';
+
+const CODES = {
+  plain: null,
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+} as const;
+
+export type Style = keyof typeof CODES;
+
+/** Text, or text with its style. */
+export type Span = string | [Style, string];
+
+function render(stream: NodeJS.WriteStream, spans: Span[]): string {
+  const hasColour = stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+  const text = spans.map((span) => {
+    const [style, content] = typeof span === 'string' ? (['plain', span] as const) : span;
+    const codes = hasColour ? CODES[style] : null;
+    return codes ? `\x1b[${codes[0]}m${plainText(content)}\x1b[${codes[1]}m` : plainText(content);
+  });
+  return `${withoutDoneMarker(text.join(''))}\n`;
+}
+
+export function print(...spans: Span[]): void {
+  process.stdout.write(render(process.stdout, spans));
+}
+
+export function printError(...spans: Span[]): void {
+  process.stderr.write(render(process.stderr, spans));
+}
+
+/** One line. The escape keeps the closing marker out of the raw output, and parses to the same text. */
+export function printJson(value: object): void {
+  process.stdout.write(`${JSON.stringify(value).replace(/<(?=\/?promise>)/gi, '\\u003c')}\n`);
+}
+
+export function printEvent(type: string, fields: object): void {
+  printJson({ type, at: new Date().toISOString(), ...fields });
+}
+
+export function printProblem(problem: Problem, json: boolean): void {
+  if (json) printEvent('error', problem);
+  printError(['red', problem.problem]);
+  printError(problem.nextStep);
+}
+
+export function indented(text: string, indent: string): string {
+  return indent + text.replaceAll('\n', `\n${indent}`);
+}

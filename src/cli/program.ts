@@ -1,0 +1,185 @@
+// The commands and their flags. Each command's code is loaded only when it is called.
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../package.json';
+import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
+import type { DemoOptions } from './commands/demo';
+import type { RunFlags } from './commands/run';
+import type { SteerOptions } from './commands/steer';
+import { printProblem } from './output/print';
+
+/** Resolves to the exit code. */
+export async function runCli(args: string[]): Promise<number> {
+  let code: number = EXIT.done;
+  const program = buildProgram((exitCode) => (code = exitCode));
+  try {
+    // "ralph-loop 10 my-spec" is how the original Ralph script is called.
+    await program.parseAsync(/^-?\d/.test(args[0] ?? '') ? ['run', '--max-iterations', ...args] : args, {
+      from: 'user',
+    });
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
+    if (process.env.RALPH_LOOP_DEBUG) console.error(error);
+    const problem = problemOf(error instanceof CommanderError ? badArgument(error, program, args) : error);
+    printProblem(problem, args.includes('--json'));
+    return exitCodeOf(problem);
+  }
+}
+
+function badArgument({ code, message }: CommanderError, program: Command, [word]: string[]): UserError {
+  const command = program.commands.some((each) => each.name() === word) ? `${word ?? ''} ` : '';
+  const problem =
+    code === 'commander.help'
+      ? 'No command was given.'
+      : message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase());
+  const nextStep =
+    code === 'commander.help'
+      ? '"ralph-loop run <spec>" starts a run, and "ralph-loop demo" shows one.'
+      : `"ralph-loop ${command}--help" lists what it takes.`;
+  return new UserError('bad-argument', { problem, nextStep });
+}
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+function amountUpTo(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number above 0, and at most ${max}.`);
+  };
+}
+
+function words(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('It must not be blank.');
+  return text;
+}
+
+const SPEC = "the spec's name, its folder or its task file";
+const modeOption = (): Option =>
+  new Option('--mode <mode>', 'in manual mode the run waits for you before each tick').choices(['auto', 'manual']);
+
+function buildProgram(exit: (code: number) => void): Command {
+  const program = new Command('ralph-loop')
+    .description(
+      'Has a coding agent implement a spec one task at a time, and ticks a task only after checks and a review.',
+    )
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: () => undefined })
+    .addHelpText('after', '\n"ralph-loop <max_iterations> <spec>" is short for "run <spec> --max-iterations N".');
+  const onSpec = (name: string, description: string): Command =>
+    program.command(name).description(description).argument('[spec]', SPEC);
+  type Spec = string | undefined;
+
+  onSpec('run', 'start or resume a run')
+    .addOption(modeOption())
+    .option('--agent <name>', 'the agent that builds', words)
+    .option('--model <model>', "the builder's model", words)
+    .option('--reviewer <name>', 'the agent that reviews, or "none"', words)
+    .option('--reviewer-model <model>', "the reviewer's model", words)
+    .option('--check <command>', 'a check, in place of the detected ones (repeatable)', (command, all?: string[]) => [
+      ...(all ?? []),
+      words(command),
+    ])
+    .option('--allow-red', 'go on although checks are red at the start')
+    .option('--max-iterations <n>', 'builder runs in this run', wholeNumber)
+    .option('--max-attempts <n>', 'failed attempts before a task is blocked (default: 3)', wholeNumber)
+    .option('--max-cost <usd>', 'US dollars in this run', amountUpTo(1_000_000))
+    .option('--max-tokens <n>', 'tokens in this run', wholeNumber)
+    .option('--max-minutes <n>', 'minutes in this run', amountUpTo(30_000))
+    .addOption(new Option('--task <id>', 'do only this task').conflicts('until'))
+    .option('--until <id>', 'do the tasks up to and with this one')
+    .option('--optional', 'also do the optional tasks')
+    .addOption(new Option('--granularity <unit>', 'what one builder is given').choices(['task', 'subtask', 'section']))
+    .option('--commit', 'make one commit for each task')
+    .option('--dry-run', 'print the plan and the first prompt, and change nothing')
+    .option('--json', 'print events, one a line')
+    .action(async (spec: Spec, flags: RunFlags) => exit(await (await import('./commands/run')).run(spec, flags)));
+
+  onSpec('tasks', 'list the tasks as they are read')
+    .option('--json', 'print JSON')
+    .action(async (spec: Spec, options: { json?: boolean }) => (await import('./commands/tasks')).tasks(spec, options));
+  onSpec('status', 'say where a run stands')
+    .option('--json', 'print JSON')
+    .action(async (spec: Spec, options: { json?: boolean }) =>
+      (await import('./commands/status')).status(spec, options),
+    );
+  onSpec('diff', "print a task's change")
+    .option('--task <id>', 'the task (default: the latest)')
+    .action(async (spec: Spec, options: { task?: string }) => (await import('./commands/diff')).diff(spec, options));
+  addSteering(onSpec);
+  onSpec('report', 'write summary.html, or print the report')
+    .addOption(
+      new Option('--format <format>', 'markdown and json go to standard output')
+        .choices(['html', 'markdown', 'json'])
+        .default('html'),
+    )
+    .action(async (spec: Spec, options: { format: string }) =>
+      (await import('./commands/report')).report(spec, options),
+    );
+
+  program
+    .command('new')
+    .description('write a new spec to fill in')
+    .argument('<name>', "the spec's name")
+    .action(async (name: string) => (await import('./commands/new')).newSpec(name));
+  program
+    .command('doctor')
+    .description('say what is missing, and how to get it')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => (await import('./commands/doctor')).doctor(options));
+  program
+    .command('demo')
+    .description('run a sample spec with a scripted agent')
+    .option('--setup <folder>', 'only write the sample project into this empty folder')
+    .action(async (options: DemoOptions) => exit(await (await import('./commands/demo')).demo(options, runCli)));
+  program
+    .command('terminal', { hidden: true })
+    .argument('<launch-file>')
+    .argument('[spec]')
+    .action(async (file: string, spec: Spec) => (await import('./commands/terminal')).terminal(file, spec, runCli));
+  return program;
+}
+
+function addSteering(onSpec: (name: string, description: string) => Command): void {
+  const steering = (name: SteerOptions['name'], description: string): Command =>
+    onSpec(name, description)
+      .option('--json', 'print the reply as JSON')
+      .action(async (spec: string | undefined, options: Omit<SteerOptions, 'name'>) =>
+        (await import('./commands/steer')).steer(spec, { ...options, name }),
+      );
+  const aimed = (command: Command): Command =>
+    command
+      .option('--task <id>', 'the task that you mean')
+      .option('--attempt <n>', 'refuse unless the task is at this attempt', wholeNumber);
+  const withText = (command: Command, description: string): Command =>
+    command
+      .addOption(new Option('--feedback <text>', description).conflicts('feedbackFile'))
+      .option('--feedback-file <file>', 'read that text from a file, or from standard input with -');
+
+  aimed(steering('approve', 'approve the task that is awaiting review or blocked')).option(
+    '--force',
+    'tick it although checks are red',
+  );
+  withText(
+    aimed(steering('reject', 'send that task back, or answer its question')),
+    'what the next builder is told',
+  ).option('--remember', 'also keep the feedback in progress.md, for later tasks');
+  aimed(steering('skip', 'pass over that task, and set its change aside')).option('--keep', 'keep its files');
+  aimed(steering('mine', "take a file out of that task's change")).requiredOption(
+    '--file <path>',
+    'the file that you edited yourself',
+  );
+  withText(
+    steering('reopen', 'untick a finished task, keeping its files'),
+    'what its next builder is told',
+  ).requiredOption('--task <id>', 'the task');
+  aimed(steering('undo', "take back the latest task's change and its tick"));
+  withText(steering('note', 'send a note to the next builder'), 'the note');
+  steering('mode', 'switch the live run between auto and manual').addOption(modeOption().makeOptionMandatory());
+  steering('pause', 'hold after the current attempt');
+  steering('resume', 'go on after a pause, or try again at once after a rate limit');
+  steering('stop', 'end the run at once');
+}

@@ -1,0 +1,107 @@
+// Gathers what the prompts are made from.
+import os from 'node:os';
+import type { Briefing } from '../agents/prompts/briefing';
+import type { BuilderBriefing } from '../agents/prompts/builder';
+import type { ReviewerBriefing } from '../agents/prompts/reviewer';
+import { expectsRed, isRed, knownRedFor, needsFinalChecks } from '../core/checks';
+import { keysOf } from '../core/fold/plan';
+import { DEFAULT_SETTINGS } from '../core/settings';
+import type { State, TaskKey } from '../core/state';
+import { changeOf, taskAt } from '../core/tasks';
+import { readMemory } from '../report/progress';
+import { mostRelevant } from '../report/relevant';
+import { contextFor } from '../spec/context';
+import type { SpecLocation, SpecUnit } from '../spec/types';
+import { diffText } from '../workspace/git/trees';
+import { type Plan, readPlan, refOf } from './client/plan';
+import { reportFile, reportPath } from './files';
+import { checksFor } from './checks';
+
+const MAX_DIFF_BYTES = 2 * 1024 * 1024;
+
+/** The task as the file has it now, if it is still there. */
+export function unitIn({ units }: Plan, state: State, key: TaskKey): SpecUnit | undefined {
+  return units[keysOf(state, units).indexOf(key)];
+}
+
+export function builderBriefing(location: SpecLocation, state: State, key: TaskKey): Omit<BuilderBriefing, 'lineCode'> {
+  const task = taskAt(state, key);
+  const { work } = task;
+  const { maxAttempts } = state.run?.settings ?? DEFAULT_SETTINGS;
+  const changedFiles = touchedBy(state, key);
+  return {
+    ...briefingOf(location, state, key),
+    checks: checksFor(location.root, state, { touched: changedFiles, final: needsFinalChecks(state, task) }).map(
+      ({ command }) => command,
+    ),
+    knownRed: knownRedFor(state, key),
+    redAtCheckpoint: work?.attempts.length === 1 ? (work.checkpointRun?.results.filter(isRed) ?? []) : [],
+    changedFiles,
+    wasInterrupted: changedFiles.length > 0 && (work?.attempts.at(-1)?.agents.length ?? 0) > 0,
+    attemptsLeft: maxAttempts - (work?.failures.length ?? 0),
+  };
+}
+
+export async function reviewerBriefing(
+  location: SpecLocation,
+  state: State,
+  key: TaskKey,
+): Promise<Omit<ReviewerBriefing, 'lineCode'>> {
+  const attempt = taskAt(state, key).work?.attempts.at(-1);
+  const checks = attempt?.checkRuns.at(-1);
+  if (!attempt?.change || !checks) throw new Error('There is no checked change to review.');
+  const { change } = attempt;
+  const taught = state.lessons.filter((lesson) => lesson.task === key && lesson.attempt === attempt.number);
+  return {
+    ...briefingOf(location, state, key),
+    change,
+    diff: await diffText(location.root, [change.base, change.tree], { maxBytes: MAX_DIFF_BYTES }),
+    checks,
+    builderSummary: attempt.agents.findLast(({ role }) => role === 'builder')?.end?.message ?? '',
+    handbacks: attempt.handbacks,
+    newLessons: taught.filter(({ by, standing }) => by === 'builder' && standing === 'kept').map(({ text }) => text),
+    isSecondTry: attempt.silentReviews > 0,
+  };
+}
+
+export function touchedBy(state: State, key: TaskKey): string[] {
+  const { work } = taskAt(state, key);
+  return (work && changeOf(work)?.files.map(({ path }) => path)) ?? [];
+}
+
+function briefingOf(location: SpecLocation, state: State, key: TaskKey): Omit<Briefing, 'lineCode'> {
+  const task = taskAt(state, key);
+  const plan = readPlan(location, state);
+  const unit = unitIn(plan, state, key);
+  // The journal's text is the one that the builder got, whatever it has since done to the file.
+  const text = task.work?.text ?? unit?.text ?? task.unit.title;
+  const touched = touchedBy(state, key);
+  const attempts = task.work?.attempts ?? [];
+  return {
+    specPath: location.path,
+    task: { ...refOf(task.unit), text, leftOut: unit?.leftOut ?? [], expectsRed: expectsRed(state, task) },
+    context: contextFor(plan.spec, { name: task.unit.name, text }, { home: os.homedir(), touched }),
+    memory: (maxBytes) => memoryFor(location, { text, files: touched }, maxBytes),
+    answers: state.answers,
+    reopenedWith: task.reopenedWith,
+    earlier: attempts.slice(0, -1),
+    notes: attempts.at(-1)?.notes ?? state.notes,
+  };
+}
+
+function memoryFor(
+  location: SpecLocation,
+  topic: { text: string; files: string[] },
+  maxBytes: number,
+): ReturnType<Briefing['memory']> {
+  const all = readMemory(reportFile(location, 'progress'));
+  const bytesOf = (lines: string[]): number => Buffer.byteLength(lines.map((line) => `- ${line}\n`).join(''));
+  const corrections = mostRelevant(all.corrections, topic, maxBytes - Math.min(bytesOf(all.patterns), maxBytes / 4));
+  const patterns = mostRelevant(all.patterns, topic, maxBytes - bytesOf(corrections.kept));
+  return {
+    path: reportPath(location, 'progress'),
+    corrections: corrections.kept,
+    patterns: patterns.kept,
+    leftOut: corrections.leftOut + patterns.leftOut,
+  };
+}

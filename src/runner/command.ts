@@ -1,0 +1,75 @@
+// A person's command where no run is live. It takes the lock and runs the same `decide` as a run would.
+import type { Command } from '../core/commands';
+import { decideAlone, leftOver, type Step } from '../core/decide';
+import { problemOf, UserError } from '../core/errors';
+import type { State } from '../core/state';
+import { runningAgent, unfinishedTask } from '../core/tasks';
+import type { SpecLocation } from '../spec/types';
+import { readPlan } from './client/plan';
+import type { Store } from './client/store';
+import { takeOver } from './exclusive';
+import { awaitOutcome, giveOrder } from './orders';
+import { writeSummary } from './report';
+import type { Listener, Session } from './session';
+import { perform } from './steps';
+
+export async function commandAlone(
+  store: Store,
+  location: SpecLocation,
+  command: Command,
+  { signal, ...listener }: Listener & { signal: AbortSignal },
+): Promise<string> {
+  const { session, leftovers, release } = await takeOver(store, location, null);
+  signal.addEventListener('abort', () => session.stopper.abort());
+  try {
+    if (command.type === 'stop') return await clearUp(session, leftovers);
+    await performAll(session, leftOver);
+    refreshPlan(session);
+    dropApproval(session);
+    await performAll(session, decideAlone);
+
+    session.listen(listener);
+    const order = await giveOrder(session, command, 'none');
+    const reply = typeof order === 'string' ? Promise.resolve(order) : awaitOutcome(session, order);
+    // A refusal is thrown further down, once the steps have ended.
+    reply.catch(() => undefined);
+    await performAll(session, decideAlone);
+    if (session.state.run) await writeSummary(location, session.state, false);
+    return await reply;
+  } finally {
+    release();
+  }
+}
+
+async function performAll(session: Session, next: (state: State) => Step | null): Promise<void> {
+  for (let step = next(session.state); step; step = next(session.state)) {
+    await perform(session, step);
+    if (!session.stopper.signal.aborted) continue;
+    dropApproval(session);
+    throw new UserError('stopped', { problem: 'The command was stopped.', nextStep: 'Give it again to finish it.' });
+  }
+}
+
+async function clearUp(session: Session, leftovers: number): Promise<string> {
+  if (runningAgent(session.state)) await perform(session, { type: 'recover-agent' });
+  if (leftovers === 0) return 'No run is live.';
+  return `No run is live. ${leftovers === 1 ? 'One process' : `${leftovers} processes`} that a dead run had left had to be ended.`;
+}
+
+function refreshPlan(session: Session): void {
+  try {
+    const { event } = readPlan(session.location, session.state);
+    if (event.units) session.record(event);
+  } catch (error) {
+    // Undoing the task that broke the task file has to work.
+    if (problemOf(error).code !== 'bad-spec') throw error;
+  }
+}
+
+/** An approval that was cut short gives way to whatever the person says now. */
+function dropApproval(session: Session): void {
+  const task = unfinishedTask(session.state);
+  const attempt = task?.work.attempts.at(-1);
+  if (!task || !attempt?.approval || session.state.intent) return;
+  session.record({ type: 'approval-refused', task: task.key, attempt: attempt.number, reason: 'It was cut short.' });
+}

@@ -1,0 +1,28 @@
+// Corrections and patterns, between the journal, which knows where each came from, and progress.md, which holds them.
+import os from 'node:os';
+import type { Lesson } from '../core/state';
+import type { Mask } from '../report/input';
+import { createMask } from '../report/mask';
+import { addLesson, removeLessons } from '../report/progress';
+import { reportFile } from './files';
+import type { Session } from './session';
+
+export function maskFor(root: string): Mask {
+  return createMask({ root, home: os.homedir(), env: process.env });
+}
+
+/** False if progress.md has it already. */
+export function learn(session: Session, lesson: Omit<Lesson, 'standing'>): boolean {
+  const { location } = session;
+  const text = maskFor(location.root)(lesson.text);
+  const isNew = addLesson(reportFile(location, 'progress'), location.name, { kind: lesson.kind, text });
+  if (isNew) session.record({ type: 'learned', ...lesson, text });
+  return isNew;
+}
+
+export function withdrawLessons(session: Session): void {
+  const texts = session.state.lessons.filter(({ standing }) => standing === 'discredited').map(({ text }) => text);
+  removeLessons(reportFile(session.location, 'progress'), texts);
+  session.filesMayHaveChanged();
+  session.record({ type: 'lessons-withdrawn' });
+}

@@ -1,0 +1,75 @@
+// What a run would do, found without the lock and with nothing written.
+import { describePermissions } from '../agents/permissions';
+import { builderPrompt } from '../agents/prompts/builder';
+import { nextTask } from '../core/decide';
+import type { NewEvent } from '../core/events';
+import { apply } from '../core/fold';
+import type { Mode } from '../core/settings';
+import type { State, TaskState } from '../core/state';
+import { attemptsOf, isWorkable, tasksInScope } from '../core/tasks';
+import type { SpecLocation } from '../spec/types';
+import { builderBriefing, unitIn } from './briefing';
+import { checksFor } from './checks';
+import { readState } from './client/journal';
+import type { Plan } from './client/plan';
+import { specStoreOf, type Store } from './client/store';
+import { type Flags, setUp } from './config/setup';
+import { advice, planStart } from './start';
+
+export interface Preview {
+  spec: string;
+  agent: string;
+  reviewer: string | null;
+  mode: Mode;
+  /** Whether .ralph-loop.json settles these. */
+  configured: { agent: boolean; mode: boolean };
+  permissions: string;
+  checks: string[];
+  tasks: { name: string; title: string }[];
+  notices: string[];
+  /** The first builder's. Null where no task is open. */
+  prompt: string | null;
+}
+
+export function previewRun(store: Store, location: SpecLocation, flags: Flags): Preview {
+  const setup = setUp(store.root, flags);
+  const { settings, config } = setup;
+  const stored = readState(specStoreOf(store, location.path).journal);
+  const { plan, event } = planStart(location, stored, settings, flags);
+  const state = imagine(stored, plan.event, { ...event, tree: '', head: '' });
+  const first = nextTask(state);
+  const lineCode = setup.builder.usesMcp ? null : '(new for each agent)';
+  return {
+    spec: location.path,
+    agent: settings.agent,
+    reviewer: settings.reviewer,
+    mode: settings.mode,
+    configured: { agent: config.agent !== undefined, mode: config.mode !== undefined },
+    permissions: describePermissions(setup.permissions),
+    checks: checksFor(store.root, state, { touched: [], final: true }).map(({ command }) => command),
+    tasks: tasksInScope(state)
+      .filter(isWorkable)
+      .map(({ unit: { name, title } }) => ({ name, title })),
+    notices: advice(state, plan, setup),
+    prompt: first
+      ? builderPrompt({ ...builderBriefing(location, withAttempt(state, plan, first), first.key), lineCode })
+      : null,
+  };
+}
+
+function imagine(state: State, ...events: NewEvent[]): State {
+  return events.reduce((next, event) => apply(next, { ...event, at: state.now }), state);
+}
+
+function withAttempt(state: State, plan: Plan, task: TaskState): State {
+  if (task.work?.attempts.at(-1)?.endedAt === null) return state;
+  const text = unitIn(plan, state, task.key)?.text ?? task.unit.title;
+  const started = task.work ? state : imagine(state, { type: 'task-started', task: task.key, branch: null, text });
+  return imagine(started, {
+    type: 'attempt-started',
+    task: task.key,
+    attempt: attemptsOf(task).length + 1,
+    tree: '',
+    text,
+  });
+}

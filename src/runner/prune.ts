@@ -1,0 +1,37 @@
+// What is thrown away when a run starts. Journals never are.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isUnfinished } from '../core/tasks';
+import { readState } from './client/journal';
+import { knownSpecs, type SpecStore, type Store } from './client/store';
+import { keeperOf } from './session';
+
+const MAX_IDLE_MS = 30 * 24 * 3600 * 1000;
+const MAX_LOG_BYTES = 200 * 1024 * 1024;
+
+/** A spec that has rested for 30 days with no unfinished task loses its snapshots and logs. The running one loses its oldest logs beyond 200 MB. */
+export async function prune(store: Store, running: SpecStore): Promise<void> {
+  for (const spec of knownSpecs(store)) {
+    if (spec.id === running.id || !fs.existsSync(spec.logs) || !isAtRest(spec)) continue;
+    await keeperOf(store, spec).releaseAll();
+    fs.rmSync(spec.logs, { recursive: true, force: true });
+  }
+  let bytes = 0;
+  // The names start with the time of their run.
+  for (const name of fs.existsSync(running.logs) ? fs.readdirSync(running.logs).sort().reverse() : []) {
+    const file = path.join(running.logs, name);
+    bytes += fs.statSync(file).size;
+    if (bytes > MAX_LOG_BYTES) fs.rmSync(file);
+  }
+}
+
+function isAtRest({ journal }: SpecStore): boolean {
+  if (Date.now() - fs.statSync(journal).mtimeMs < MAX_IDLE_MS) return false;
+  try {
+    const state = readState(journal);
+    return !state.intent && !state.tasks.some((task) => isUnfinished(state, task));
+  } catch {
+    // What cannot be read cannot be known to be finished.
+    return false;
+  }
+}

@@ -1,0 +1,77 @@
+// Gathers what src/report renders.
+import writeFileAtomic from 'write-file-atomic';
+import { problemOf } from '../core/errors';
+import { applyPlan } from '../core/fold/plan';
+import type { State, TaskKey } from '../core/state';
+import { changeOf, runningAgent, standingWork, taskAt } from '../core/tasks';
+import type { Diff, ReportInput } from '../report/input';
+import { readMemory } from '../report/progress';
+import { renderSummary } from '../report/summary';
+import { criteriaOf } from '../spec/criteria';
+import type { SpecLocation } from '../spec/types';
+import { diffText } from '../workspace/git/trees';
+import { readPlan } from './client/plan';
+import { reportFile } from './files';
+import { maskFor } from './lessons';
+
+const MAX_DIFFS = 200;
+const MAX_DIFF_BYTES = 100_000;
+const MAX_TOTAL_DIFF_BYTES = 4_000_000;
+
+/** Returns the file. */
+export async function writeSummary(location: SpecLocation, state: State, live: boolean): Promise<string> {
+  const file = reportFile(location, 'summary');
+  await writeFileAtomic(file, renderSummary(await reportInput(location, state, live)));
+  return file;
+}
+
+export async function reportInput(location: SpecLocation, state: State, live: boolean): Promise<ReportInput> {
+  return {
+    specName: location.name,
+    specPath: location.path,
+    live,
+    ...fromTaskFile(location, state),
+    diffs: await diffsOf(location.root, state),
+    memory: readMemory(reportFile(location, 'progress')),
+    mask: maskFor(location.root),
+    now: new Date().toISOString(),
+  };
+}
+
+function fromTaskFile(location: SpecLocation, stored: State): Pick<ReportInput, 'state' | 'criteria' | 'boxes'> {
+  try {
+    const { spec, units, event } = readPlan(location, stored);
+    const current = applyPlan(stored, event);
+    const unitAt = new Map(units.flatMap(({ boxes }, index) => boxes.map(({ line }) => [line, current.order[index]])));
+    return {
+      state: runningAgent(stored) && current.tasks.length === stored.tasks.length ? stored : current,
+      criteria: criteriaOf(spec),
+      boxes: spec.tasks.map(({ name, title, status, optional, line }) => ({
+        name,
+        title,
+        status,
+        optional,
+        unit: unitAt.get(line) ?? null,
+      })),
+    };
+  } catch (error) {
+    // A run that ended over a broken task file still gets its report.
+    if (problemOf(error).code !== 'bad-spec' || !stored.run) throw error;
+    return { state: stored, criteria: [], boxes: [] };
+  }
+}
+
+async function diffsOf(root: string, state: State): Promise<Map<TaskKey, Diff>> {
+  const diffs = new Map<TaskKey, Diff>();
+  let leftBytes = MAX_TOTAL_DIFF_BYTES;
+  for (const key of [...new Set(state.history.toReversed())].slice(0, MAX_DIFFS)) {
+    const work = standingWork(taskAt(state, key));
+    const change = work && changeOf(work);
+    if (!change || leftBytes <= 0) continue;
+    // Its snapshots may have been pruned.
+    const diff = await diffText(root, [change.base, change.tree], { maxBytes: MAX_DIFF_BYTES }).catch(() => null);
+    if (diff) diffs.set(key, diff);
+    leftBytes -= diff?.text.length ?? 0;
+  }
+  return diffs;
+}

@@ -1,0 +1,96 @@
+// One call of `run`, from taking the lock to writing the summary.
+import type { Command } from '../core/commands';
+import { leftOver } from '../core/decide';
+import { problemOf, UserError } from '../core/errors';
+import type { RunEnd, State } from '../core/state';
+import type { SpecLocation } from '../spec/types';
+import { whyNoCommit } from '../workspace/git/commit';
+import { headTree } from '../workspace/git/repository';
+import { privateSocket } from '../workspace/process/platform';
+import type { Store } from './client/store';
+import { type Flags, type Setup, setUp } from './config/setup';
+import { type ControlServer, serveCommands } from './control';
+import { takeOver } from './exclusive';
+import { Loop } from './loop';
+import { Notifier } from './notify';
+import { prune } from './prune';
+import { writeSummary } from './report';
+import type { Listener, Session } from './session';
+import { advice, planStart } from './start';
+import { perform } from './steps';
+
+export interface RunOptions extends Listener {
+  /** Stops the run. */
+  signal: AbortSignal;
+  /** The run has started, and takes commands from now on. Nothing reaches the listener before this. */
+  onStart: (run: { setup: Setup; state: State; command: (command: Command) => Promise<string> }) => void;
+}
+
+export interface RunResult {
+  end: RunEnd;
+  state: State;
+  /** Why summary.html could not be written. */
+  summaryProblem: string | null;
+}
+
+/** Throws only if the run was refused. After that every failure is a `RunEnd`. */
+export async function runSpec(
+  store: Store,
+  location: SpecLocation,
+  flags: Flags,
+  options: RunOptions,
+): Promise<RunResult> {
+  const setup = setUp(store.root, flags);
+  const socket = privateSocket(store.folder);
+  const { session, leftovers, release } = await takeOver(store, location, socket);
+  let server: ControlServer | undefined;
+  try {
+    const loop = new Loop(session, setup);
+    const earlier: Parameters<NonNullable<Listener['onEvent']>>[] = [];
+    const stopCollecting = session.listen({ onEvent: (...heard) => earlier.push(heard) });
+    if (leftovers > 0)
+      session.notice(
+        `Ended ${leftovers === 1 ? 'a process' : `${leftovers} processes`} that an earlier run had left behind.`,
+      );
+    await begin(session, setup, flags);
+    server = await serveCommands(socket, (command) => loop.command(command));
+    stopCollecting();
+
+    options.onStart({ setup, state: session.state, command: (command) => loop.command(command) });
+    for (const heard of earlier) options.onEvent?.(...heard);
+    session.listen(options);
+    const notifier = new Notifier(session, setup.config.notify);
+    if (options.signal.aborted) loop.stop('person');
+    options.signal.addEventListener('abort', () => loop.stop('person'));
+
+    const end = await loop.run();
+    server.close();
+    const summaryProblem = await writeSummary(location, session.state, false).then(
+      () => null,
+      (error: unknown) => problemOf(error).problem,
+    );
+    await notifier.finish(end);
+    return { end, state: session.state, summaryProblem };
+  } finally {
+    server?.close();
+    release();
+    server?.hangUp();
+  }
+}
+
+async function begin(session: Session, setup: Setup, flags: Flags): Promise<void> {
+  const { repository } = session.files;
+  // Marks that a dead run's agent made must be gone before the file is read. A tick waits for this run's settings.
+  for (let step = leftOver(session.state); step; step = leftOver(session.state)) {
+    if (step.type === 'carry-out' && step.intent.type === 'tick') break;
+    await perform(session, step);
+  }
+  const { plan, event } = planStart(session.location, session.state, setup.settings, flags);
+  const obstacle = setup.settings.commit ? await whyNoCommit(repository) : null;
+  if (obstacle) throw new UserError('not-now', obstacle);
+  await prune(session.store, session.spec);
+  const [tree, head] = [await session.tree(), await session.keeper.keep(await headTree(repository))];
+  session.record(plan.event);
+  session.record({ ...event, tree, head });
+  for (const text of advice(session.state, plan, setup)) session.notice(text);
+}

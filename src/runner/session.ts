@@ -1,0 +1,126 @@
+// What the lock's holder works with: the journal, the working tree, and whoever is listening.
+import path from 'node:path';
+import type { Activity } from '../core/activity';
+import { UserError } from '../core/errors';
+import type { LoopEvent, NewEvent } from '../core/events';
+import type { Tree } from '../core/evidence';
+import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
+import type { Attempt, State, TaskKey } from '../core/state';
+import { labelOf, type StartedTask, taskAt } from '../core/tasks';
+import type { SpecLocation } from '../spec/types';
+import { Keeper } from '../workspace/git/refs';
+import { currentBranch } from '../workspace/git/repository';
+import { type SpecStore, specStoreOf, type Store } from './client/store';
+import { Files } from './files';
+import { Journal } from './journal';
+
+export interface Listener {
+  /** `state` has the event in it. */
+  onEvent?: (event: LoopEvent, state: State) => void;
+  onActivity?: (activity: Activity) => void;
+}
+
+export function registryOf(store: Store): string {
+  return path.join(store.folder, 'processes');
+}
+
+export function keeperOf(store: Store, spec: SpecStore): Keeper {
+  return new Keeper(store.root, `${store.id}/${spec.id}`);
+}
+
+export class Session {
+  readonly spec: SpecStore;
+  readonly files: Files;
+  readonly keeper: Keeper;
+  /** Ends whatever agent or check is running. */
+  readonly stopper = new AbortController();
+  private readonly journal: Journal;
+  private readonly listeners = new Set<Listener>();
+  private readonly idPrefix = Date.now().toString(36);
+  private logs = 0;
+  private knownTree: Tree | null = null;
+
+  constructor(
+    readonly store: Store,
+    readonly location: SpecLocation,
+  ) {
+    this.spec = specStoreOf(store, location.path);
+    this.journal = new Journal(this.spec);
+    this.keeper = keeperOf(store, this.spec);
+    this.files = new Files(store, location, (file, why) =>
+      this.notice(`${file} is left out of snapshots, diffs and undo, because ${why}.`),
+    );
+  }
+
+  get state(): State {
+    return this.journal.state;
+  }
+
+  get settings(): Settings {
+    return this.state.run?.settings ?? DEFAULT_SETTINGS;
+  }
+
+  /** Returns the way to stop listening. */
+  listen(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  record(newEvent: NewEvent): void {
+    const event = this.journal.append(newEvent);
+    const { state } = this;
+    for (const { onEvent } of [...this.listeners]) onEvent?.(event, state);
+  }
+
+  notice(text: string): void {
+    this.record({ type: 'notice', text });
+  }
+
+  show(activity: Activity): void {
+    for (const { onActivity } of this.listeners) onActivity?.(activity);
+  }
+
+  /** A snapshot of the working tree, kept from `git gc`. It is reused until `filesMayHaveChanged`. */
+  async tree(): Promise<Tree> {
+    return (this.knownTree ??= await this.keeper.keep(await this.files.snapshots.take()));
+  }
+
+  /** To be called after anything that writes files or lets time pass. */
+  filesMayHaveChanged(): void {
+    this.knownTree = null;
+  }
+
+  newLogFile(kind: string): string {
+    return path.join(this.spec.logs, `${this.idPrefix}-${String(++this.logs).padStart(4, '0')}-${kind}.log`);
+  }
+
+  startedTask(key: TaskKey): StartedTask {
+    const task = taskAt(this.state, key);
+    if (!task.work) throw new Error(`Task ${labelOf(task)} has not been started.`);
+    return { ...task, work: task.work };
+  }
+
+  latestAttempt(key: TaskKey): Attempt {
+    const attempt = this.startedTask(key).work.attempts.at(-1);
+    if (!attempt) throw new Error(`Task ${labelOf(taskAt(this.state, key))} has no attempt.`);
+    return attempt;
+  }
+
+  /** On another branch the files are other files, so nothing may be built, ticked or undone there. */
+  async requireBranchOf(key: TaskKey): Promise<void> {
+    const task = this.startedTask(key);
+    const { branch } = task.work;
+    const now = await currentBranch(this.files.repository);
+    if (now === branch) return;
+    const nameOf = (name: string | null): string => (name === null ? 'a detached HEAD' : `the branch "${name}"`);
+    throw new UserError('person-needed', {
+      problem: `Task ${labelOf(task)} was started on ${nameOf(branch)}, and now ${nameOf(now)} is checked out. Nothing was ticked or undone.`,
+      nextStep: `Go back with "git switch ${branch ?? '--detach'}", or let go of the task with "ralph-loop skip --keep --task ${task.unit.name}".`,
+    });
+  }
+
+  dispose(): void {
+    this.journal.close();
+    this.files.dispose();
+  }
+}

@@ -1,0 +1,99 @@
+// What is settled before a run's first step, for a real run and for a dry one.
+import { UserError } from '../core/errors';
+import type { NewEvent } from '../core/events';
+import { applyPlan } from '../core/fold/plan';
+import type { Settings } from '../core/settings';
+import type { State, TaskKey } from '../core/state';
+import { findTask } from '../core/tasks';
+import { redWindow, expectsRed } from '../core/checks';
+import type { SpecLocation } from '../spec/types';
+import { suggestsSections } from '../spec/units';
+import { type Plan, readPlan } from './client/plan';
+import type { Flags, Setup } from './config/setup';
+
+export interface Start {
+  plan: Plan;
+  event: Omit<Extract<NewEvent, { type: 'run-started' }>, 'tree' | 'head'>;
+}
+
+/** Throws if the spec or the flags cannot be used. */
+export function planStart(location: SpecLocation, state: State, settings: Settings, flags: Flags): Start {
+  if (location.path.startsWith('../')) {
+    throw new UserError('bad-spec', {
+      problem: `${location.path} is outside the repository ${location.root}.`,
+      nextStep: 'Run the command in the repository that holds the spec, or move the spec into this one.',
+    });
+  }
+  const plan = readPlan(location, state, settings);
+  const { order } = applyPlan(state, plan.event);
+  const keyOf = (flag: string, name: string | undefined): TaskKey | null =>
+    name === undefined ? null : (order[indexOf(plan, flag, name)] ?? null);
+  for (const name of settings.expectRed ?? []) {
+    if (!findTask(plan.spec.tasks, name)) continue;
+    indexOf(plan, '"expectRed"', name);
+  }
+  return {
+    plan,
+    event: { type: 'run-started', settings, only: keyOf('--task', flags.task), until: keyOf('--until', flags.until) },
+  };
+}
+
+function indexOf({ spec, units }: Plan, flag: string, name: string): number {
+  const unit = findTask(units, name);
+  if (unit) return units.indexOf(unit);
+  const refuse = (problem: string, nextStep: string): UserError =>
+    new UserError('bad-argument', { problem: `${flag}: ${problem}`, nextStep });
+  const box = findTask(spec.tasks, name);
+  const holder = box && units.find(({ boxes }) => boxes.some(({ line }) => line === box.line));
+  if (holder)
+    throw refuse(`${name} is a part of task ${holder.name}.`, `Name ${holder.name}, or use --granularity subtask.`);
+  if (box) {
+    const below = units.findLastIndex(({ line }) => isBelow(spec, line, box.line));
+    if (flag === '--until' && below >= 0) return below;
+    throw refuse(
+      `${name} has subtasks, and each is a task of its own in this run.`,
+      'Name one of them, or use --granularity task.',
+    );
+  }
+  const sharing = spec.tasks.filter(({ id }) => id === name).map((task) => task.name);
+  if (sharing.length > 0)
+    throw refuse(`several tasks have the id ${name}.`, `Name one by its position: ${sharing.join(', ')}.`);
+  throw refuse(`${spec.location.path} has no task ${name}.`, '"ralph-loop tasks" lists them.');
+}
+
+function isBelow(spec: Plan['spec'], line: number, ancestor: number): boolean {
+  const parent = spec.tasks.find((task) => task.line === line)?.parentLine ?? null;
+  return parent !== null && (parent === ancestor || isBelow(spec, parent, ancestor));
+}
+
+/** What the person should know before they walk away. `state` has the run started. */
+export function advice(state: State, { spec }: Plan, { settings, builder, reviewer }: Setup): string[] {
+  const agents = [...new Set([builder, reviewer ?? builder].map((agent) => agent.name))].map((name) =>
+    name === builder.name ? builder : (reviewer ?? builder),
+  );
+  const window = redWindow(state).filter(({ unit }) => unit.parts.length > 0);
+  const namesOf = (tasks: typeof window): string => tasks.map(({ unit }) => unit.name).join(', ');
+  const failing = window.filter((task) => expectsRed(state, task));
+  const following = window.filter((task) => !expectsRed(state, task));
+  return [
+    ...spec.warnings.slice(0, 20).map(({ line, message }) => `${spec.location.path}:${line}: ${message}`),
+    spec.warnings.length > 20 && `"ralph-loop tasks" shows ${spec.warnings.length - 20} more warnings.`,
+    failing.length > 0 && `Tests are expected to fail after task ${namesOf(failing)}.`,
+    following.length > 0 && `Tests that an earlier task left failing may stay red during task ${namesOf(following)}.`,
+    settings.granularity === 'task' &&
+      suggestsSections(spec) &&
+      'This list has many short tasks under headings. --granularity section would save most of the agent runs.',
+    ...agents.map(
+      ({ title, reportsCost }) =>
+        settings.maxCost !== null &&
+        !reportsCost &&
+        `${title} reports no cost, so --max-cost cannot be enforced for it. Use --max-minutes or --max-iterations.`,
+    ),
+    ...agents.map(
+      ({ title, reportsTokens }) =>
+        settings.maxTokens !== null &&
+        !reportsTokens &&
+        `${title} reports no tokens, so --max-tokens cannot be enforced for it. Use --max-minutes or --max-iterations.`,
+    ),
+  ].filter((line) => line !== false);
+}

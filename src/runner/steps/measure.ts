@@ -1,0 +1,155 @@
+// Finding out what a task has changed, and whether that has moved since.
+import type { Change, FileChange, Tree } from '../../core/evidence';
+import type { TaskKey } from '../../core/state';
+import type { StartedTask } from '../../core/tasks';
+import { documentsOf } from '../../spec/find';
+import { decode } from '../../spec/encoding';
+import { withoutMarks } from '../../spec/tick';
+import { baseOf, ownFiles } from '../../workspace/change';
+import { type ChangedFile, definitionPaths, findFlags, type FlagScope, wantsText } from '../../workspace/flags';
+import { headTree } from '../../workspace/git/repository';
+import { changedFiles, differences, readBlobs } from '../../workspace/git/trees';
+import { wipedFiles } from '../../workspace/wiped';
+import type { Session } from '../session';
+
+const MAX_LISTED = 1000;
+const MAX_TEXT_BYTES = 5 * 1024 * 1024;
+/** All the texts of one change together, so that a huge change cannot exhaust memory. */
+const MAX_TOTAL_BYTES = 24 * 1024 * 1024;
+const MAX_DEFINITION_DEPTH = 4;
+
+export async function measure(session: Session, key: TaskKey): Promise<void> {
+  const { files, store, location } = session;
+  const task = session.startedTask(key);
+  const { tree, number } = session.latestAttempt(key);
+  const { base, outside } = await baseOf(files.repository, files.ownershipOf(task.work, tree), tree);
+  await session.keeper.keep(base);
+  const changed = await changedFiles(store.root, base, tree);
+  const { flags, editedTests } = await judge(session, task, { base, tree, files: changed });
+  const written = new Set([
+    location.path,
+    ...task.work.attempts.flatMap(({ checkRuns }) => checkRuns.flatMap(({ wrote }) => wrote)),
+  ]);
+  const change: Change = {
+    base,
+    tree,
+    files: changed.slice(0, MAX_LISTED),
+    fileCount: changed.length,
+    flags: flags.slice(0, MAX_LISTED),
+    editedTests: editedTests.slice(0, MAX_LISTED),
+    outside: outside.filter((file) => !written.has(file)).slice(0, MAX_LISTED),
+  };
+  session.record({ type: 'change-measured', task: key, attempt: number, change });
+}
+
+export async function observe(session: Session, key: TaskKey): Promise<void> {
+  const { files, store, location } = session;
+  const attempt = session.latestAttempt(key);
+  await session.requireBranchOf(key);
+  const tree = await session.tree();
+  const paths = (await differences(store.root, attempt.tree, tree))
+    .map(({ path }) => path)
+    .filter((file) => !files.isReport(file));
+  const own =
+    paths.length > 0
+      ? await ownFiles(files.repository, files.ownershipOf(session.startedTask(key).work, tree))
+      : new Map();
+  // No check reads the task file, and the person may tick and add tasks there at any time.
+  const moved = paths.some((file) => own.has(file))
+    ? 'own'
+    : paths.some((file) => file !== location.path)
+      ? 'other'
+      : null;
+  session.record({ type: 'tree-observed', task: key, attempt: attempt.number, tree, moved });
+}
+
+async function judge(
+  session: Session,
+  task: StartedTask,
+  change: { base: Tree; tree: Tree; files: FileChange[] },
+): Promise<Pick<Change, 'flags' | 'editedTests'>> {
+  const { store, location, state, settings } = session;
+  if (change.files.length === 0) return { flags: [], editedTests: [] };
+  const folder = location.path.slice(0, location.path.lastIndexOf('/') + 1);
+  // A document that was deleted is no longer found on the disk.
+  const gone = change.files.filter(
+    ({ status, path }) =>
+      status === 'deleted' &&
+      /^(requirements|design|bugfix|spec|plan|proposal)\.md$/.test(path.replace(folder, '')) &&
+      path.startsWith(folder),
+  );
+  const scope: FlagScope = {
+    checks: [...new Set([...(settings.checks ?? existingChecks(session, task)), ...settings.finalChecks])],
+    specDocuments: [...documentsOf(location), ...gone.map(({ path }) => path), location.path],
+    taskText: task.work.text,
+    allowEdits: settings.allowEdits,
+    wiped: state.origin
+      ? await wipedFiles(store.root, state.origin, change, () => headTree(session.files.repository))
+      : [],
+  };
+  scope.definitions = await definitionsIn(store.root, change.base, scope);
+  return findFlags(await withTexts(session, change, scope), scope);
+}
+
+/** The detected checks that had found tests before this task began. The task's own new ones are its to shape. */
+function existingChecks({ state }: Session, { key, work }: StartedTask): string[] {
+  const earlier = [...state.pastRuns, state.run].flatMap((run) =>
+    typeof run?.baseline === 'object' && run.baseline ? run.baseline : [],
+  );
+  const ticks = state.tasks.flatMap((task) =>
+    task.key === key ? [] : (task.work?.attempts.at(-1)?.checkRuns.at(-1) ?? []),
+  );
+  const results = [...earlier.filter(({ startedAt }) => startedAt <= work.startedAt), ...ticks].flatMap(
+    (run) => run.results,
+  );
+  return results.filter(({ status }) => status !== 'no-tests').map(({ command }) => command);
+}
+
+async function definitionsIn(root: string, base: Tree, scope: FlagScope): Promise<Record<string, string | null>> {
+  const definitions: Record<string, string | null> = {};
+  for (let depth = 0; depth < MAX_DEFINITION_DEPTH; depth++) {
+    const unread = definitionPaths({ ...scope, definitions }).filter((file) => !Object.hasOwn(definitions, file));
+    const blobs = await readBlobs(
+      root,
+      unread.map((file) => `${base}:${file}`),
+      MAX_TEXT_BYTES,
+    );
+    for (const [index, file] of unread.entries()) definitions[file] = blobs[index]?.toString() ?? null;
+  }
+  return definitions;
+}
+
+async function withTexts(
+  { store, location }: Session,
+  change: { base: Tree; tree: Tree; files: FileChange[] },
+  scope: FlagScope,
+): Promise<ChangedFile[]> {
+  const wanted = change.files.filter(
+    ({ path, from }) => wantsText(path, scope) || (from !== undefined && wantsText(from, scope)),
+  );
+  const names = wanted.flatMap(({ path, from }) => [`${change.base}:${from ?? path}`, `${change.tree}:${path}`]);
+  const blobs = await readBlobs(store.root, names, MAX_TEXT_BYTES, MAX_TOTAL_BYTES);
+  const textOf = (file: string, blob: Buffer | null | undefined): string | null => {
+    if (!blob) return null;
+    const { text } = decode(blob);
+    if (file !== location.path) return text.includes('\0') ? null : text;
+    try {
+      return withoutMarks(location, blob);
+    } catch {
+      // A task file that no longer parses is compared as it is.
+      return text;
+    }
+  };
+  const texts = new Map(
+    wanted.map(({ path }, index) => [
+      path,
+      { before: textOf(path, blobs[2 * index]), after: textOf(path, blobs[2 * index + 1]) },
+    ]),
+  );
+  return change.files.map(({ path, from, status }) => ({
+    path,
+    from,
+    status,
+    ...(texts.get(path) ?? { before: null, after: null }),
+  }));
+}

@@ -1,0 +1,74 @@
+import { matchTasks } from '../../core/plan';
+import type { Intent, TaskKey } from '../../core/state';
+import { changeOf, type StartedTask } from '../../core/tasks';
+import { entryOf } from '../../report/entry';
+import { addEntry } from '../../report/progress';
+import { addTime } from '../../report/times';
+import { parseSpec } from '../../spec/read';
+import { boxesToTick, withMarks } from '../../spec/tick';
+import { commitTask } from '../../workspace/git/commit';
+import { unitIn } from '../briefing';
+import { readPlan, refOf } from '../client/plan';
+import { reportFile } from '../files';
+import { maskFor } from '../lessons';
+import type { Session } from '../session';
+import { findBoxes, setMarks } from './boxes';
+
+type TickIntent = Extract<Intent, { type: 'tick' }>;
+
+/** Chooses the boxes: those that the builder was given, less what it handed back and what has been added since. */
+export async function startTick(session: Session, key: TaskKey): Promise<void> {
+  await session.requireBranchOf(key);
+  // A person's command came in meanwhile, and goes first.
+  if (session.state.intent) return;
+  const { work } = session.startedTask(key);
+  const plan = readPlan(session.location, session.state);
+  const parts = unitIn(plan, session.state, key)?.parts ?? [];
+  const handedBack = new Set(work.attempts.at(-1)?.handbacks.map(({ name }) => name));
+  const matches = matchTasks(work.parts, parts);
+  const held = parts.filter((_, index) => {
+    const given = work.parts[matches[index] ?? -1];
+    return !given || handedBack.has(given.name);
+  });
+  const boxes = boxesToTick(plan.spec, parts, held);
+  const left = parts.filter(({ line }) => !boxes.some((box) => box.line === line));
+  session.record({ type: 'tick-started', task: key, boxes: boxes.map(refOf), left: left.map(refOf) });
+}
+
+/** Every part of it can be repeated after a crash. */
+export async function finishTick(session: Session, intent: TickIntent): Promise<void> {
+  const { location } = session;
+  const task = session.startedTask(intent.task);
+  await session.requireBranchOf(task.key);
+  setMarks(location, intent.boxes, 'done');
+  session.filesMayHaveChanged();
+  const entry = entryOf(session.state, task.key, { endedAt: intent.at, mask: maskFor(location.root) });
+  addEntry(reportFile(location, 'progress'), location.name, entry);
+  addTime(reportFile(location, 'times'), location.name, entry);
+  const commit = session.settings.commit ? await commitOf(session, task, intent) : null;
+  session.record({ type: 'task-ticked', task: task.key, commit });
+}
+
+async function commitOf(session: Session, { unit, work }: StartedTask, { boxes }: TickIntent): Promise<string | null> {
+  const { location } = session;
+  const { commit, whole, nested } = await commitTask(session.files.repository, {
+    change: changeOf(work),
+    message: `${unit.title.replace(/\s+/g, ' ')}\n\nTask ${unit.name} of ${location.path}\n`,
+    taskFile: location.path,
+    tickIn: (bytes) => {
+      try {
+        const spec = parseSpec(location, bytes);
+        const found = findBoxes(spec, boxes);
+        return found.length === boxes.length ? withMarks(spec, found, 'done') : null;
+      } catch {
+        // The committed version is not a task file yet.
+        return null;
+      }
+    },
+  });
+  if (whole.length > 0)
+    session.notice(`The commit holds all of ${whole.join(', ')}, since the task's edits build on uncommitted ones.`);
+  if (nested.length > 0)
+    session.notice(`These are in a repository of their own, and were not committed: ${nested.join(', ')}.`);
+  return commit;
+}

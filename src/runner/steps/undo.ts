@@ -1,0 +1,85 @@
+// Taking a task back, and reopening one.
+import { problemOf, UserError } from '../../core/errors';
+import type { Tree } from '../../core/evidence';
+import type { Intent, TaskKey, Work } from '../../core/state';
+import { changeOf, labelOf, standingWork, taskAt } from '../../core/tasks';
+import { readSpec } from '../../spec/read';
+import { withMarks } from '../../spec/tick';
+import { graft, writeBlob } from '../../workspace/git/repository';
+import { applyRevert, planRevert } from '../../workspace/git/revert';
+import { differences, treeExists } from '../../workspace/git/trees';
+import { unitIn } from '../briefing';
+import { readPlan, refOf } from '../client/plan';
+import type { Session } from '../session';
+import { findBoxes, setMarks } from './boxes';
+
+/** Records the intent, or throws with nothing changed. Returns the snapshot that holds what will be removed. */
+export async function startUndo(session: Session, key: TaskKey, skip: boolean): Promise<Tree> {
+  const { repository, snapshots } = session.files;
+  const task = taskAt(session.state, key);
+  const work = standingWork(task);
+  if (work && work === task.work && !work.tick) await session.requireBranchOf(key);
+  const change = work && changeOf(work);
+  if (change && !(await treeExists(repository.root, change.base))) {
+    throw new UserError('not-now', {
+      problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
+      nextStep: 'Take it back with git, or untick it with "ralph-loop reopen".',
+    });
+  }
+  session.filesMayHaveChanged();
+  const from = await session.keeper.keep(await withoutTick(session, await session.tree(), work));
+  const plan = change ? await planRevert(repository, change, from, snapshots.leftOut) : { tree: from };
+  if ('conflicts' in plan) {
+    throw new UserError('person-needed', {
+      problem: `Nothing was changed, because later edits overlap those of task ${labelOf(task)} in:\n${plan.conflicts.map((file) => `- ${file}`).join('\n')}`,
+      nextStep: skip
+        ? 'Take those edits back first, or keep all the files with "ralph-loop skip --keep".'
+        : 'Take those edits back first, or mend the files by hand. "ralph-loop diff" shows what the task did.',
+    });
+  }
+  session.record({ type: 'undo-started', task: key, from, to: await session.keeper.keep(plan.tree), skip });
+  return from;
+}
+
+/** Where the task itself edited the task file, its tick next to that edit must not pass for an overlap. */
+async function withoutTick({ files, location }: Session, tree: Tree, work: Work | undefined): Promise<Tree> {
+  const change = work && changeOf(work);
+  if (!work?.tick || !change) return tree;
+  const entry = (await differences(location.root, change.base, change.tree)).find(
+    ({ path }) => path === location.path,
+  )?.after;
+  if (!entry) return tree;
+  const spec = readSpec(location);
+  const id = await writeBlob(
+    files.repository,
+    withMarks(spec, findBoxes(spec, work.tick.boxes), 'open'),
+    location.path,
+  );
+  return graft(files.repository, tree, new Map([[location.path, { mode: entry.mode, id }]]));
+}
+
+export async function finishUndo(
+  session: Session,
+  { task: key, from, to }: Extract<Intent, { type: 'undo' }>,
+): Promise<void> {
+  try {
+    setMarks(session.location, standingWork(taskAt(session.state, key))?.tick?.boxes ?? [], 'open');
+  } catch (error) {
+    // A task file that is gone has no tick to take back.
+    if (problemOf(error).code !== 'bad-spec') throw error;
+  }
+  session.filesMayHaveChanged();
+  await applyRevert(session.files.repository, [from, to], await session.tree());
+  session.filesMayHaveChanged();
+  session.record({ type: 'task-undone', task: key });
+}
+
+export function finishReopen(session: Session, key: TaskKey): void {
+  const { location, state } = session;
+  const unit = unitIn(readPlan(location, state), state, key);
+  const required = unit?.boxes.filter(({ optional, line }) => !optional || line === unit.line).map(refOf);
+  const ticked = taskAt(state, key).work?.tick?.boxes ?? [];
+  setMarks(location, [...ticked, ...(required ?? [])], 'open');
+  session.filesMayHaveChanged();
+  session.record({ type: 'task-reopened', task: key });
+}
