@@ -1,0 +1,81 @@
+// The editor acts on a run only through the command line, so both obey the same rules.
+import { spawn } from 'node:child_process';
+import * as vscode from 'vscode';
+import { type Problem, UserError } from '../../core/errors';
+import { SETTINGS } from '../names';
+
+const MAX_OUTPUT = 4_000_000;
+
+export class Cli {
+  readonly script: string;
+  /** On the desktop the editor's Node is Electron, which this variable makes act as Node. */
+  readonly env = { ELECTRON_RUN_AS_NODE: '1' };
+
+  constructor(context: vscode.ExtensionContext) {
+    this.script = context.asAbsolutePath('dist/cli.js');
+  }
+
+  get node(): string {
+    return vscode.workspace.getConfiguration(SETTINGS).get<string>('nodePath', '') || process.execPath;
+  }
+
+  /** Runs a command with `--json`, and gives its last line. A refusal is thrown. */
+  async json<Reply = { message: string }>(cwd: string, args: string[], input = ''): Promise<Reply> {
+    const result = await this.spawn(cwd, [...args, '--json'], input);
+    const reply = parsed(result.stdout) ?? parsed(result.stdout.trimEnd().split('\n').at(-1) ?? '');
+    if (reply?.type === 'error') throw new UserError(reply.code, reply);
+    if (!reply) throw failure(args, result);
+    return reply as Reply;
+  }
+
+  async run(cwd: string, args: string[]): Promise<void> {
+    const result = await this.spawn(cwd, args, '');
+    if (result.code !== 0) throw failure(args, result);
+  }
+
+  private spawn(cwd: string, args: string[], input: string): Promise<Result> {
+    assertTrusted();
+    return new Promise((resolve, reject) => {
+      const env = { ...process.env, ...this.env };
+      const child = spawn(this.node, [this.script, ...args], { cwd, env, windowsHide: true });
+      const result: Result = { code: null, stdout: '', stderr: '' };
+      for (const name of ['stdout', 'stderr'] as const) {
+        child[name].setEncoding('utf8');
+        child[name].on('data', (chunk: string) => (result[name] = (result[name] + chunk).slice(-MAX_OUTPUT)));
+      }
+      child.stdin.on('error', () => undefined).end(input);
+      child.on('close', (code) => resolve({ ...result, code }));
+      child.on('error', (cause) => {
+        const problem = `Cannot start ${this.node}: ${cause.message}.`;
+        reject(new UserError('internal', { problem, nextStep: 'Check the setting ralphLoop.nodePath.', cause }));
+      });
+    });
+  }
+}
+
+export function assertTrusted(): void {
+  if (vscode.workspace.isTrusted) return;
+  throw new UserError('not-now', {
+    problem: 'Ralph Loop runs nothing in an untrusted workspace.',
+    nextStep: 'Trust the workspace first.',
+  });
+}
+
+interface Result {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+function parsed(text: string): ({ type?: string } & Problem) | null {
+  try {
+    return JSON.parse(text) as { type?: string } & Problem;
+  } catch {
+    return null;
+  }
+}
+
+function failure(args: string[], { code, stderr }: Result): UserError {
+  const problem = stderr.trim().slice(-1000) || `"ralph-loop ${args[0] ?? ''}" ended with ${code ?? 'a signal'}.`;
+  return new UserError('internal', { problem, nextStep: '' });
+}

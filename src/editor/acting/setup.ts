@@ -1,0 +1,144 @@
+// What is missing before a first run, and the ways to get it.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { type Problem, problemOf } from '../../core/errors';
+import { isFile } from '../../spec/files';
+import { writeSkeleton } from '../../spec/skeleton';
+import { git } from '../../workspace/git/git';
+import type { Catalog } from '../model/catalog';
+import { stampOf } from '../model/files';
+import { CONFIG_FILE, type Repository } from '../model/repository';
+import { coalesce, Signal } from '../model/signal';
+import type { SetupAction } from '../protocol/messages';
+import type { Notice } from '../protocol/view';
+import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../views/notices';
+import { assertTrusted, type Cli } from './cli';
+import type { Terminals } from './terminals';
+
+export class Setup implements vscode.Disposable {
+  /** The workspace's folders are to be searched again. */
+  readonly onLookAgain = new Signal();
+  private readonly probes = new Map<string, { stamp: string; problem: Problem | null }>();
+  private readonly soon = coalesce(200, () => this.onLookAgain.fire());
+  readonly lookAgainSoon = this.soon.request;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly cli: Cli,
+    private readonly terminals: Terminals,
+    private readonly catalog: Catalog,
+  ) {}
+
+  notices(): Notice[] {
+    if (!vscode.workspace.workspaceFolders?.length) return [NO_FOLDER];
+    if (!vscode.workspace.isTrusted) return [UNTRUSTED];
+    if (this.catalog.specs.length === 0) return [NO_SPEC];
+    const notices = this.catalog.repositories.flatMap((repository) => {
+      const problem = repository.specs.length > 0 && (repository.home.problem ?? this.probe(repository));
+      return (problem && noticeOf(problem, repository.root)) || [];
+    });
+    return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
+  }
+
+  async perform(action: SetupAction): Promise<unknown> {
+    const { executeCommand } = vscode.commands;
+    switch (action.type) {
+      case 'open-folder':
+        return executeCommand('vscode.openFolder');
+      case 'trust':
+        return executeCommand('workbench.trust.manage');
+      case 'walkthrough':
+        return executeCommand('workbench.action.openWalkthrough', `${this.context.extension.id}#start`);
+      case 'look-again':
+        this.lookAgain();
+        return;
+      case 'demo':
+        return this.openDemo();
+      case 'new-spec':
+        return this.newSpec();
+      case 'doctor':
+        return this.doctor();
+      case 'git-init':
+        if (this.isOurs(action.root)) await git(action.root, ['init']);
+        this.lookAgain();
+        return;
+      case 'open-config':
+        return this.isOurs(action.root) && openConfig(action.root);
+    }
+  }
+
+  dispose(): void {
+    this.soon.dispose();
+  }
+
+  private isOurs(root: string): boolean {
+    return this.catalog.repositories.some((repository) => repository.root === root);
+  }
+
+  private lookAgain(): void {
+    this.probes.clear();
+    this.onLookAgain.fire();
+  }
+
+  /** Whether a run could start here. A dry run is asked, once for each state of the config. */
+  private probe({ root, specs }: Repository): Problem | null {
+    if (specs.some(({ isLive }) => isLive)) this.probes.delete(root);
+    const spec = specs.find(({ problem, status }) => !problem && status.state !== 'complete');
+    if (!spec || specs.some(({ isLive, isStarting }) => isLive || isStarting)) return null;
+    const stamp = stampOf(path.join(root, CONFIG_FILE));
+    const known = this.probes.get(root);
+    if (known?.stamp === stamp) return known.problem;
+    const probe = { stamp, problem: null as Problem | null };
+    this.probes.set(root, probe);
+    this.cli.json(root, ['run', spec.id, '--dry-run']).catch((error: unknown) => {
+      probe.problem = problemOf(error);
+      this.catalog.changed.fire(null);
+    });
+    return null;
+  }
+
+  private async openDemo(): Promise<void> {
+    assertTrusted();
+    const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-'));
+    const folder = path.join(parent, 'ralph-loop-demo');
+    fs.mkdirSync(folder);
+    await this.cli.run(parent, ['demo', '--setup', folder]);
+    const forceNewWindow = Boolean(vscode.workspace.workspaceFolders?.length);
+    await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow });
+  }
+
+  private async newSpec(): Promise<void> {
+    assertTrusted();
+    const folder = await pickFolder();
+    if (folder === undefined) return;
+    const name = await vscode.window.showInputBox({
+      title: 'New Spec',
+      prompt: 'The name of its folder in .kiro/specs',
+      placeHolder: 'user-login',
+      validateInput: (text) => (text.trim() ? null : 'A spec needs a name.'),
+    });
+    if (name === undefined) return;
+    const location = writeSkeleton(folder, name.trim().replace(/\s+/g, '-'));
+    this.onLookAgain.fire();
+    await vscode.window.showTextDocument(vscode.Uri.file(path.join(folder, location.path)), { preview: false });
+  }
+
+  private async doctor(): Promise<void> {
+    const cwd = vscode.workspace.workspaceFolders?.length ? await pickFolder() : os.homedir();
+    if (cwd !== undefined) this.terminals.open('Ralph Loop: Doctor', cwd, ['doctor'], null);
+  }
+}
+
+async function pickFolder(): Promise<string | undefined> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0) await vscode.commands.executeCommand('vscode.openFolder');
+  return (folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0])?.uri.fsPath;
+}
+
+async function openConfig(root: string): Promise<void> {
+  const file = path.join(root, CONFIG_FILE);
+  if (!isFile(file)) fs.writeFileSync(file, '{\n}\n', { flag: 'wx' });
+  await vscode.window.showTextDocument(vscode.Uri.file(file));
+}

@@ -1,0 +1,175 @@
+// The host's side of the panel. The page holds no state of the run: each time it loads, it is sent everything.
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/errors';
+import type { Setup } from '../acting/setup';
+import { ActivityFeed } from '../model/activity';
+import type { Catalog } from '../model/catalog';
+import type { Disposable } from '../model/signal';
+import { inOrderOfNeed, needOf, needsPerson } from '../model/standing';
+import type { TrackedSpec } from '../model/tracked-spec';
+import { VIEW_ID } from '../names';
+import { type Action, type FileRef, type Selection, ToHost } from '../protocol/messages';
+import type { Card, InlineDiff, ToPanel } from '../protocol/view';
+import { inlineDiffOf } from '../views/inline-diff';
+import { specCardOf } from '../views/spec-card';
+import { taskCardOf } from '../views/task-card';
+import { pageOf } from './page';
+import { TreeSender } from './tree-sender';
+
+type Focus = Extract<ToPanel, { type: 'focus' }>['on'];
+
+export class Panel implements vscode.Disposable {
+  private view: vscode.WebviewView | null = null;
+  /** Null while there is no page to send to. */
+  private page: { tree: TreeSender; activity: ActivityFeed; card: string } | null = null;
+  /** Undefined until the page has said what it was showing before a reload. */
+  private pinned: Selection | null | undefined;
+  private focus: Focus | null = null;
+  private renders = 0;
+  private isRenderDue = false;
+  private readonly needs = new WeakMap<TrackedSpec, string>();
+  private readonly listener: Disposable;
+
+  constructor(
+    private readonly extension: vscode.Uri,
+    private readonly catalog: Catalog,
+    private readonly setup: Setup,
+    private readonly perform: (action: Action) => Promise<boolean>,
+  ) {
+    this.listener = catalog.changed.on((spec) => {
+      if (spec) this.yieldToNeedOf(spec);
+      this.renderSoon();
+    });
+  }
+
+  attach(view: vscode.WebviewView): void {
+    this.view = view;
+    const localResourceRoots = ['dist', 'media'].map((folder) => vscode.Uri.joinPath(this.extension, folder));
+    view.webview.options = { enableScripts: true, enableForms: false, localResourceRoots };
+    view.webview.onDidReceiveMessage((message: unknown) => {
+      const { data } = ToHost.safeParse(message);
+      if (data) void this.receive(data);
+    });
+    view.onDidChangeVisibility(() => view.visible || this.closePage());
+    view.onDidDispose(() => this.closePage());
+    view.webview.html = pageOf(view.webview, this.extension);
+  }
+
+  /** Lets the card follow the run again. */
+  follow(): void {
+    this.pinned = null;
+    this.renderSoon();
+  }
+
+  async reveal(selection?: Selection | null, focus?: Focus): Promise<void> {
+    if (selection !== undefined) this.pinned = selection;
+    await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
+    this.focus = focus ?? null;
+    this.renderSoon();
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.closePage();
+  }
+
+  private closePage(): void {
+    const { page } = this;
+    this.page = null;
+    page?.activity.dispose();
+  }
+
+  private post(message: ToPanel): void {
+    if (this.page) void this.view?.webview.postMessage(message);
+  }
+
+  private async receive(message: ToHost): Promise<void> {
+    switch (message.type) {
+      case 'ready': {
+        this.closePage();
+        const activity = new ActivityFeed((spec, lines) => this.post({ type: 'activity', spec, lines }));
+        this.page = { tree: new TreeSender(), activity, card: '' };
+        if (this.pinned === undefined) this.pinned = message.pinned;
+        return this.render();
+      }
+      case 'select':
+        this.pinned = message.selection;
+        return this.render();
+      case 'read-diff': {
+        this.post({ type: 'diff', id: message.id, diff: await this.diffOf(message.file) });
+        return;
+      }
+      case 'act': {
+        const ok = await this.perform(message.action);
+        await this.render();
+        this.post({ type: 'settled', ticket: message.ticket, ok });
+        return;
+      }
+    }
+  }
+
+  private async diffOf(file: FileRef): Promise<InlineDiff> {
+    const root = this.catalog.get(file.spec)?.location.root;
+    try {
+      return root === undefined ? { lines: [], note: 'The spec is gone.' } : await inlineDiffOf(root, file);
+    } catch (error) {
+      return { lines: [], note: messageOf(error) };
+    }
+  }
+
+  /** A new review takes the place of the spec's own card, but not of another task that the person is reading. */
+  private yieldToNeedOf(spec: TrackedSpec): void {
+    const need = needOf(spec);
+    const id = need ? `${need.task.key} ${need.attempt.number}` : '';
+    const isNew = need && this.needs.has(spec) && this.needs.get(spec) !== id;
+    this.needs.set(spec, id);
+    if (isNew && this.pinned?.spec === spec.id && (this.pinned.task ?? need.task.key) === need.task.key) {
+      this.pinned = null;
+    }
+  }
+
+  /** One refresh changes several specs, and is drawn once. */
+  private renderSoon(): void {
+    if (this.isRenderDue) return;
+    this.isRenderDue = true;
+    queueMicrotask(() => {
+      this.isRenderDue = false;
+      void this.render();
+    });
+  }
+
+  private async render(): Promise<void> {
+    const { page } = this;
+    if (!page) return;
+    const { specs } = this.catalog;
+    const turn = ++this.renders;
+    this.post(page.tree.messageFor(specs, this.setup.notices()));
+    page.activity.follow(specs);
+    const card = await this.cardOf(specs);
+    if (turn !== this.renders) return;
+    const message: ToPanel = { type: 'card', card, pinned: this.pinned ?? null };
+    const text = JSON.stringify(message);
+    if (text !== page.card) this.post(message);
+    page.card = text;
+    if (this.focus) this.post({ type: 'focus', on: this.focus });
+    this.focus = null;
+  }
+
+  private cardOf(specs: readonly TrackedSpec[]): Card | Promise<Card> | null {
+    const selection = this.pinned && this.catalog.get(this.pinned.spec) ? this.pinned : followed(specs);
+    const spec = selection && this.catalog.get(selection.spec);
+    if (!spec) return null;
+    const task = selection.task === undefined ? undefined : spec.state.tasks[selection.task];
+    return task ? taskCardOf(spec, task, selection, specs) : specCardOf(spec, specs);
+  }
+}
+
+/** What waits for the person, or else what runs, or else what ran last. */
+function followed(specs: readonly TrackedSpec[]): Selection | null {
+  const ordered = inOrderOfNeed(specs);
+  const spec =
+    ordered.find((each) => (each.isLive && needOf(each)) || each.isStarting) ??
+    ordered.find((each) => needOf(each) !== null || each.isLive) ??
+    ordered.sort((a, b) => b.state.now.localeCompare(a.state.now) || +needsPerson(b) - +needsPerson(a))[0];
+  return spec ? { spec: spec.id, task: spec.isStarting ? undefined : needOf(spec)?.task.key } : null;
+}

@@ -1,0 +1,28 @@
+import { inOrderOfNeed } from '../model/standing';
+import type { TrackedSpec } from '../model/tracked-spec';
+import type { Notice, TaskPatch, ToPanel } from '../protocol/view';
+import { specViewOf, taskViewsOf } from '../views/tree';
+
+/** Remembers what one page has been sent, so that an event in a spec of a thousand tasks sends one of them. */
+export class TreeSender {
+  private sent = new Map<TrackedSpec, { version: number; tasks: Map<number, string> }>();
+
+  messageFor(specs: readonly TrackedSpec[], notices: Notice[]): ToPanel {
+    const tasks: Record<string, TaskPatch> = {};
+    const before = this.sent;
+    this.sent = new Map();
+    for (const spec of specs) {
+      const known = before.get(spec);
+      if (known?.version === spec.version) {
+        this.sent.set(spec, known);
+        continue;
+      }
+      const views = taskViewsOf(spec);
+      const texts = new Map(views.map((view) => [view.key, JSON.stringify(view)]));
+      const changed = views.filter(({ key }) => known?.tasks.get(key) !== texts.get(key));
+      tasks[spec.id] = { order: views.map(({ key }) => key), changed };
+      this.sent.set(spec, { version: spec.version, tasks: texts });
+    }
+    return { type: 'tree', notices, specs: inOrderOfNeed(specs).map((spec) => specViewOf(spec, specs)), tasks };
+  }
+}

@@ -1,0 +1,60 @@
+// What the panel can ask of the host. The host parses all that arrives; the webview imports only the types.
+import * as z from 'zod';
+
+const spec = z.string();
+const task = z.int().nonnegative();
+const attempt = z.int().positive();
+const tree = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+const Selection = z.object({
+  spec,
+  task: task.optional(),
+  attempt: attempt.optional(),
+  range: z.enum(['task', 'attempt']).optional(),
+});
+export type Selection = z.infer<typeof Selection>;
+
+/** One file of a task's change. `from` and `to` are snapshots. */
+export const FileRef = z.object({ spec, task, from: tree, to: tree, path: z.string(), oldPath: z.string().optional() });
+export type FileRef = z.infer<typeof FileRef>;
+
+const SetupAction = z.union([
+  z.object({ type: z.enum(['open-folder', 'trust', 'demo', 'new-spec', 'doctor', 'walkthrough', 'look-again']) }),
+  z.object({ type: z.enum(['git-init', 'open-config']), root: z.string() }),
+]);
+export type SetupAction = z.infer<typeof SetupAction>;
+
+const RunAction = z.union([
+  z.object({ type: z.enum(['start', 'start-red', 'pause', 'resume', 'stop']), spec }),
+  z.object({ type: z.literal('mode'), spec, mode: z.enum(['auto', 'manual']) }),
+  z.object({ type: z.literal('note'), spec, text: z.string().min(1) }),
+  z.object({ type: z.enum(['run-task', 'run-until', 'skip', 'reopen', 'undo']), spec, task }),
+  // The attempt comes along so that a click on a card that is out of date cannot judge newer work.
+  z.object({ type: z.literal('approve'), spec, task, attempt }),
+  z.object({ type: z.literal('reject'), spec, task, attempt, feedback: z.string(), remember: z.boolean() }),
+  z.object({ type: z.literal('mine'), spec, task, attempt, path: z.string() }),
+]);
+export type RunAction = z.infer<typeof RunAction>;
+
+const ReadingAction = z.union([
+  z.object({ type: z.enum(['open-summary', 'show-terminal', 'show-problems']), spec }),
+  z.object({ type: z.literal('open-tasks'), spec, task: task.optional() }),
+  z.object({ type: z.literal('open-log'), spec, log: z.string().regex(/^[^/\\]+$/) }),
+  z.object({ type: z.literal('open-file'), spec, path: z.string() }),
+  z.object({ type: z.literal('open-diff'), file: FileRef, line: z.int().optional() }),
+  z.object({ type: z.literal('open-changes'), ...Selection.shape, task }),
+  z.object({ type: z.literal('viewed'), spec, task, path: z.string(), version: z.string().nullable() }),
+  z.object({ type: z.enum(['open-comment', 'delete-comment']), spec, id: z.string() }),
+  z.object({ type: z.enum(['remove-correction', 'promote-correction']), spec, text: z.string() }),
+]);
+export type ReadingAction = z.infer<typeof ReadingAction>;
+
+export type Action = SetupAction | RunAction | ReadingAction;
+
+export const ToHost = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready'), pinned: Selection.nullable() }),
+  z.object({ type: z.literal('select'), selection: Selection.nullable() }),
+  z.object({ type: z.literal('read-diff'), id: z.string(), file: FileRef }),
+  z.object({ type: z.literal('act'), ticket: z.int(), action: z.union([SetupAction, RunAction, ReadingAction]) }),
+]);
+export type ToHost = z.infer<typeof ToHost>;

@@ -1,0 +1,202 @@
+// What the panel draws. The host has put it into words; fields named `html` come from markdown.ts and nowhere else.
+import type { FileChange, Tree } from '../../core/evidence';
+import type { Mode } from '../../core/settings';
+import type { TaskKey, Time } from '../../core/state';
+import type { RunStatus } from '../../core/status';
+import type { TaskStatus } from '../../core/tasks';
+import type { Selection, SetupAction } from './messages';
+
+export type ToPanel =
+  /** `tasks` holds, by spec, only what differs from the last message. */
+  | { type: 'tree'; notices: Notice[]; specs: SpecView[]; tasks: Record<string, TaskPatch> }
+  /** `pinned` is what the person chose to look at. Without it the card follows the run. */
+  | { type: 'card'; card: Card | null; pinned: Selection | null }
+  | { type: 'activity'; spec: string; lines: string[] }
+  | { type: 'diff'; id: string; diff: InlineDiff }
+  /** An action that carried this ticket has been carried out, or not. */
+  | { type: 'settled'; ticket: number; ok: boolean }
+  | { type: 'focus'; on: 'card' | 'feedback' | 'filter' };
+
+export interface TaskPatch {
+  order: TaskKey[];
+  changed: TaskView[];
+}
+
+/** Something that is missing, and the way to get it. The first action is the button; the others are links. */
+export interface Notice {
+  text: string;
+  actions: { label: string; action: SetupAction }[];
+}
+
+export type SpecState = RunStatus | 'starting' | 'unreadable';
+export type Control = 'start' | 'pause' | 'resume' | 'stop';
+export type TaskAction = 'run-task' | 'run-until' | 'skip' | 'reopen' | 'undo';
+export type Tone = 'live' | 'passed' | 'failed' | 'warning' | 'waiting' | 'neutral';
+
+export interface SpecView {
+  id: string;
+  name: string;
+  /** Tells apart specs of several folders, or of one name. */
+  place: string;
+  state: SpecState;
+  stateLabel: string;
+  done: number;
+  total: number;
+  controls: Control[];
+}
+
+export interface Mark {
+  label: string;
+  meaning: string;
+}
+
+export interface TaskView {
+  key: TaskKey;
+  name: string;
+  title: string;
+  state: TaskStatus;
+  stateLabel: string;
+  /** Reasons to trust it less. */
+  marks: Mark[];
+  /** Attempts, time and cost. */
+  facts: string;
+  actions: TaskAction[];
+  attempts: AttemptView[];
+}
+
+export interface AttemptView {
+  number: number;
+  tone: Tone;
+  outcome: string;
+  steps: StepView[];
+}
+
+export interface StepView {
+  label: string;
+  detail: string;
+  tone: Tone;
+  /** Set for the step that is running. */
+  since?: Time;
+}
+
+export type Card = SpecCard | TaskCard;
+
+export interface SpecCard {
+  kind: 'spec';
+  spec: SpecView;
+  reason: string | null;
+  waitingUntil: Time | null;
+  step: { label: string; since: Time } | null;
+  /** Null unless a run is live. */
+  mode: Mode | null;
+  /** The checks that were red before the first task. */
+  redAtStart: CheckView[];
+  facts: { label: string; value: string }[];
+  warnings: number;
+  takesNotes: boolean;
+  notes: string[];
+  corrections: CorrectionView[];
+  runs: RunView[];
+}
+
+export interface CorrectionView {
+  text: string;
+  taughtBy: string | null;
+}
+
+export interface RunView {
+  startedAt: Time;
+  tone: Tone;
+  outcome: string;
+  facts: string;
+  reason: string | null;
+  attempts: { task: TaskKey; attempt: number; label: string; tone: Tone }[];
+}
+
+export interface TaskCard {
+  kind: 'task';
+  spec: string;
+  specName: string;
+  task: TaskView;
+  /** The attempt that is shown. */
+  attempt: number | null;
+  textHtml: string;
+  criteria: { id: string; html: string }[];
+  evidence: Evidence | null;
+  change: ChangeView | null;
+  comments: CommentView[];
+  /** What the person is asked for, if this is the attempt that waits. */
+  ask: Ask | null;
+  /** Another task that waits for the person. */
+  waiting: { spec: string; task: TaskKey; label: string } | null;
+}
+
+export interface Ask {
+  kind: 'review' | 'question' | 'blocked';
+  html: string | null;
+}
+
+export interface Evidence {
+  isLive: boolean;
+  summaryHtml: string | null;
+  failure: string | null;
+  checks: CheckView[];
+  /** The checks ran, and there was none. */
+  unchecked: boolean;
+  verdicts: { label: string; tone: Tone; html: string | null }[];
+  flags: string[];
+  handbacks: string[];
+  notes: string[];
+  logs: { label: string; log: string }[];
+}
+
+export interface CheckView {
+  command: string;
+  tone: Tone;
+  result: string;
+  output: string;
+  log: string;
+}
+
+export interface ChangeView {
+  range: 'task' | 'attempt';
+  /** There is an earlier attempt to compare with. */
+  hasEarlier: boolean;
+  from: Tree;
+  to: Tree;
+  files: FileView[];
+  /** Files beyond those listed. */
+  more: number;
+  outside: string[];
+  /** The snapshots are gone, so only the names are left. */
+  isPruned: boolean;
+  canDisown: boolean;
+}
+
+export interface FileView extends FileChange {
+  /** Names this content of the file, so that a later edit makes it unviewed again. */
+  version: string;
+  viewed: boolean;
+  isEditedTest: boolean;
+  isFlagged: boolean;
+}
+
+export interface CommentView {
+  id: string;
+  path: string;
+  lines: string;
+  text: string;
+}
+
+export interface InlineDiff {
+  lines: DiffLine[];
+  /** Why there are no lines, or not all. */
+  note: string | null;
+}
+
+export interface DiffLine {
+  kind: 'hunk' | 'added' | 'removed' | 'same';
+  /** In the new file; in the old one for a removed line. */
+  number: number;
+  text: string;
+}

@@ -1,0 +1,123 @@
+// Comments on the lines of a diff. The drafts on disk are the truth, and the editor's threads are drawn from them.
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import type { TaskKey } from '../../core/state';
+import type { Catalog } from '../model/catalog';
+import type { Disposable } from '../model/signal';
+import { type DraftComment, updateDrafts } from '../model/drafts';
+import type { TrackedSpec } from '../model/tracked-spec';
+import { sideOf, uriOf } from './snapshots';
+
+const MAX_QUOTED_LINES = 40;
+const MAX_QUOTE_LENGTH = 4000;
+
+interface Drawn {
+  spec: string;
+  draft: DraftComment;
+  thread: vscode.CommentThread;
+  comment: vscode.Comment;
+}
+
+export class LineComments implements vscode.Disposable {
+  private readonly controller = vscode.comments.createCommentController('ralphLoop', 'Ralph Loop');
+  private readonly drawn = new Map<string, Drawn>();
+  private readonly listener: Disposable;
+
+  constructor(private readonly catalog: Catalog) {
+    this.controller.options = { prompt: 'Comment for the builder', placeHolder: 'What should change here?' };
+    this.controller.commentingRangeProvider = {
+      provideCommentingRanges: ({ uri, lineCount }) => (sideOf(uri) ? [new vscode.Range(0, 0, lineCount - 1, 0)] : []),
+    };
+    this.listener = catalog.changed.on(() => this.draw());
+  }
+
+  of(spec: TrackedSpec, task: TaskKey): DraftComment[] {
+    return spec.drafts.comments.filter((comment) => comment.task === task);
+  }
+
+  async add({ thread, text }: vscode.CommentReply): Promise<void> {
+    const side = sideOf(thread.uri);
+    const { range } = thread;
+    if (!side || !text.trim()) return;
+    const document = await vscode.workspace.openTextDocument(thread.uri);
+    const last = Math.min(range.end.line, range.start.line + MAX_QUOTED_LINES - 1);
+    const quoted = document.getText(new vscode.Range(range.start.line, 0, last, Number.MAX_SAFE_INTEGER));
+    const { spec, ...place } = side;
+    const lines = { line: range.start.line + 1, endLine: range.end.line + 1 };
+    const quote = quoted.replaceAll('\r', '').slice(0, MAX_QUOTE_LENGTH);
+    this.update(spec, (comments) => [...comments, { id: randomUUID(), ...place, ...lines, quote, text }]);
+    thread.dispose();
+  }
+
+  edit(comment: unknown): void {
+    const drawn = this.find(comment);
+    if (drawn) show(drawn, vscode.CommentMode.Editing);
+  }
+
+  save(comment: unknown): void {
+    const drawn = this.find(comment);
+    if (!drawn) return;
+    const { body } = drawn.comment;
+    const text = typeof body === 'string' ? body : body.value;
+    if (!text.trim()) {
+      this.delete(comment);
+      return;
+    }
+    show(drawn, vscode.CommentMode.Preview);
+    this.update(drawn.spec, (all) => all.map((each) => (each.id === drawn.draft.id ? { ...each, text } : each)));
+  }
+
+  delete(comment: unknown): void {
+    const drawn = this.find(comment);
+    if (drawn) this.update(drawn.spec, (all) => all.filter(({ id }) => id !== drawn.draft.id));
+  }
+
+  remove(spec: TrackedSpec, gone: readonly { id: string }[]): void {
+    if (gone.length > 0) this.update(spec.id, (all) => all.filter(({ id }) => !gone.some((each) => each.id === id)));
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    this.controller.dispose();
+  }
+
+  private find(comment: unknown): Drawn | undefined {
+    return [...this.drawn.values()].find((each) => each.comment === comment);
+  }
+
+  private update(id: string, change: (comments: DraftComment[]) => DraftComment[]): void {
+    const spec = this.catalog.get(id);
+    if (!spec?.store) return;
+    updateDrafts(spec.store, ({ comments }) => ({ comments: change(comments) }));
+    this.catalog.refresh(spec);
+  }
+
+  private draw(): void {
+    const drafts = new Map(
+      this.catalog.specs.flatMap(({ id, drafts }) => drafts.comments.map((draft) => [draft.id, { spec: id, draft }])),
+    );
+    for (const [id, { thread, draft }] of this.drawn) {
+      if (drafts.get(id)?.draft.text === draft.text) continue;
+      thread.dispose();
+      this.drawn.delete(id);
+    }
+    for (const [id, { spec, draft }] of drafts) {
+      if (this.drawn.has(id)) continue;
+      const comment = { author: { name: 'You' }, label: 'Draft', body: draft.text, mode: vscode.CommentMode.Preview };
+      const range = new vscode.Range(draft.line - 1, 0, draft.endLine - 1, 0);
+      const thread = this.controller.createCommentThread(uriOf({ ...draft, spec }), range, []);
+      thread.canReply = false;
+      thread.label = 'Goes to the builder when you reject or reopen the task';
+      thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
+      const drawn = { spec, draft, thread, comment };
+      show(drawn, vscode.CommentMode.Preview);
+      this.drawn.set(id, drawn);
+    }
+  }
+}
+
+function show({ thread, comment }: Drawn, mode: vscode.CommentMode): void {
+  comment.mode = mode;
+  comment.contextValue = mode === vscode.CommentMode.Editing ? 'editing' : 'draft';
+  thread.comments = [comment];
+}

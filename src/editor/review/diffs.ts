@@ -1,0 +1,34 @@
+// Opening a task's change in the editor's own diff views.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { comparisonOf, filesOf, shownAttempt } from '../model/change';
+import type { TrackedSpec } from '../model/tracked-spec';
+import type { FileRef, Selection } from '../protocol/messages';
+import { uriOf } from './snapshots';
+
+export async function openDiff(spec: TrackedSpec, file: FileRef, line?: number): Promise<void> {
+  const title = `${path.posix.basename(file.path)} (Task ${spec.state.tasks[file.task]?.unit.name ?? ''})`;
+  const selection =
+    line === undefined ? undefined : new vscode.Range(Math.max(0, line - 1), 0, Math.max(0, line - 1), 0);
+  const sides = [uriOf({ ...file, side: 'old' }), uriOf({ ...file, side: 'new' })];
+  await vscode.commands.executeCommand('vscode.diff', ...sides, title, { selection, preserveFocus: true });
+}
+
+export async function openChanges(spec: TrackedSpec, selection: Selection & { task: number }): Promise<void> {
+  const task = spec.state.tasks[selection.task];
+  const shown = task && shownAttempt(task, selection.attempt);
+  const comparison = shown && comparisonOf(shown, selection.range);
+  const files = comparison ? await filesOf(spec.location.root, comparison) : [];
+  if (!comparison || files.length === 0) {
+    throw new UserError('not-now', { problem: 'This attempt has no changed file to show.', nextStep: '' });
+  }
+  const { from, to, range } = comparison;
+  const resources = files.map((file) => {
+    const ref = { spec: spec.id, task: task.key, from, to, path: file.path, oldPath: file.from };
+    const [before, after] = [uriOf({ ...ref, side: 'old' }), uriOf({ ...ref, side: 'new' })];
+    return [after, file.status === 'added' ? undefined : before, file.status === 'deleted' ? undefined : after];
+  });
+  const title = `Task ${task.unit.name}${range === 'attempt' ? `, attempt ${shown.attempt.number}` : ''}`;
+  await vscode.commands.executeCommand('vscode.changes', `${title} of ${spec.location.name}`, resources);
+}

@@ -1,0 +1,53 @@
+// A file as it was in a snapshot, as a read-only document.
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import { readBlobs, treeExists } from '../../workspace/git/trees';
+import { git } from '../../workspace/git/git';
+import type { Catalog } from '../model/catalog';
+import { SCHEME } from '../names';
+import { FileRef } from '../protocol/messages';
+
+const MAX_BYTES = 20 * 1024 * 1024;
+
+const Side = FileRef.extend({ side: z.enum(['old', 'new']) });
+export type Side = z.infer<typeof Side>;
+
+/** It says all that is needed to read the file, so that a diff that is open comes back after a reload. */
+export function uriOf({ spec, task, from, to, path, oldPath, side }: Side): vscode.Uri {
+  const query = JSON.stringify({ spec, task, from, to, path, oldPath, side });
+  return vscode.Uri.from({ scheme: SCHEME, path: `/${side === 'old' ? (oldPath ?? path) : path}`, query });
+}
+
+export function sideOf(uri: vscode.Uri): Side | undefined {
+  try {
+    return uri.scheme === SCHEME ? Side.parse(JSON.parse(uri.query)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+let latest: { key: string; bytes: Promise<Uint8Array> }[] = [];
+
+/** The editor asks for the size and then for the content, of both sides, so the last few are kept. */
+export function readSnapshot(catalog: Catalog, uri: vscode.Uri): Promise<Uint8Array> {
+  const side = sideOf(uri);
+  const root = side && catalog.get(side.spec)?.location.root;
+  if (!side || root === undefined || uriOf(side).path !== uri.path) throw vscode.FileSystemError.FileNotFound(uri);
+  const key = uri.toString();
+  const bytes = latest.find((each) => each.key === key)?.bytes ?? contentOf(root, side, uri);
+  latest = [{ key, bytes }, ...latest.filter((each) => each.key !== key).slice(0, 3)];
+  bytes.catch(() => (latest = []));
+  return bytes;
+}
+
+async function contentOf(root: string, { from, to, side }: Side, uri: vscode.Uri): Promise<Uint8Array> {
+  const tree = side === 'old' ? from : to;
+  const path = uri.path.slice(1);
+  const [bytes] = await readBlobs(root, [`${tree}:${path}`], MAX_BYTES);
+  if (bytes) return bytes;
+  if (!(await treeExists(root, tree))) throw vscode.FileSystemError.Unavailable('This snapshot is no longer kept.');
+  const [, type, id = ''] = (await git(root, ['ls-tree', tree, '--', path])).split(/\s/);
+  if (type === 'blob') return Buffer.from('This file is larger than 20 MB, so its content is not shown.\n');
+  // The other side of an added or a deleted file is empty.
+  return Buffer.from(type === 'commit' ? `Subproject commit ${id}\n` : '');
+}

@@ -1,0 +1,35 @@
+// Markdown from specs and agents, as HTML that is safe to show: no raw HTML, nothing that loads, links only to the web.
+import MarkdownIt from 'markdown-it';
+
+const MAX_LENGTH = 20_000;
+
+const markdown = new MarkdownIt({ html: false, linkify: false, breaks: true }).disable('image');
+markdown.validateLink = (address): boolean => /^https?:\/\//i.test(address);
+
+const { rules } = markdown.renderer;
+// The card has an outline of its own, which the headings of a quoted text must not join.
+rules.heading_open = (): string => '<p><strong>';
+rules.heading_close = (): string => '</strong></p>';
+// A column's alignment would be a style attribute, which the content security policy refuses.
+rules.th_open = (): string => '<th>';
+rules.td_open = (): string => '<td>';
+
+export function htmlOf(text: string): string {
+  return markdown.render(text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)} […]` : text);
+}
+
+/** A task's source without its own line, which the card has as its title, and with its boxes drawn as boxes. */
+export function taskHtmlOf(text: string, title: string): string {
+  const lines = text.split(/\r?\n/);
+  const head = lines.findIndex((line) => /\[.\]/.test(line));
+  const body = head === 0 && lines[0]?.includes(title) ? lines.slice(1) : lines;
+  const indent = body.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  const drawn = body.map((line) =>
+    line
+      .slice(indent)
+      .replace(/^(\s*[-*+] )\[(.)\](\\?\*)?/, (_all, bullet: string, mark: string, star: string | undefined) => {
+        return `${bullet}${/x/i.test(mark) ? '☑' : '☐'}${star ? ' (optional)' : ''}`;
+      }),
+  );
+  return htmlOf(drawn.join('\n'));
+}

@@ -1,0 +1,89 @@
+// The card of a whole spec: where its run stands, what it has cost, what was learned, and the runs before.
+import type { Run, RunEnd } from '../../core/state';
+import { runningAgent, worksOf } from '../../core/tasks';
+import { sumUsage } from '../../core/usage';
+import { correctionsOf } from '../model/corrections';
+import { redAtStart, specStateOf } from '../model/standing';
+import type { TrackedSpec } from '../model/tracked-spec';
+import type { RunView, SpecCard, Tone } from '../protocol/view';
+import { checkViewOf } from './evidence';
+import { outcomeOf } from './steps';
+import { specViewOf } from './tree';
+import { counted, durationOf, joined, msBetween, spendingOf } from './words';
+
+const ENDS: Record<RunEnd['outcome'], [Tone, string]> = {
+  complete: ['passed', 'Complete'],
+  idle: ['passed', 'Did what was asked'],
+  blocked: ['warning', 'Needed you'],
+  limit: ['warning', 'Limit reached'],
+  stopped: ['neutral', 'Stopped'],
+  failed: ['failed', 'Failed'],
+};
+
+export function specCardOf(spec: TrackedSpec, all: readonly TrackedSpec[]): SpecCard {
+  const { state, status, problem } = spec;
+  const specState = specStateOf(spec);
+  // The sentence about an awaited review is for terminals; here the task's card says it.
+  const hasReason = specState !== 'starting' && specState !== 'awaiting-review';
+  return {
+    kind: 'spec',
+    spec: specViewOf(spec, all),
+    reason: problem ? `${problem.problem} ${problem.nextStep}` : hasReason ? status.reason : null,
+    waitingUntil: status.waitingUntil,
+    step: stepOf(spec),
+    mode: spec.isLive ? (state.run?.settings.mode ?? null) : null,
+    redAtStart: redAtStart(spec).map((result) => checkViewOf(spec, result, { knownRed: {} })),
+    facts: factsOf(spec),
+    warnings: spec.plan?.spec.warnings.length ?? 0,
+    takesNotes: state.run !== null && specState !== 'complete' && specState !== 'unreadable',
+    notes: state.notes,
+    corrections: correctionsOf(spec),
+    runs: runsOf(spec),
+  };
+}
+
+function stepOf({ state, status: { step }, checking }: TrackedSpec): SpecCard['step'] {
+  if (!step) return null;
+  const name = runningAgent(state)?.task.unit.name ?? '';
+  const labels = {
+    builder: `Building task ${name}`,
+    reviewer: `Reviewing task ${name}`,
+    checks: `Running ${checking?.commands.join(', ') || 'the checks'}`,
+  };
+  return { label: labels[step.kind], since: step.since };
+}
+
+function factsOf({ state, status: { usage } }: TrackedSpec): SpecCard['facts'] {
+  if (!state.run) return [];
+  const { agent, model, reviewer, reviewerModel } = state.run.settings;
+  return [
+    { label: 'Builder', value: joined([agent, model, spendingOf(usage.builder)]) },
+    { label: 'Reviewer', value: reviewer ? joined([reviewer, reviewerModel, spendingOf(usage.reviewer)]) : 'none' },
+    { label: 'In all', value: spendingOf(sumUsage([usage.builder, usage.reviewer])) },
+  ];
+}
+
+/** The latest first. */
+function runsOf({ state, isLive }: TrackedSpec): RunView[] {
+  const runs = state.run ? [...state.pastRuns, state.run] : [];
+  const views = runs.map((run) => runViewOf(run, isLive && run === state.run));
+  const attempts = state.tasks.flatMap((task) =>
+    worksOf(task).flatMap((work) => work.attempts.map((attempt) => ({ task, work, attempt }))),
+  );
+  attempts.sort((a, b) => (a.attempt.startedAt < b.attempt.startedAt ? -1 : 1));
+  for (const { task, work, attempt } of attempts) {
+    const [tone] = outcomeOf(work, attempt, isLive);
+    const label = `${task.unit.name} ${task.unit.title}`;
+    const view = views.findLast(({ startedAt }) => startedAt <= attempt.startedAt);
+    view?.attempts.push({ task: task.key, attempt: attempt.number, label, tone });
+  }
+  return views.reverse();
+}
+
+function runViewOf({ startedAt, end, settings, iterations, usage }: Run, isLive: boolean): RunView {
+  const unended: [Tone, string] = isLive ? ['live', 'Running'] : ['warning', 'Interrupted'];
+  const [tone, outcome] = end ? ENDS[end.outcome] : unended;
+  const time = end && durationOf(msBetween(startedAt, end.at));
+  const facts = joined([settings.mode, counted(iterations, 'iteration'), time, spendingOf(usage)]);
+  return { startedAt, tone, outcome, facts, reason: end?.reason ?? null, attempts: [] };
+}

@@ -1,0 +1,139 @@
+// The review card: one task, at one of its attempts.
+import type { FileChange } from '../../core/evidence';
+import type { TaskState } from '../../core/state';
+import { contextFor } from '../../spec/context';
+import { differences } from '../../workspace/git/trees';
+import { type Comparison, comparisonOf, filesOf, type Shown, shownAttempt } from '../model/change';
+import { linesOf, viewedKey } from '../model/drafts';
+import { needOf } from '../model/standing';
+import type { TrackedSpec } from '../model/tracked-spec';
+import type { Selection } from '../protocol/messages';
+import type { Ask, ChangeView, TaskCard } from '../protocol/view';
+import { checkpointEvidenceOf, evidenceOf } from './evidence';
+import { htmlOf, taskHtmlOf } from './markdown';
+import { taskViewOf } from './tree';
+
+const MAX_FILES = 200;
+
+export async function taskCardOf(
+  spec: TrackedSpec,
+  task: TaskState,
+  selection: Selection,
+  all: readonly TrackedSpec[],
+): Promise<TaskCard> {
+  const shown = shownAttempt(task, selection.attempt);
+  const checkpointRun = task.work?.checkpointRun;
+  const text = shown?.work.text ?? spec.unitOf(task.key)?.text ?? '';
+  const ask = askOf(spec, shown);
+  return {
+    kind: 'task',
+    spec: spec.id,
+    specName: spec.location.name,
+    task: taskViewOf(spec, task),
+    attempt: shown?.attempt.number ?? null,
+    textHtml: taskHtmlOf(text, task.unit.title),
+    criteria: criteriaFor(spec, task, text),
+    evidence: shown
+      ? evidenceOf(spec, shown.attempt)
+      : checkpointRun
+        ? checkpointEvidenceOf(spec, checkpointRun)
+        : null,
+    comments: spec.drafts.comments
+      .filter((comment) => comment.task === task.key)
+      .map((comment) => ({ id: comment.id, path: comment.path, lines: linesOf(comment), text: comment.text })),
+    ask,
+    waiting: ask ? null : waitingIn(all),
+    change: shown && (await changeViewOf(spec, task, shown, selection.range, ask !== null)),
+  };
+}
+
+function askOf(spec: TrackedSpec, shown: Shown | null): Ask | null {
+  const need = needOf(spec);
+  if (!need || need.attempt !== shown?.attempt) return null;
+  const reason = need.task.work.block?.reason.replace(/^BLOCKED:\s*/, '');
+  return { kind: need.kind, html: reason ? htmlOf(reason) : null };
+}
+
+function waitingIn(all: readonly TrackedSpec[]): TaskCard['waiting'] {
+  for (const spec of all) {
+    const need = needOf(spec);
+    if (!need) continue;
+    const label = `Task ${need.task.unit.name} of ${spec.location.name} is waiting for you`;
+    return { spec: spec.id, task: need.task.key, label };
+  }
+  return null;
+}
+
+const citations = new WeakMap<object, Map<string, TaskCard['criteria']>>();
+
+/** Following citations reads the spec's other documents, so it is done once for each reading of the task file. */
+function criteriaFor({ plan }: TrackedSpec, task: TaskState, text: string): TaskCard['criteria'] {
+  if (!plan) return [];
+  const known = citations.get(plan) ?? new Map<string, TaskCard['criteria']>();
+  citations.set(plan, known);
+  const criteria =
+    known.get(text) ??
+    contextFor(plan.spec, { name: task.unit.name, text }, { home: null, touched: [] }).cited.map((cited) => ({
+      id: cited.id,
+      html: htmlOf(cited.text),
+    }));
+  known.set(text, criteria);
+  return criteria;
+}
+
+async function changeViewOf(
+  spec: TrackedSpec,
+  task: TaskState,
+  shown: Shown,
+  wanted: Selection['range'],
+  canDisown: boolean,
+): Promise<ChangeView | null> {
+  const comparison = comparisonOf(shown, wanted);
+  if (!comparison) return null;
+  const { range, from, to, change, earlier } = comparison;
+  const { viewed } = spec.drafts;
+  const listing = await listingOf(spec.location.root, comparison);
+  const files = listing?.files ?? change.files;
+  return {
+    range,
+    from,
+    to,
+    hasEarlier: earlier !== null,
+    files: files.slice(0, MAX_FILES).map((file) => {
+      const version = listing?.versions.get(file.path) ?? 'gone';
+      return {
+        ...file,
+        version,
+        viewed: viewed[viewedKey(task.key, file.path)] === version,
+        isEditedTest: change.editedTests.includes(file.path),
+        isFlagged: change.flags.some(({ path }) => path === file.path),
+      };
+    }),
+    more: Math.max(0, files.length - MAX_FILES),
+    outside: change.outside,
+    isPruned: listing === null,
+    canDisown,
+  };
+}
+
+interface Listing {
+  files: FileChange[];
+  versions: Map<string, string>;
+}
+
+const listings = new WeakMap<object, Partial<Record<Comparison['range'], Listing>>>();
+
+/** Null if the snapshots are gone. They never change, so git is asked once. */
+async function listingOf(root: string, comparison: Comparison): Promise<Listing | null> {
+  const { change, range, from, to } = comparison;
+  const known = listings.get(change)?.[range];
+  if (known) return known;
+  try {
+    const [files, entries] = await Promise.all([filesOf(root, comparison), differences(root, from, to)]);
+    const listing = { files, versions: new Map(entries.map(({ path, after }) => [path, after?.id ?? 'gone'])) };
+    listings.set(change, { ...listings.get(change), [range]: listing });
+    return listing;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,79 @@
+// States, times and money, in the words that every part of the editor uses.
+import type { Time } from '../../core/state';
+import type { TaskStatus } from '../../core/tasks';
+import { tokensOf, type Usage } from '../../core/usage';
+import type { SpecState } from '../protocol/view';
+
+export const SPEC_STATES: Record<SpecState, string> = {
+  idle: 'Ready',
+  starting: 'Starting',
+  running: 'Running',
+  'awaiting-review': 'Needs review',
+  'rate-limited': 'Rate limited',
+  paused: 'Paused',
+  blocked: 'Blocked',
+  limit: 'Limit reached',
+  stopped: 'Stopped',
+  interrupted: 'Interrupted',
+  complete: 'Complete',
+  unreadable: 'Cannot be read',
+};
+
+export const TASK_STATES: Record<TaskStatus, string> = {
+  open: 'Open',
+  running: 'Running',
+  'awaiting-review': 'Needs review',
+  blocked: 'Blocked',
+  skipped: 'Skipped',
+  'handed-back': 'Left to you',
+  done: 'Done',
+};
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function joined(parts: readonly (string | null | undefined | false)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function msBetween(from: Time, to: Time): number {
+  return Math.max(0, Date.parse(to) - Date.parse(from));
+}
+
+export function durationOf(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 1) return '<1s';
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+/** Null where the agent reported none, which must never read as zero. */
+export function costOf({ costUsd, credits }: Usage): string | null {
+  const dollars = costUsd !== null && (costUsd > 0 && costUsd < 0.005 ? '<$0.01' : `$${costUsd.toFixed(2)}`);
+  return [dollars, credits !== null && `${Number(credits.toFixed(2))} credits`].filter(Boolean).join(' + ') || null;
+}
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export function spendingOf(usage: Usage): string {
+  const [tokens, cost] = [tokensOf(usage), costOf(usage)];
+  if (tokens === null && cost === null) return 'tokens and cost unknown';
+  return joined([tokens === null ? 'tokens unknown' : `${COMPACT.format(tokens)} tokens`, cost ?? 'cost unknown']);
+}
+
+export function firstLineOf(text: string, maxLength = 160): string {
+  const line = text.trim().split('\n', 1)[0] ?? '';
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
+}
+
+/** Notifications turn `[words](address)` into a link, even one that runs a command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', ']\u200b(');
+}
+
+/** The status bar, code lenses and pick lists turn `$(name)` into an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
+}

@@ -1,0 +1,173 @@
+// The card of a spec: its run, the ways to steer it, what it has learned, and the runs before.
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { RunView, SpecCard } from '../../src/editor/protocol/view';
+import { act, does, select, useSaved } from '../host';
+import { IconButton, SPEC_LOOKS, StateIcon, TONE_LOOKS } from '../icons';
+import { ActivityLog, Elapsed } from '../live';
+import { Button } from '../toolkit';
+import { Check, Choice, Line, Link, Paged, Section, timeOf } from './parts';
+
+const MODES = [
+  ['auto', 'Auto'],
+  ['manual', 'Manual'],
+] as const;
+
+export function SpecDetails({ card }: { card: SpecCard }): VNode {
+  const { id: spec, name, state, stateLabel, done, total } = card.spec;
+  const { step, mode, warnings, corrections, runs } = card;
+  return (
+    <>
+      <div class="line title">
+        <StateIcon look={SPEC_LOOKS[state]} />
+        <div class="words">
+          <h3>{name}</h3>
+          <p class="dim">{total > 0 ? `${stateLabel} · ${done} of ${total} tasks done` : stateLabel}</p>
+          {total > 0 && <progress aria-label="Tasks done" value={done} max={total} />}
+          {card.reason && <p class="verbatim">{card.reason}</p>}
+          {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}. Resume tries again at once.`}</p>}
+          {runs.length > 0 && (
+            <div class="links">
+              <Link action={{ type: 'open-summary', spec }}>Open summary</Link>
+              <Link action={{ type: 'show-terminal', spec }}>Show terminal</Link>
+            </div>
+          )}
+        </div>
+      </div>
+      {warnings > 0 && (
+        <Line tone="warning">
+          <Link action={{ type: 'show-problems', spec }}>
+            {warnings === 1 ? 'One warning about the task file' : `${warnings} warnings about the task file`}
+          </Link>
+        </Line>
+      )}
+      {card.redAtStart.length > 0 && (
+        <Section title="Red before the first task">
+          {card.redAtStart.map((check) => (
+            <Check key={check.command} spec={spec} check={check} />
+          ))}
+          <div class="indented buttons">
+            <Button secondary onClick={does({ type: 'start-red', spec })}>
+              Run Anyway
+            </Button>
+          </div>
+        </Section>
+      )}
+      {mode && (
+        <Section title="Now">
+          {step && (
+            <Line tone="live">
+              {step.label} <Elapsed since={step.since} />
+            </Line>
+          )}
+          <ActivityLog spec={spec} />
+          <div class="indented">
+            <Choice
+              label="Mode"
+              value={mode}
+              options={MODES}
+              onChoose={(mode) => void act({ type: 'mode', spec, mode })}
+            />
+          </div>
+        </Section>
+      )}
+      {card.takesNotes && <Notes spec={spec} notes={card.notes} />}
+      {card.facts.length > 0 && (
+        <Section title="Agents and cost">
+          <dl class="facts indented">
+            {card.facts.map(({ label, value }) => [<dt class="dim">{label}</dt>, <dd>{value}</dd>])}
+          </dl>
+        </Section>
+      )}
+      {corrections.length > 0 && (
+        <Section title="Corrections" count={corrections.length}>
+          <Paged items={corrections}>
+            {({ text, taughtBy }) => (
+              <div key={text} class="with-tools">
+                <Line tone="neutral" icon="lightbulb">
+                  {text}
+                  <p class="dim">{taughtBy ?? 'Written in progress.md'}</p>
+                </Line>
+                <IconButton
+                  icon="arrow-up"
+                  label="Promote to Steering"
+                  onClick={does({ type: 'promote-correction', spec, text })}
+                />
+                <IconButton
+                  icon="trash"
+                  label="Remove Correction"
+                  onClick={does({ type: 'remove-correction', spec, text })}
+                />
+              </div>
+            )}
+          </Paged>
+        </Section>
+      )}
+      {runs.length > 0 && (
+        <Section title="Runs" count={runs.length}>
+          <Paged items={runs}>{(run) => <PastRun key={run.startedAt} spec={spec} run={run} />}</Paged>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Notes({ spec, notes }: { spec: string; notes: string[] }): VNode {
+  const [text, setText] = useSaved(`note ${spec}`, '');
+  const send = (): void => {
+    if (text.trim()) void act({ type: 'note', spec, text }).then((ok) => ok && setText(''));
+  };
+  return (
+    <Section title="Note to the next attempt">
+      {notes.map((note) => (
+        <Line key={note} tone="neutral" icon="note">
+          {note}
+        </Line>
+      ))}
+      <div class="indented note">
+        <textarea
+          rows={1}
+          aria-label="Note"
+          placeholder="What should it know?"
+          value={text}
+          onInput={({ currentTarget }) => setText(currentTarget.value)}
+          onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && send()}
+        />
+        <IconButton icon="send" label="Send Note" onClick={send} />
+      </div>
+    </Section>
+  );
+}
+
+function PastRun({ spec, run }: { spec: string; run: RunView }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div>
+      <button type="button" class="item" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <StateIcon look={TONE_LOOKS[run.tone]} />
+        <span class="text">{run.outcome}</span>
+        <span class="dim end">{timeOf(run.startedAt)}</span>
+      </button>
+      {isOpen && (
+        <div class="nested">
+          <p class="dim indented">{run.facts}</p>
+          {run.reason && <p class="indented verbatim">{run.reason}</p>}
+          <Paged items={run.attempts}>
+            {({ task, attempt, label, tone }) => (
+              <button
+                key={`${task} ${attempt}`}
+                type="button"
+                class="item"
+                onClick={() => select({ spec, task, attempt })}
+              >
+                <StateIcon look={TONE_LOOKS[tone]} />
+                <span class="text">{label}</span>
+                <span class="dim end">{`attempt ${attempt}`}</span>
+              </button>
+            )}
+          </Paged>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+// The review card: what was asked, what was done, and what speaks for it.
+import type { VNode } from 'preact';
+import type { Evidence, TaskAction, TaskCard } from '../../src/editor/protocol/view';
+import { does, select } from '../host';
+import { IconButton, lookOf, StateIcon } from '../icons';
+import { ActivityLog } from '../live';
+import { Changes } from './changes';
+import { Check, Line, Link, Markdown, Section } from './parts';
+
+const ACTIONS: Record<TaskAction, string> = {
+  'run-task': 'Run this task',
+  'run-until': 'Run up to here',
+  skip: 'Skip',
+  reopen: 'Reopen',
+  undo: 'Undo',
+};
+
+export function TaskDetails({ card }: { card: TaskCard }): VNode {
+  const { spec, task, evidence, ask, waiting } = card;
+  const attempt = task.attempts.find(({ number }) => number === card.attempt);
+  const isEarlier = attempt !== task.attempts.at(-1);
+  return (
+    <>
+      <div class="line title">
+        <StateIcon look={lookOf(task)} />
+        <div class="words">
+          <h3>{`${task.name} ${task.title}`}</h3>
+          <p class="dim">{[task.stateLabel, task.facts].filter(Boolean).join(' · ')}</p>
+          <div class="links">
+            {task.actions.map((type) => (
+              <Link key={type} action={{ type, spec, task: task.key }}>
+                {ACTIONS[type]}
+              </Link>
+            ))}
+          </div>
+        </div>
+      </div>
+      {isEarlier && attempt && (
+        <Line tone="neutral" icon="history">
+          {`Attempt ${attempt.number}: ${attempt.outcome}. `}
+          <button type="button" class="link" onClick={() => select({ spec, task: task.key })}>
+            Show the latest
+          </button>
+        </Line>
+      )}
+      {waiting && !(waiting.spec === spec && waiting.task === task.key) && (
+        <Line tone="waiting">
+          <button type="button" class="link" onClick={() => select({ spec: waiting.spec, task: waiting.task })}>
+            {waiting.label}
+          </button>
+        </Line>
+      )}
+      {ask?.html && (
+        <Line
+          tone={ask.kind === 'question' ? 'waiting' : 'failed'}
+          icon={ask.kind === 'question' ? 'question' : 'error'}
+        >
+          <Markdown html={ask.html} />
+        </Line>
+      )}
+      {!isEarlier &&
+        task.marks.map(({ label, meaning }) => (
+          <Line key={label} tone="warning">
+            <strong class="capital">{label}.</strong> {meaning}
+          </Line>
+        ))}
+      {evidence && <Warnings evidence={evidence} />}
+      {evidence?.isLive && <ActivityLog spec={spec} />}
+      {(card.textHtml || card.criteria.length > 0) && (
+        <Section title="Task">
+          <div class="indented">
+            <Markdown html={card.textHtml} />
+            {card.criteria.map(({ id, html }) => (
+              <div key={id} class="criterion">
+                <span class="dim">{id}</span>
+                <Markdown html={html} />
+              </div>
+            ))}
+          </div>
+        </Section>
+      )}
+      {evidence && <Results spec={spec} evidence={evidence} />}
+      {card.change && <Changes card={card} change={card.change} />}
+      {card.comments.length > 0 && <Comments card={card} />}
+      {evidence && evidence.logs.length > 0 && (
+        <div class="links padded">
+          {evidence.logs.map(({ label, log }) => (
+            <Link key={log} action={{ type: 'open-log', spec, log }}>
+              {label}
+            </Link>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Warnings({ evidence: { flags, handbacks, notes, failure } }: { evidence: Evidence }): VNode {
+  return (
+    <>
+      {failure && <Line tone="failed">{failure}</Line>}
+      {flags.map((flag) => (
+        <Line key={flag} tone="warning" icon="report">
+          {flag}
+        </Line>
+      ))}
+      {handbacks.map((handback) => (
+        <Line key={handback} tone="warning" icon="person">{`Left to you: ${handback}`}</Line>
+      ))}
+      {notes.map((note) => (
+        <Line key={note} tone="neutral" icon="note">{`Your note: ${note}`}</Line>
+      ))}
+    </>
+  );
+}
+
+function Results({ spec, evidence }: { spec: string; evidence: Evidence }): VNode {
+  const { summaryHtml, checks, unchecked, verdicts } = evidence;
+  return (
+    <>
+      {summaryHtml && (
+        <Section title="Builder's summary">
+          <div class="indented">
+            <Markdown html={summaryHtml} />
+          </div>
+        </Section>
+      )}
+      {(checks.length > 0 || unchecked || verdicts.length > 0) && (
+        <Section title="Checks and verdicts">
+          {checks.map((check) => (
+            <Check key={check.log + check.command} spec={spec} check={check} />
+          ))}
+          {unchecked && <Line tone="warning">No check ran a test, so this work is unverified.</Line>}
+          {verdicts.map(({ label, tone, html }, index) => (
+            <Line key={index} tone={tone}>
+              {label}
+              {html && (
+                <div class="quote">
+                  <Markdown html={html} />
+                </div>
+              )}
+            </Line>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Comments({ card: { spec, comments } }: { card: TaskCard }): VNode {
+  return (
+    <Section title="Line comments" count={comments.length}>
+      {comments.map(({ id, path, lines, text }) => (
+        <div key={id} class="with-tools">
+          <Line tone="neutral" icon="comment">
+            <Link action={{ type: 'open-comment', spec, id }}>{`${path}:${lines}`}</Link>
+            <p class="verbatim">{text}</p>
+          </Line>
+          <IconButton icon="trash" label="Delete Comment" onClick={does({ type: 'delete-comment', spec, id })} />
+        </div>
+      ))}
+    </Section>
+  );
+}

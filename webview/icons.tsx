@@ -1,0 +1,68 @@
+// Shape and label carry a state. Colour only repeats it.
+import type { VNode } from 'preact';
+import type { SpecState, TaskView, Tone } from '../src/editor/protocol/view';
+
+export type Look = readonly [icon: string, tone: Tone];
+
+export const SPEC_LOOKS: Record<SpecState, Look> = {
+  idle: ['checklist', 'neutral'],
+  starting: ['loading', 'live'],
+  running: ['loading', 'live'],
+  'awaiting-review': ['eye', 'waiting'],
+  'rate-limited': ['watch', 'warning'],
+  paused: ['debug-pause', 'waiting'],
+  blocked: ['error', 'failed'],
+  limit: ['dashboard', 'warning'],
+  stopped: ['circle-slash', 'neutral'],
+  interrupted: ['warning', 'warning'],
+  complete: ['pass-filled', 'passed'],
+  unreadable: ['error', 'failed'],
+};
+
+const TASK_LOOKS: Record<TaskView['state'], Look> = {
+  open: ['circle-large-outline', 'neutral'],
+  running: ['loading', 'live'],
+  'awaiting-review': ['eye', 'waiting'],
+  blocked: ['error', 'failed'],
+  skipped: ['debug-step-over', 'neutral'],
+  'handed-back': ['person', 'warning'],
+  done: ['pass-filled', 'passed'],
+};
+
+export const TONE_LOOKS: Record<Tone, Look> = {
+  live: ['loading', 'live'],
+  passed: ['check', 'passed'],
+  failed: ['close', 'failed'],
+  warning: ['warning', 'warning'],
+  waiting: ['eye', 'waiting'],
+  neutral: ['dash', 'neutral'],
+};
+
+/** Only a tick with nothing against it is filled. */
+export function lookOf({ state, marks }: TaskView): Look {
+  if (state !== 'done' || marks.length === 0) return TASK_LOOKS[state];
+  return ['pass', marks.every(({ label }) => label === 'by hand') ? 'neutral' : 'warning'];
+}
+
+export function Icon({ name, tone }: { name: string; tone?: Tone }): VNode {
+  return <span class={`codicon codicon-${name} ${tone ?? ''}`} aria-hidden="true" />;
+}
+
+export function StateIcon({ look: [name, tone] }: { look: Look }): VNode {
+  return <Icon name={name} tone={tone} />;
+}
+
+interface IconButtonProps {
+  icon: string;
+  label: string;
+  onClick: (event: MouseEvent) => void;
+  tabIndex?: number;
+}
+
+export function IconButton({ icon, label, onClick, tabIndex }: IconButtonProps): VNode {
+  return (
+    <button type="button" class="icon-button" aria-label={label} title={label} onClick={onClick} tabIndex={tabIndex}>
+      <Icon name={icon} />
+    </button>
+  );
+}

@@ -1,0 +1,36 @@
+import { render, type VNode } from 'preact';
+import { useLayoutEffect, useReducer } from 'preact/hooks';
+import { CardPane } from './card/pane';
+import { listen, post, save, savedSelection } from './host';
+import { EMPTY_MODEL, reduce } from './model';
+import { SpecsPane } from './tree/pane';
+import { Welcome } from './welcome';
+
+function Panel(): VNode {
+  const [model, receive] = useReducer(reduce, EMPTY_MODEL);
+  useLayoutEffect(() => {
+    const stop = listen((message) => {
+      if (message.type === 'card') save({ pinned: message.pinned });
+      receive(message);
+    });
+    post({ type: 'ready', pinned: savedSelection() });
+    return stop;
+  }, []);
+  const { notices, specs, card } = model;
+  const [first] = specs;
+  return (
+    <main>
+      <h1 class="unseen">Ralph Loop</h1>
+      {notices.map((notice) => (
+        <Welcome key={notice.text} notice={notice} />
+      ))}
+      {first && <SpecsPane model={model} />}
+      {first && card && <CardPane card={card} />}
+      <p class="unseen" role="status">
+        {first && `${first.name}: ${first.stateLabel}, ${first.done} of ${first.total} tasks done`}
+      </p>
+    </main>
+  );
+}
+
+render(<Panel />, document.body.appendChild(document.createElement('div')));

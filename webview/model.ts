@@ -1,0 +1,24 @@
+// What the host has said so far.
+import type { Card, Notice, SpecView, TaskView, ToPanel } from '../src/editor/protocol/view';
+
+export interface Model {
+  notices: Notice[];
+  specs: SpecView[];
+  /** By spec. */
+  tasks: Record<string, TaskView[]>;
+  card: Card | null;
+}
+
+export const EMPTY_MODEL: Model = { notices: [], specs: [], tasks: {}, card: null };
+
+export function reduce(model: Model, message: ToPanel): Model {
+  if (message.type === 'card') return { ...model, card: message.card };
+  if (message.type !== 'tree') return model;
+  const tasks = message.specs.map(({ id }): [string, TaskView[]] => {
+    const [known = [], patch] = [model.tasks[id], message.tasks[id]];
+    if (!patch) return [id, known];
+    const byKey = new Map([...known, ...patch.changed].map((task) => [task.key, task]));
+    return [id, patch.order.flatMap((key) => byKey.get(key) ?? [])];
+  });
+  return { ...model, notices: message.notices, specs: message.specs, tasks: Object.fromEntries(tasks) };
+}

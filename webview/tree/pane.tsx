@@ -1,0 +1,66 @@
+// The upper half of the panel: the filter and the tree.
+import type { VNode } from 'preact';
+import { useMemo, useRef } from 'preact/hooks';
+import type { Selection } from '../../src/editor/protocol/messages';
+import type { Card } from '../../src/editor/protocol/view';
+import { useMessages, useSaved } from '../host';
+import type { Model } from '../model';
+import { type Filter, rowsOf, STATE_FILTERS } from './rows';
+import { Tree } from './tree';
+
+const NO_FILTER: Filter = { text: '', state: 'all' };
+const NONE_TOGGLED: Record<string, boolean> = {};
+
+export function SpecsPane({ model: { specs, tasks, card } }: { model: Model }): VNode {
+  const [filter, setFilter] = useSaved('filter', NO_FILTER);
+  const [toggled, setToggled] = useSaved('toggled', NONE_TOGGLED);
+  const rows = useMemo(() => rowsOf({ specs, tasks }, filter, toggled), [specs, tasks, filter, toggled]);
+  const input = useRef<HTMLInputElement>(null);
+  useMessages((message) => message.type === 'focus' && message.on === 'filter' && input.current?.select());
+  return (
+    <>
+      <div class="filter" role="search">
+        <input
+          ref={input}
+          type="text"
+          aria-label="Filter by text"
+          placeholder="Filter tasks"
+          value={filter.text}
+          onInput={({ currentTarget }) => setFilter({ ...filter, text: currentTarget.value })}
+          onKeyDown={({ key }) => key === 'Escape' && setFilter(NO_FILTER)}
+        />
+        <select
+          aria-label="Filter by state"
+          value={filter.state}
+          onChange={({ currentTarget }) => setFilter({ ...filter, state: currentTarget.value as Filter['state'] })}
+        >
+          {Object.entries(STATE_FILTERS).map(([value, { label }]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </div>
+      {rows.length > 0 ? (
+        <Tree
+          rows={rows}
+          shown={card && selectionOf(card)}
+          onToggle={(row) => setToggled({ ...toggled, [row.id]: !row.expanded })}
+        />
+      ) : (
+        <p class="no-match">
+          No task fits.{' '}
+          <button type="button" class="link" onClick={() => setFilter(NO_FILTER)}>
+            Clear the filter
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+function selectionOf(card: Card): Selection {
+  if (card.kind === 'spec') return { spec: card.spec.id };
+  const isLatest = card.attempt === (card.task.attempts.at(-1)?.number ?? null);
+  return { spec: card.spec, task: card.task.key, attempt: isLatest ? undefined : (card.attempt ?? undefined) };
+}

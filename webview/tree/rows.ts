@@ -1,0 +1,121 @@
+// The tree as a flat list of the rows that are in view or can be scrolled to.
+import type { Selection } from '../../src/editor/protocol/messages';
+import type { AttemptView, SpecView, StepView, TaskView } from '../../src/editor/protocol/view';
+import type { Model } from '../model';
+
+export const STATE_FILTERS = {
+  all: { label: 'All', fits: () => true },
+  waiting: {
+    label: 'Needs you',
+    fits: ({ state }) => state === 'awaiting-review' || state === 'blocked' || state === 'handed-back',
+  },
+  open: { label: 'Open', fits: ({ state }) => state !== 'done' },
+  done: { label: 'Done', fits: ({ state }) => state === 'done' },
+  marked: { label: 'Marked', fits: ({ marks }) => marks.length > 0 },
+  skipped: { label: 'Skipped', fits: ({ state }) => state === 'skipped' },
+} satisfies Record<string, { label: string; fits: (task: TaskView) => boolean }>;
+
+export interface Filter {
+  text: string;
+  state: keyof typeof STATE_FILTERS;
+}
+
+type Subject =
+  | { kind: 'spec'; spec: SpecView }
+  | { kind: 'task'; task: TaskView }
+  | { kind: 'attempt'; attempt: AttemptView }
+  | { kind: 'step'; step: StepView };
+
+export type Row = Subject & {
+  id: string;
+  parent: string | null;
+  level: number;
+  /** Among its siblings, from 1. */
+  position: number;
+  siblings: number;
+  /** Undefined for a row with no children. */
+  expanded: boolean | undefined;
+  selection: Selection;
+};
+
+/** With more specs than this, only those that are up to something start out open. */
+const FEW_SPECS = 3;
+
+export function idOf({ spec, task, attempt }: Selection): string {
+  return [spec, task, attempt].filter((part) => part !== undefined).join('\n');
+}
+
+/** `toggled` holds the rows that the person has opened or closed. */
+export function rowsOf(model: Pick<Model, 'specs' | 'tasks'>, filter: Filter, toggled: Record<string, boolean>): Row[] {
+  const words = filter.text.toLowerCase().split(/\s+/).filter(Boolean);
+  const isFiltered = words.length > 0 || filter.state !== 'all';
+  const fits: (task: TaskView) => boolean = STATE_FILTERS[filter.state].fits;
+  const has = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const specs = model.specs
+    .map((spec) => {
+      const all = model.tasks[spec.id] ?? [];
+      const matches = (task: TaskView): boolean => fits(task) && has(`${spec.name} ${task.name} ${task.title}`);
+      return { spec, tasks: isFiltered ? all.filter(matches) : all };
+    })
+    .filter(({ spec, tasks }) => tasks.length > 0 || (filter.state === 'all' && has(spec.name)));
+
+  const rows: Row[] = [];
+  const add = (subject: Subject, selection: Selection, parent: Row | null, place: Place, opens?: boolean): Row => {
+    const id = subject.kind === 'step' ? `${idOf(selection)}\n${place.index}` : idOf(selection);
+    const isForced = isFiltered && subject.kind === 'spec';
+    const row = {
+      ...subject,
+      id,
+      selection,
+      parent: parent?.id ?? null,
+      level: (parent?.level ?? 0) + 1,
+      position: place.index + 1,
+      siblings: place.of,
+      expanded: opens === undefined ? undefined : isForced || (toggled[id] ?? opens),
+    };
+    rows.push(row);
+    return row;
+  };
+  const addTask = (task: TaskView, parent: Row, place: Place): void => {
+    const { attempts } = task;
+    const isCurrent = task.state === 'running' || task.state === 'awaiting-review' || task.state === 'blocked';
+    const selection = { ...parent.selection, task: task.key };
+    const row = add({ kind: 'task', task }, selection, parent, place, attempts.length > 0 ? isCurrent : undefined);
+    if (!row.expanded) return;
+    for (const [index, attempt] of attempts.entries()) {
+      const { steps, number } = attempt;
+      const opens = steps.length > 0 ? index === attempts.length - 1 : undefined;
+      const chosen = { ...selection, attempt: number };
+      const above = add({ kind: 'attempt', attempt }, chosen, row, { index, of: attempts.length }, opens);
+      if (!above.expanded) continue;
+      for (const [at, step] of steps.entries())
+        add({ kind: 'step', step }, chosen, above, { index: at, of: steps.length });
+    }
+  };
+  for (const [index, { spec, tasks }] of specs.entries()) {
+    const isResting = spec.state === 'idle' || spec.state === 'complete';
+    const opens = tasks.length > 0 ? model.specs.length <= FEW_SPECS || !isResting : undefined;
+    const row = add({ kind: 'spec', spec }, { spec: spec.id }, null, { index, of: specs.length }, opens);
+    if (row.expanded) for (const [at, task] of tasks.entries()) addTask(task, row, { index: at, of: tasks.length });
+  }
+  return rows;
+}
+
+interface Place {
+  index: number;
+  of: number;
+}
+
+/** What typing a letter in the tree is matched against. */
+export function labelOf(row: Row): string {
+  switch (row.kind) {
+    case 'spec':
+      return row.spec.name;
+    case 'task':
+      return row.task.title;
+    case 'attempt':
+      return `Attempt ${row.attempt.number}`;
+    case 'step':
+      return row.step.label;
+  }
+}

@@ -1,0 +1,22 @@
+import type { VNode } from 'preact';
+import type { Notice } from '../src/editor/protocol/view';
+import { does } from './host';
+import { Button } from './toolkit';
+
+/** The editor draws welcome views only for its own trees, so this draws one in the same form. */
+export function Welcome({ notice }: { notice: Notice }): VNode {
+  const [main, ...others] = notice.actions;
+  return (
+    <div class="welcome">
+      <p>{notice.text}</p>
+      {main && <Button onClick={does(main.action)}>{main.label}</Button>}
+      <div class="links">
+        {others.map(({ label, action }) => (
+          <button key={label} type="button" class="link" onClick={does(action)}>
+            {label}
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}
