@@ -160,10 +160,11 @@ test.each([
   expect(run.output()).toMatch(words);
 });
 
-test('one vendor’s agent reviews another’s work', async () => {
+test('one vendor’s agent reviews another’s work, in a run that an agent started', async () => {
   const project = await projectWith({ agent: 'claude', reviewer: 'codex' }, (root) =>
     inOrder([writeGreet(root)], [APPROVE]),
   );
+  Object.assign(project.env, { CLAUDECODE: '1', CLAUDE_CODE_ENTRYPOINT: 'cli', CODEX_THREAD_ID: 'outer' });
 
   expect(await project.cli('run', 'greeter', '--task', '1').exitCode).toBe(0);
 

@@ -1,0 +1,194 @@
+// One window of the editor, driven as a person would drive it.
+import fs from 'node:fs';
+import path from 'node:path';
+import axe from 'axe-core';
+import { until } from './until.mjs';
+
+export const THEMES = {
+  light: ['Light Modern', 'vscode-light'],
+  contrast: ['Default High Contrast', 'vscode-high-contrast'],
+  'contrast-light': ['Default High Contrast Light', 'vscode-high-contrast-light'],
+  dark: ['Dark Modern', 'vscode-dark'],
+};
+
+export class EditorWindow {
+  /** The panel's frame. It is another one after each reload, and after the view was hidden. */
+  panel;
+  /** What the panel's page logged as an error, such as a breach of its content security policy. */
+  errors = [];
+
+  static async open(server, target) {
+    const window = new EditorWindow(server, await server.context.newPage());
+    await window.goTo(target);
+    return window;
+  }
+
+  constructor(server, page) {
+    this.server = server;
+    this.page = page;
+    page.on('dialog', (dialog) => dialog.accept());
+    page.on('console', (message) => {
+      const isOurs =
+        /Content Security Policy/i.test(message.text()) || message.location().url.includes('dist/webview.js');
+      if (isOurs && message.type() === 'error') this.errors.push(message.text());
+    });
+    page.on('pageerror', (error) => error.stack?.includes('dist/webview.js') && this.errors.push(error.stack));
+  }
+
+  /** Opens a folder or a .code-workspace file, or nothing. */
+  async goTo(target) {
+    const query = target ? { [target.endsWith('.code-workspace') ? 'workspace' : 'folder']: target } : { ew: 'true' };
+    await this.page.goto(`http://${this.server.address}/?${new URLSearchParams(query)}`);
+    await this.page.locator('.monaco-workbench .part.statusbar').waitFor();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.page.locator('.monaco-workbench .part.statusbar').waitFor();
+    await this.showPanel();
+  }
+
+  get activityIcon() {
+    return this.page.locator('.activitybar .action-item', { has: this.page.locator('a[aria-label^="Ralph Loop"]') });
+  }
+
+  async showPanel() {
+    await this.activityIcon.waitFor();
+    await until(async () => {
+      if ((await this.activityIcon.getAttribute('aria-expanded')) !== 'true') await this.activityIcon.click();
+      return (this.panel = await this.frameWith('main > .filter, main > .welcome', 5000));
+    });
+  }
+
+  /** A webview is two nested frames, and the inner one holds the extension's page. */
+  frameWith(selector, timeoutMs) {
+    const find = async () => {
+      for (const frame of this.page.frames().filter((each) => each.parentFrame()?.parentFrame())) {
+        const isActive = (await (await frame.frameElement()).getAttribute('id')) === 'active-frame';
+        if (isActive && (await frame.locator(selector).count())) return frame;
+      }
+    };
+    return until(find, { timeoutMs, what: `a webview with ${selector}` });
+  }
+
+  button(name) {
+    return this.panel.getByRole('button', { name, exact: typeof name === 'string' });
+  }
+
+  row(name) {
+    return this.panel.getByRole('treeitem', { name });
+  }
+
+  get card() {
+    return this.panel.getByRole('region', { name: 'Details' });
+  }
+
+  /** The tree as text: one line for each row, indented by its level. */
+  tree() {
+    return this.panel
+      .getByRole('treeitem')
+      .evaluateAll((rows) => rows.map((row) => '  '.repeat(row.ariaLevel - 1) + row.ariaLabel).join('\n'));
+  }
+
+  /** Runs a command from the palette, by its exact label. It returns at the click, not when the command has ended. */
+  async command(title) {
+    await this.pick(`>${title}`, this.page.getByText(title, { exact: true }));
+  }
+
+  async openFile(file) {
+    await this.pick(file, this.page.getByText(path.basename(file), { exact: true }));
+    await this.page.locator('.tab.active', { hasText: path.basename(file) }).waitFor();
+  }
+
+  async pick(text, label) {
+    const row = this.quickInput.locator('.monaco-list-row').filter({ has: label }).first();
+    // An open palette does not learn of commands that come late, so each try opens it anew.
+    await until(
+      async () => {
+        if (await this.quickInput.isVisible()) await this.page.keyboard.press('Escape');
+        await this.page.locator('.command-center-center').click({ timeout: 3000 });
+        await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
+        await row.waitFor({ timeout: 3000 });
+        return true;
+      },
+      { what: `"${text}" in the palette` },
+    );
+    await row.click();
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  /** Answers the input box that has this title. */
+  async answer(title, text) {
+    await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
+    await this.quickInput.locator('input[type=text]').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-toast', { hasText: text });
+  }
+
+  terminal(text) {
+    return this.page.locator('.terminal-wrapper.active .xterm-rows', { hasText: text });
+  }
+
+  get statusItem() {
+    return this.page.locator('.statusbar-item[id*="ralph-loop"]');
+  }
+
+  async setSidebarWidth(width) {
+    const box = await this.page.locator('.part.sidebar').boundingBox();
+    await this.page.mouse.move(box.x + box.width + 1, 20 + box.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width + 1, 20 + box.y, { steps: 3 });
+    await this.page.mouse.up();
+    await until(async () => Math.abs((await this.panel.evaluate(() => innerWidth)) - width) < 4);
+  }
+
+  async setTheme(name) {
+    const [theme, kind] = THEMES[name];
+    this.server.configure({ 'workbench.colorTheme': theme });
+    await this.panel.locator(`body[data-vscode-theme-kind="${kind}"]`).waitFor();
+  }
+
+  /** What axe-core objects to in the panel, and whatever is wider than it. */
+  async flaws() {
+    if (!(await this.panel.evaluate(() => 'axe' in window))) await this.panel.evaluate(axe.source);
+    return this.panel.evaluate(async () => {
+      const { violations } = await window.axe.run(document);
+      const wide = [...document.querySelectorAll('main, .card-body, .tree, .decision')].filter(
+        (box) => box.scrollWidth > box.clientWidth,
+      );
+      return [
+        ...violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+        ...wide.map((box) => `too wide: ${box.className}`),
+      ];
+    });
+  }
+
+  /** The flaws of this state. With SCREENSHOTS set to a folder it is judged in every theme, and saved there. */
+  async inspect(state, folder = process.env.SCREENSHOTS) {
+    if (!folder) return this.flaws();
+    fs.mkdirSync(folder, { recursive: true });
+    return this.inEveryTheme((theme) =>
+      this.page.locator('.part.sidebar').screenshot({ path: path.join(folder, `${state}.${theme}.png`) }),
+    );
+  }
+
+  async inEveryTheme(look = () => undefined) {
+    const flaws = [];
+    for (const theme of Object.keys(THEMES)) {
+      await this.setTheme(theme);
+      await look(theme);
+      flaws.push(...(await this.flaws()).map((flaw) => `${theme}: ${flaw}`));
+    }
+    return flaws;
+  }
+}
