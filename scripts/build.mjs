@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { installDependencies, ROOT } from './dependencies.mjs';
+import { writeSchema } from './schema.mjs';
 
 installDependencies();
 const { build } = await import('esbuild');
@@ -63,3 +64,4 @@ fs.mkdirSync(outdir, { recursive: true });
 for (const file of ['codicon.css', 'codicon.ttf']) {
   fs.copyFileSync(path.join(ROOT, 'node_modules/@vscode/codicons/dist', file), path.join(outdir, file));
 }
+await writeSchema(build);

@@ -6,12 +6,17 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
-/** Runs a program at the project's root with its output shown, and ends this process if it fails. */
-export function runOrExit(program, args, options) {
+/** Runs a program at the project's root with its output shown, and gives its exit code. */
+export function run(program, args, options) {
   const shell = process.platform === 'win32' && program === 'npm';
   const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', shell, ...options });
   if (error) console.error(`Could not start ${program}: ${error.message}`);
-  if (status !== 0) process.exit(status ?? 1);
+  return status ?? 1;
+}
+
+export function runOrExit(program, args, options) {
+  const code = run(program, args, options);
+  if (code !== 0) process.exit(code);
 }
 
 export function installDependencies() {

@@ -1,0 +1,56 @@
+// `npm test`: installs, builds and runs the main and the editor's tests. Arguments go to Vitest in place of that plan.
+import { installDependencies, run, runOrExit } from './dependencies.mjs';
+import { findOrInstallEditor, onPath } from './editor-setup.mjs';
+
+const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
+const outcomes = [];
+
+installDependencies();
+runOrExit(process.execPath, ['scripts/build.mjs']);
+if (process.argv.length > 2) process.exit(run(process.execPath, [...VITEST, ...process.argv.slice(2)]));
+
+// First, as it also installs the `ps` that some of the main tests use.
+const editor = await findOrInstallEditor();
+suite('main', process.execPath, [...VITEST, '--project', 'main']);
+if (editor) suite('editor', process.execPath, [...VITEST, '--project', 'editor']);
+else {
+  notRun('editor', 'It needs code-server and Chromium. Put them on PATH, or name them in CODE_SERVER and CHROMIUM.');
+  await onDesktop();
+}
+conclude();
+
+async function onDesktop() {
+  const name = 'editor host, on desktop VS Code';
+  const needsScreen = process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+  if (needsScreen && !onPath('xvfb-run')) return notRun(name, 'There is no display. Install Xvfb.');
+  try {
+    // The suite finds this download again. Doing it here tells a missing editor from a failed test.
+    const { downloadAndUnzipVSCode } = await import('@vscode/test-electron');
+    await downloadAndUnzipVSCode(process.env.VSCODE_VERSION ?? 'stable');
+  } catch (error) {
+    return notRun(name, `VS Code could not be downloaded: ${error.message ?? error}`);
+  }
+  const [program, ...args] = [...(needsScreen ? ['xvfb-run', '-a'] : []), process.execPath, 'test/editor/desktop.mjs'];
+  suite(name, program, args);
+}
+
+function suite(name, program, args) {
+  const started = Date.now();
+  const result = run(program, args) === 0 ? 'passed' : 'FAILED';
+  outcomes.push({ name, result, detail: `${Math.round((Date.now() - started) / 1000)} s` });
+}
+
+function notRun(name, detail) {
+  outcomes.push({ name, result: 'NOT RUN', detail });
+}
+
+function conclude() {
+  const has = (wanted) => outcomes.some(({ result }) => result === wanted);
+  const isCi = !['', '0', 'false'].includes(process.env.CI ?? '');
+  const rule = (has('NOT RUN') ? '!' : '-').repeat(80);
+  console.log(`\n${rule}`);
+  for (const { name, result, detail } of outcomes) console.log(`${result.padEnd(8)} ${name}: ${detail}`);
+  if (has('NOT RUN')) console.log(`\nSOME TESTS DID NOT RUN. ${isCi ? 'That is' : 'In CI that would be'} a failure.`);
+  console.log(rule);
+  process.exitCode = has('FAILED') || (isCi && has('NOT RUN')) ? 1 : 0;
+}
