@@ -16,7 +16,12 @@ try {
     version: process.env.VSCODE_VERSION ?? 'stable',
     extensionDevelopmentPath: packageExtension().folder,
     extensionTestsPath: SUITE,
-    launchArgs: [root, '--disable-extensions', '--disable-workspace-trust', `--user-data-dir=${path.join(home, 'data')}`],
+    launchArgs: [
+      root,
+      '--disable-extensions',
+      '--disable-workspace-trust',
+      `--user-data-dir=${path.join(home, 'data')}`,
+    ],
   });
 } catch (error) {
   console.error(`The editor's tests did not pass on desktop VS Code: ${error.message ?? error}`);

@@ -17,7 +17,10 @@ test('the host suite passes', async () => {
   await page.exposeFunction('codeAutomationLog', (_level: string, args: unknown[]) => lines.push(format(...args)));
   await page.exposeFunction('codeAutomationExit', (code: number) => onExit(code));
   const remote = (file: string): string => `vscode-remote://${server.address}${encodeURI(file)}`;
-  const payload = JSON.stringify([['extensionDevelopmentPath', remote(folder)], ['extensionTestsPath', remote(SUITE)]]);
+  const payload = JSON.stringify([
+    ['extensionDevelopmentPath', remote(folder)],
+    ['extensionTestsPath', remote(SUITE)],
+  ]);
 
   await page.goto(`http://${server.address}/?${new URLSearchParams({ folder: hostProject(server).root, payload })}`);
 

@@ -72,14 +72,17 @@ test('a click on Start Ralph Loop starts one run in a terminal, and the tree sho
   window = await editor.open(project.root);
   await window.showPanel();
   await window.button('Start Ralph Loop').waitFor();
-  expect(await window.inspect('ready')).toEqual([]);
+  await window.inspect('ready');
 
   await window.button('Start Ralph Loop').dblclick();
 
-  await window.row(/^Builder, running/).getByText('Reading src/login.txt').waitFor();
+  await window
+    .row(/^Builder, running/)
+    .getByText('Reading src/login.txt')
+    .waitFor();
   await window.terminal('Reading src/login.txt').waitFor();
   expect(await window.statusItem.innerText()).toContain('0/2: Running');
-  expect(await window.inspect('running')).toEqual([]);
+  await window.inspect('running');
   expect(project.events('run-started')).toHaveLength(1);
   expect(editor.server.processes.find(/cli\.js terminal/)).toHaveLength(1);
 });
@@ -93,7 +96,10 @@ test('a task that awaits review has a card, a badge, a code lens and one notific
   expect(await window.page.locator('.notification-toast').count()).toBe(1);
   expect(await window.activityIcon.locator('.badge-content').innerText()).toBe('1');
   expect(await window.statusItem.innerText()).toContain('Needs review');
-  await window.page.locator('.codelens-decoration', { hasText: /Needs.review/ }).nth(1).waitFor();
+  await window.page
+    .locator('.codelens-decoration', { hasText: /Needs.review/ })
+    .nth(1)
+    .waitFor();
   expect(await window.tree()).toMatch(
     /^user-login, Needs review.*\n {2}1 Validate the login form, Needs review, 1 attempt.*\n {4}Attempt 1, Needs review\n {6}Builder.*\n {6}sh check.sh, passed.*\n {6}Reviewer, approved.*\n {6}You, waiting/,
   );
@@ -121,7 +127,7 @@ test('a diff opens in the sidebar, in the diff editor and in the multi-file diff
 
 test('the card has no flaw at 250 px, in any theme', async () => {
   await window.setSidebarWidth(250);
-  expect(process.env.SCREENSHOTS ? await window.inspect('review-narrow') : await window.inEveryTheme()).toEqual([]);
+  await window.inspect('review-narrow', { everyTheme: true });
   await window.setSidebarWidth(300);
 });
 
@@ -129,7 +135,7 @@ test('Reject needs feedback', async () => {
   await window.button('Reject').click();
 
   await window.panel.getByRole('alert').getByText('Say what should change').waitFor();
-  expect(await window.inspect('feedback-missing')).toEqual([]);
+  await window.inspect('feedback-missing');
   expect(project.events('verdict').filter(({ by }) => by === 'person')).toEqual([]);
 });
 
@@ -157,7 +163,7 @@ test('feedback, line comments and viewed marks survive a hidden view and a reloa
   await window.button('src/login.txt:2').waitFor();
   expect(await window.panel.getByRole('textbox', { name: 'Feedback' }).inputValue()).toContain('Tell the user');
   expect(await window.panel.getByRole('checkbox', { name: 'Viewed docs/login.txt' }).isChecked()).toBe(true);
-  expect(await window.inspect('review')).toEqual([]);
+  await window.inspect('review');
   await window.button('Stop').waitFor();
   expect(project.events('run-started')).toHaveLength(1);
 });
@@ -185,7 +191,7 @@ test('the second attempt can be compared with the first, and a file that changed
 
   expect(await window.card.locator('.diff-line.removed .code').innerText()).toBe(REFUSE);
   expect(await window.card.locator('.diff-line.added .code').innerText()).toBe(EXPLAIN);
-  expect(await window.inspect('since-last-attempt')).toEqual([]);
+  await window.inspect('since-last-attempt');
 });
 
 test('an earlier attempt can be read, and not judged', async () => {
@@ -193,7 +199,7 @@ test('an earlier attempt can be read, and not judged', async () => {
 
   await window.card.getByText('You rejected').waitFor();
   expect(await window.button('Approve').count()).toBe(0);
-  expect(await window.inspect('earlier-attempt')).toEqual([]);
+  await window.inspect('earlier-attempt');
   await window.button('Show the latest').click();
 });
 
@@ -226,11 +232,12 @@ test('added, deleted, renamed, binary and huge files all show', async () => {
   await window.button('src/unused.txt, deleted, 0 added, 1 removed').waitFor();
   await window.button('logo.bin, added, binary').waitFor();
   await window.button(/^src\/new-name.txt, renamed from src\/old-name.txt/).waitFor();
-  for (const file of ['logo.bin', 'src/new-name.txt', 'src/unused.txt']) await window.button(`Inline diff of ${file}`).click();
+  for (const file of ['logo.bin', 'src/new-name.txt', 'src/unused.txt'])
+    await window.button(`Inline diff of ${file}`).click();
   await window.card.getByText('A binary file').waitFor();
   await window.card.getByText('Renamed, with the same content.').waitFor();
   await window.card.locator('.diff-line.removed', { hasText: 'Nobody reads this.' }).waitFor();
-  expect(await window.inspect('kinds-of-file')).toEqual([]);
+  await window.inspect('kinds-of-file');
 
   await window.button('Inline diff of huge.txt').click();
   await window.button('Open it in the diff editor').click();
@@ -245,7 +252,7 @@ test('"This is mine" moves a file from the change to the outside edits', async (
   await window.button(/^Outside edits/).waitFor();
   await window.button(/^todo.txt, added/).waitFor({ state: 'detached' });
   await window.button('todo.txt').scrollIntoViewIfNeeded();
-  expect(await window.inspect('outside-edits')).toEqual([]);
+  await window.inspect('outside-edits');
   expect(project.read('todo.txt')).toBe('Buy milk\n');
 });
 
@@ -267,12 +274,12 @@ test('cost that the agent did not report is unknown, and the run can be browsed'
   await window.card.getByText('tokens and cost unknown').first().waitFor();
   expect(await window.card.innerText()).not.toMatch(/\$0|\b0 tokens/);
   await window.button(/^Complete/).click();
-  expect(await window.inspect('complete')).toEqual([]);
+  await window.inspect('complete');
 
   await window.button(/Validate the login form.*attempt 2/).click();
 
   await window.card.getByText('You approved').waitFor();
-  expect(await window.inspect('done-task')).toEqual([]);
+  await window.inspect('done-task');
 });
 
 test('corrections are listed with the task that taught them, and can be promoted or removed', async () => {

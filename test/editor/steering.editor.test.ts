@@ -16,7 +16,14 @@ let shop: Project;
 let blog: Project;
 let workspace: string;
 
-const TITLES = ['Add the cart', 'Add the checkout', 'Take payments', 'Send receipts', 'Handle refunds', 'Export orders'];
+const TITLES = [
+  'Add the cart',
+  'Add the checkout',
+  'Take payments',
+  'Send receipts',
+  'Handle refunds',
+  'Export orders',
+];
 const ask = (feedback: string) => ({ call: 'ralph_loop_dock', with: { approved: false, feedback } });
 const feedbackBox = () => window.panel.getByRole('textbox', { name: 'Feedback' });
 
@@ -56,7 +63,7 @@ test('the tree works by keyboard alone', async () => {
   const active = async (key: string) => {
     await window.page.keyboard.press(key);
     await window.panel.evaluate(() => new Promise(requestAnimationFrame));
-    return window.panel.locator(`#${await tree.getAttribute('aria-activedescendant')}`).getAttribute('aria-label');
+    return window.panel.locator(`#${await tree.getAttribute('aria-activedescendant')} .unseen`).textContent();
   };
   await tree.focus();
 
@@ -76,7 +83,11 @@ test('the tree works by keyboard alone', async () => {
 
 test('a run that was started in any terminal shows up, and takes a note, a pause and a change of mode', async () => {
   const cli = path.join(packageExtension().folder, 'dist/cli.js');
-  const runner = spawn(process.execPath, [cli, 'run', 'orders'], { cwd: shop.root, env: editor.server.env, stdio: 'ignore' });
+  const runner = spawn(process.execPath, [cli, 'run', 'orders'], {
+    cwd: shop.root,
+    env: editor.server.env,
+    stdio: 'ignore',
+  });
   editor.server.processes.add(runner.pid);
   await window.row(/^1 Add the cart, Running/).waitFor();
   await window.button("Show the Spec's Run").click();
@@ -90,7 +101,7 @@ test('a run that was started in any terminal shows up, and takes a note, a pause
   await window.row(/^orders, shop, Paused, 1 of 6/).waitFor();
   await window.button('Manual').click();
   await window.panel.getByRole('button', { name: 'Manual', pressed: true }).waitFor();
-  expect(await window.inspect('paused')).toEqual([]);
+  await window.inspect('paused');
   await window.button('Resume').click();
 
   await until(() => shop.turns.includes('builder 2.1'));
@@ -102,7 +113,7 @@ test('a run that was started in any terminal shows up, and takes a note, a pause
 test('a dead runner shows as interrupted, and Resume goes on in the mode that it was in', async () => {
   await window.row(/^orders, shop, Interrupted/).waitFor();
   await window.notification('orders was interrupted').waitFor();
-  expect(await window.inspect('interrupted')).toEqual([]);
+  await window.inspect('interrupted');
 
   await window.button('Resume').click();
   await until(() => shop.turns.filter((turn: string) => turn.startsWith('builder 2.')).length === 2);
@@ -129,19 +140,20 @@ test('two windows agree, and a verdict on a card that is out of date does nothin
   await other.showPanel();
   await other.button('Approve').waitFor();
   // The window gets no news from here on, as if it were frozen with the old card on screen.
-  await other.panel.evaluate(() => addEventListener('message', (event) => event.stopImmediatePropagation(), true));
+  await other.panel.evaluate(() => {
+    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')!;
+    Object.defineProperty(MessageEvent.prototype, 'data', {
+      get() {
+        const message = get!.call(this);
+        if (message?.type === 'settled') document.title = `ok: ${message.ok}`;
+        return ['tree', 'card'].includes(message?.type) ? { type: 'lost' } : message;
+      },
+    });
+  });
 
   await window.button('Approve').click();
   await window.row(/^3 Take payments, Blocked/).waitFor();
   await other.statusItem.getByText('2/6: Blocked').waitFor();
-  await other.panel.evaluate(() => {
-    const settled = (event: MessageEvent) => event.data.type === 'settled' && (document.title = `ok: ${event.data.ok}`);
-    const stop = Event.prototype.stopImmediatePropagation;
-    Event.prototype.stopImmediatePropagation = function () {
-      settled(this as MessageEvent);
-      stop.call(this);
-    };
-  });
   await other.button('Approve').click();
 
   await expect.poll(() => other.panel.title(), SOON).toBe('ok: false');
@@ -152,7 +164,7 @@ test('two windows agree, and a verdict on a card that is out of date does nothin
 test('a blocked task comes first with its question, and the answer starts the run again', async () => {
   await window.card.getByText('Which payment provider should I use?').first().waitFor();
   expect(await window.tree()).toMatch(/^orders.*\n {2}3 Take payments, Blocked/);
-  expect(await window.inspect('question')).toEqual([]);
+  await window.inspect('question');
 
   await feedbackBox().fill('Use the one in docs/billing.md.');
   await window.button('Send Answer').click();
@@ -167,7 +179,7 @@ test('Stop ends the run and its agent, and the terminal keeps its last words', a
   await window.row(/^orders, shop, Stopped/).waitFor();
   await window.terminal(/stopped/i).waitFor();
   expect(editor.server.processes.find(/agent\.mjs/)).toEqual([]);
-  expect(await window.inspect('stopped')).toEqual([]);
+  await window.inspect('stopped');
 });
 
 test('a terminal that is started again shows the status and starts nothing', async () => {
@@ -188,7 +200,7 @@ test('a rate limit shows the end of its wait, and Resume tries again at once', a
 
   await window.row(/^orders, shop, Rate limited/).waitFor();
   await window.card.getByText(/Waiting until \d+:\d\d/).waitFor();
-  expect(await window.inspect('rate-limited')).toEqual([]);
+  await window.inspect('rate-limited');
   shop.script({
     'builder 4.1': [{ write: { broken: 'a receipt has no total' } }],
     'builder 5.1': [{ write: { broken: null, 'test/cart.test.js': null } }],
@@ -201,7 +213,7 @@ test('a rate limit shows the end of its wait, and Resume tries again at once', a
 test('approving red checks takes a second word, and the task is marked as forced', async () => {
   await window.row(/^4 Send receipts, Blocked/).waitFor();
   await window.card.getByLabel('Output of sh check.sh').getByText('FAIL: a receipt has no total').waitFor();
-  expect(await window.inspect('blocked')).toEqual([]);
+  await window.inspect('blocked');
 
   await window.button('Approve').click();
   await window.dialog.getByRole('button', { name: 'Approve Anyway' }).click();
@@ -212,13 +224,13 @@ test('approving red checks takes a second word, and the task is marked as forced
 test('checks that are red at the start hold the run until the person lets it go on', async () => {
   await window.button('Run Anyway').waitFor();
   await window.card.getByLabel('Output of sh check.sh').getByText('FAIL: a receipt has no total').waitFor();
-  expect(await window.inspect('red-at-start')).toEqual([]);
+  await window.inspect('red-at-start');
 
   await window.button('Run Anyway').click();
 
   await window.row(/^5 Handle refunds, Blocked, flagged/).waitFor();
   await window.button(/^test\/cart.test.js, deleted.*flagged/).waitFor();
-  expect(await window.inspect('flagged')).toEqual([]);
+  await window.inspect('flagged');
 });
 
 test('Skip sets a task aside with its change', async () => {
@@ -240,7 +252,7 @@ test('the tree is filtered by text and by state', async () => {
   await expect.poll(() => window.tree(), SOON).toMatch(/^orders.*\n {2}4 Send receipts, Done, forced.*$/);
   await window.row(/^4 Send receipts/).click();
   await window.card.getByText('It was approved although a check was red.').waitFor();
-  expect(await window.inspect('forced')).toEqual([]);
+  await window.inspect('forced');
 });
 
 test('Undo takes back a task and its files, and Reopen unticks one with feedback', async () => {
@@ -266,7 +278,10 @@ test('Undo takes back a task and its files, and Reopen unticks one with feedback
 
 test("a run starts from the title bar of tasks.md and from the Explorer's menu", async () => {
   await window.openFile('posts/tasks.md');
-  await window.page.locator('.editor-actions').getByRole('button', { name: /^Start Ralph Loop/ }).click();
+  await window.page
+    .locator('.editor-actions')
+    .getByRole('button', { name: /^Start Ralph Loop/ })
+    .click();
   await window.notification('posts needs you').waitFor();
 
   blog.write({ broken: null });

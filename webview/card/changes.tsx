@@ -4,6 +4,7 @@ import type { FileRef } from '../../src/editor/protocol/messages';
 import type { ChangeView, FileView, TaskCard } from '../../src/editor/protocol/view';
 import { act, does, select, useSaved } from '../host';
 import { Icon, IconButton } from '../icons';
+import { Worded } from '../worded';
 import { Diff } from './diff';
 import { Choice, Line, Link, Paged, Section } from './parts';
 
@@ -91,21 +92,17 @@ function File({ card, change, file }: { card: TaskCard; change: ChangeView; file
         >
           <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
         </button>
-        <button
-          type="button"
-          class="file-name"
-          aria-label={spoken}
-          title={spoken}
-          onClick={does({ type: 'open-diff', file: ref })}
-        >
-          <Name path={path} from={file.from} />
-          {note && <span class="mark">{note}</span>}
-          <span class="dim counts">
-            {added === null
-              ? 'binary'
-              : [added > 0 && `+${added}`, removed ? `−${removed}` : ''].filter(Boolean).join(' ')}
-          </span>
-          <span class="letter" data-letter={LETTERS[status]} />
+        <button type="button" class="file-name" onClick={does({ type: 'open-diff', file: ref })}>
+          <Worded spoken={spoken}>
+            <Name path={path} from={file.from} />
+            {note && <span class="mark">{note}</span>}
+            <span class="dim counts">
+              {added === null
+                ? 'binary'
+                : [added > 0 && `+${added}`, removed ? `−${removed}` : ''].filter(Boolean).join(' ')}
+            </span>
+            <span class="letter" data-letter={LETTERS[status]} />
+          </Worded>
         </button>
         <input
           type="checkbox"

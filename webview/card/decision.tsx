@@ -70,7 +70,9 @@ export function Decision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
         )}
         {comments > 0 && <p class="dim">{hint}</p>}
       </div>
-      {!isQuestion && <Checkbox label="Remember this for later tasks" checked={remember} onChange={setRemember} />}
+      {!isQuestion && (feedback !== '' || comments > 0) && (
+        <Checkbox label="Remember this feedback" checked={remember} onChange={setRemember} />
+      )}
       <div class="buttons">
         {isQuestion ? rejectButton : approveButton}
         {isQuestion ? approveButton : rejectButton}

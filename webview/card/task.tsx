@@ -66,6 +66,16 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
         ))}
       {evidence && <Warnings evidence={evidence} />}
       {evidence?.isLive && <ActivityLog spec={spec} />}
+      {evidence && <Results spec={spec} evidence={evidence} />}
+      {card.change && <Changes card={card} change={card.change} />}
+      {card.comments.length > 0 && <Comments card={card} />}
+      {evidence?.summaryHtml && (
+        <Section title="Builder's summary">
+          <div class="indented">
+            <Markdown html={evidence.summaryHtml} />
+          </div>
+        </Section>
+      )}
       {(card.textHtml || card.criteria.length > 0) && (
         <Section title="Task">
           <div class="indented">
@@ -79,9 +89,6 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
           </div>
         </Section>
       )}
-      {evidence && <Results spec={spec} evidence={evidence} />}
-      {card.change && <Changes card={card} change={card.change} />}
-      {card.comments.length > 0 && <Comments card={card} />}
       {evidence && evidence.logs.length > 0 && (
         <div class="links padded">
           {evidence.logs.map(({ label, log }) => (
@@ -114,36 +121,31 @@ function Warnings({ evidence: { flags, handbacks, notes, failure } }: { evidence
   );
 }
 
-function Results({ spec, evidence }: { spec: string; evidence: Evidence }): VNode {
-  const { summaryHtml, checks, unchecked, verdicts } = evidence;
+function Results({
+  spec,
+  evidence: { checks, unchecked, verdicts },
+}: {
+  spec: string;
+  evidence: Evidence;
+}): VNode | null {
+  if (checks.length === 0 && !unchecked && verdicts.length === 0) return null;
   return (
-    <>
-      {summaryHtml && (
-        <Section title="Builder's summary">
-          <div class="indented">
-            <Markdown html={summaryHtml} />
-          </div>
-        </Section>
-      )}
-      {(checks.length > 0 || unchecked || verdicts.length > 0) && (
-        <Section title="Checks and verdicts">
-          {checks.map((check) => (
-            <Check key={check.log + check.command} spec={spec} check={check} />
-          ))}
-          {unchecked && <Line tone="warning">No check ran a test, so this work is unverified.</Line>}
-          {verdicts.map(({ label, tone, html }, index) => (
-            <Line key={index} tone={tone}>
-              {label}
-              {html && (
-                <div class="quote">
-                  <Markdown html={html} />
-                </div>
-              )}
-            </Line>
-          ))}
-        </Section>
-      )}
-    </>
+    <Section title="Checks and verdicts">
+      {checks.map((check) => (
+        <Check key={check.log + check.command} spec={spec} check={check} />
+      ))}
+      {unchecked && <Line tone="warning">No check ran a test, so this work is unverified.</Line>}
+      {verdicts.map(({ label, tone, html }, index) => (
+        <Line key={index} tone={tone}>
+          {label}
+          {html && (
+            <div class="quote">
+              <Markdown html={html} />
+            </div>
+          )}
+        </Line>
+      ))}
+    </Section>
   );
 }
 

@@ -4,6 +4,7 @@ import type { Control } from '../../src/editor/protocol/view';
 import { does } from '../host';
 import { Icon, IconButton, type Look, lookOf, SPEC_LOOKS, StateIcon, TONE_LOOKS } from '../icons';
 import { Elapsed, LatestActivity } from '../live';
+import { Worded } from '../worded';
 import type { Row } from './rows';
 
 export const ROW_HEIGHT = 22;
@@ -29,12 +30,13 @@ interface Content {
   label: string;
   description: ComponentChildren;
   end?: ComponentChildren;
+  buttons?: ComponentChildren;
   /** All that the row says, for a screen reader and for the tooltip. */
   spoken: string[];
 }
 
 export function TreeRow({ row, index, isActive, isShown, onChoose, onToggle }: Props): VNode {
-  const { look, label, description, end, spoken } = contentOf(row, isActive);
+  const { look, label, description, end, buttons, spoken } = contentOf(row, isActive);
   const name = spoken.filter(Boolean).join(', ');
   const toggle = (event: MouseEvent): void => {
     if (row.expanded === undefined) return;
@@ -47,13 +49,11 @@ export function TreeRow({ row, index, isActive, isShown, onChoose, onToggle }: P
       class={`row ${row.kind} level-${row.level} ${isActive ? 'active' : ''}`}
       style={{ top: `${index * ROW_HEIGHT}px` }}
       role="treeitem"
-      aria-label={name}
       aria-level={row.level}
       aria-posinset={row.position}
       aria-setsize={row.siblings}
       aria-expanded={row.expanded}
       aria-selected={isShown}
-      title={name}
       data-vscode-context={menuContextOf(row)}
       onClick={() => onChoose(row)}
     >
@@ -61,11 +61,14 @@ export function TreeRow({ row, index, isActive, isShown, onChoose, onToggle }: P
         {row.expanded !== undefined && <Icon name={row.expanded ? 'chevron-down' : 'chevron-right'} />}
       </span>
       <StateIcon look={look} />
-      <span class="text">
-        <span class="label">{label}</span>
-        <span class="dim description">{description}</span>
-      </span>
-      {end}
+      <Worded spoken={name}>
+        <span class="text">
+          <span class="label">{label}</span>
+          <span class="dim description">{description}</span>
+        </span>
+        {end}
+      </Worded>
+      {buttons}
     </div>
   );
 }
@@ -81,7 +84,8 @@ function contentOf(row: Row, isActive: boolean): Content {
         look: SPEC_LOOKS[state],
         label: name,
         description: [state !== 'idle' && stateLabel, place].filter(Boolean).join(' · '),
-        end: [total > 0 && <span class="dim count">{`${done}/${total}`}</span>, buttons],
+        end: total > 0 && <span class="dim count">{`${done}/${total}`}</span>,
+        buttons,
         spoken: [name, place, stateLabel, `${done} of ${total} tasks done`],
       };
     }

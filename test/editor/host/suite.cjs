@@ -30,14 +30,19 @@ const TESTS = {
 
   async 'the task file has a code lens to start, and its warnings are diagnostics'() {
     await until(async () => (await lensTitles()).includes('Start Ralph Loop'));
-    const [warning] = await until(() => vscode.languages.getDiagnostics(tasks).length && vscode.languages.getDiagnostics(tasks));
+    const [warning] = await until(
+      () => vscode.languages.getDiagnostics(tasks).length && vscode.languages.getDiagnostics(tasks),
+    );
     assert.match(warning.message, /9\.9/);
   },
 
   async 'Start Ralph Loop runs in a terminal until the task awaits review'() {
     await Promise.all([run('ralphLoop.start', tasks), run('ralphLoop.start', tasks)]);
     await until(async () => (await lensTitles()).includes('Needs review'));
-    assert.deepEqual(vscode.window.terminals.map(({ name }) => name), ['Ralph Loop: greeting']);
+    assert.deepEqual(
+      vscode.window.terminals.map(({ name }) => name),
+      ['Ralph Loop: greeting'],
+    );
   },
 
   async "the task's change opens as documents"() {

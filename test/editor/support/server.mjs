@@ -8,7 +8,7 @@ import { chromium } from 'playwright-core';
 import { findEditor } from '../../../scripts/editor-setup.mjs';
 import { bareEnvironment } from './home.mjs';
 import { trackProcesses } from './processes.mjs';
-import { until } from './until.mjs';
+import { PATIENCE_MS, until } from './until.mjs';
 
 const SETTINGS = {
   'telemetry.telemetryLevel': 'off',
@@ -21,6 +21,8 @@ const SETTINGS = {
   'npm.fetchOnlinePackageInfo': false,
   'typescript.disableAutomaticTypeAcquisition': true,
   'chat.disableAIFeatures': true,
+  'remote.autoForwardPorts': false,
+  'workbench.editor.useModal': 'off',
   'git.enabled': false,
   'files.autoSave': 'off',
   'workbench.startupEditor': 'none',
@@ -41,7 +43,7 @@ const BROWSER_ARGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-export async function startServer({ vsix, trusted = true } = {}) {
+export async function startServer({ vsix, trusted = true, settings = {}, scale = 1 } = {}) {
   const programs = findEditor();
   if (!programs.codeServer || !programs.chromium) {
     throw new Error('The editor tests need code-server and Chromium. Run "npm test", or set CODE_SERVER and CHROMIUM.');
@@ -85,12 +87,10 @@ export async function startServer({ vsix, trusted = true } = {}) {
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (result.log += chunk));
     return result;
   };
-  const configure = (settings) =>
-    fs.writeFileSync(`${home}/data/User/settings.json`, JSON.stringify({ ...SETTINGS, ...settings }));
 
   try {
     fs.mkdirSync(`${home}/data/User`, { recursive: true });
-    configure({});
+    fs.writeFileSync(`${home}/data/User/settings.json`, JSON.stringify({ ...SETTINGS, ...settings }));
     fs.writeFileSync(`${home}/config.yaml`, 'bind-addr: 127.0.0.1:0\nauth: none\ndisable-proxy: true\n');
     if (vsix) {
       // The launcher splits its arguments at spaces.
@@ -105,9 +105,9 @@ export async function startServer({ vsix, trusted = true } = {}) {
     await until(() => addressOf() || server.ended, { what: 'code-server to listen' });
     if (server.ended) throw new Error(`code-server did not start:\n${server.log}`);
 
-    const context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
-    context.setDefaultTimeout(60_000);
-    return { address: addressOf(), context, home, env, processes, configure, close };
+    const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, deviceScaleFactor: scale });
+    context.setDefaultTimeout(PATIENCE_MS);
+    return { address: addressOf(), context, home, env, processes, close };
   } catch (error) {
     await close();
     throw error;

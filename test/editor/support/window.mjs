@@ -1,20 +1,19 @@
 // One window of the editor, driven as a person would drive it.
-import fs from 'node:fs';
 import path from 'node:path';
 import axe from 'axe-core';
 import { until } from './until.mjs';
 
 export const THEMES = {
   light: ['Light Modern', 'vscode-light'],
-  contrast: ['Default High Contrast', 'vscode-high-contrast'],
-  'contrast-light': ['Default High Contrast Light', 'vscode-high-contrast-light'],
+  contrast: ['Dark High Contrast', 'vscode-high-contrast'],
+  'contrast-light': ['Light High Contrast', 'vscode-high-contrast-light'],
   dark: ['Dark Modern', 'vscode-dark'],
 };
 
 export class EditorWindow {
   /** The panel's frame. It is another one after each reload, and after the view was hidden. */
   panel;
-  /** What the panel's page logged as an error, such as a breach of its content security policy. */
+  /** What the panel's page logged as an error, such as a breach of its content security policy, and its flaws. */
   errors = [];
 
   static async open(server, target) {
@@ -87,7 +86,9 @@ export class EditorWindow {
   tree() {
     return this.panel
       .getByRole('treeitem')
-      .evaluateAll((rows) => rows.map((row) => '  '.repeat(row.ariaLevel - 1) + row.ariaLabel).join('\n'));
+      .evaluateAll((rows) =>
+        rows.map((row) => '  '.repeat(row.ariaLevel - 1) + row.querySelector('.unseen').textContent).join('\n'),
+      );
   }
 
   /** Runs a command from the palette, by its exact label. It returns at the click, not when the command has ended. */
@@ -154,7 +155,12 @@ export class EditorWindow {
 
   async setTheme(name) {
     const [theme, kind] = THEMES[name];
-    this.server.configure({ 'workbench.colorTheme': theme });
+    await this.command('Preferences: Color Theme');
+    await this.quickInput.locator('input[placeholder*="Color Theme"]').fill(theme);
+    await this.quickInput
+      .locator('.monaco-list-row', { has: this.page.getByText(theme, { exact: true }) })
+      .first()
+      .click();
     await this.panel.locator(`body[data-vscode-theme-kind="${kind}"]`).waitFor();
   }
 
@@ -173,22 +179,14 @@ export class EditorWindow {
     });
   }
 
-  /** The flaws of this state. With SCREENSHOTS set to a folder it is judged in every theme, and saved there. */
-  async inspect(state, folder = process.env.SCREENSHOTS) {
-    if (!folder) return this.flaws();
-    fs.mkdirSync(folder, { recursive: true });
-    return this.inEveryTheme((theme) =>
-      this.page.locator('.part.sidebar').screenshot({ path: path.join(folder, `${state}.${theme}.png`) }),
-    );
-  }
-
-  async inEveryTheme(look = () => undefined) {
-    const flaws = [];
-    for (const theme of Object.keys(THEMES)) {
-      await this.setTheme(theme);
-      await look(theme);
-      flaws.push(...(await this.flaws()).map((flaw) => `${theme}: ${flaw}`));
+  /** Adds this state's flaws to `errors`. With SCREENSHOTS set to a folder it is judged in every theme, and saved there. */
+  async inspect(state, { everyTheme = false } = {}) {
+    const folder = process.env.SCREENSHOTS;
+    for (const theme of folder || everyTheme ? Object.keys(THEMES) : ['dark']) {
+      if (folder || everyTheme) await this.setTheme(theme);
+      if (folder)
+        await this.page.locator('.part.sidebar').screenshot({ path: path.join(folder, `${state}.${theme}.png`) });
+      this.errors.push(...(await this.flaws()).map((flaw) => `${state}, ${theme}: ${flaw}`));
     }
-    return flaws;
   }
 }
