@@ -46,6 +46,16 @@ describe('Claude Code', () => {
     expect(await run('claude', print(SUCCESS) + HANG)).toMatchObject({ outcome: 'finished', usage: { costUsd: null } });
   });
 
+  test('one that is cut off has its input counted, each reply once', async () => {
+    const usage = { input_tokens: 800, cache_read_input_tokens: 200, output_tokens: 1 };
+    const replies = ['a', 'a', 'b', 'a'].map((id) => ({ type: 'assistant', message: { id, usage } }));
+
+    expect(await run('claude', print(...replies, retry(600_000)) + HANG)).toMatchObject({
+      outcome: 'rate-limited',
+      usage: { inputTokens: 2000, outputTokens: null, costUsd: null },
+    });
+  });
+
   test('silence does not count during a tool call, and counts again after it', async () => {
     const call = print(assistant({ type: 'tool_use', id: 'a', name: 'Bash', input: { command: 'make' } }));
     const end = print({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: 'a' }] } });

@@ -31,6 +31,7 @@ export const claude: KnownDriver = {
   },
 };
 
+const MAX_OPEN_REPLIES = 64;
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const WEB_TOOLS = ['WebFetch', 'WebSearch'];
@@ -84,10 +85,12 @@ function reader(transcript: Transcript): (event: Json) => void {
   /** The code of the last error of the service, which the result does not repeat. */
   let errorCode = '';
   let resetAt: Time | null = null;
+  const countInput = inputCounter(transcript);
   return (event) => {
     const blocks = records(record(event.message).content);
     if (event.type === 'assistant') {
       errorCode = text(event.error);
+      countInput(record(event.message));
       // An error of the service comes dressed as a message, and again in the result.
       if (errorCode === '') for (const block of blocks) readBlock(block, event, transcript);
     } else if (event.type === 'user') {
@@ -104,6 +107,22 @@ function reader(transcript: Transcript): (event: Json) => void {
       else transcript.finish();
     }
   };
+}
+
+/** A process that is cut off gives no totals. Each reply states its input, but only the start of its output. */
+function inputCounter(transcript: Transcript): (message: Json) => void {
+  // A reply comes as one event for each of its blocks, and those of subagents may come in between.
+  let recent: string[] = [];
+  return (message) => {
+    const tokens = inputTokensIn(record(message.usage));
+    if (!tokens || recent.includes(text(message.id))) return;
+    recent = [text(message.id), ...recent].slice(0, MAX_OPEN_REPLIES);
+    transcript.usage = { ...transcript.usage, inputTokens: (transcript.usage.inputTokens ?? 0) + tokens };
+  };
+}
+
+function inputTokensIn(usage: Json): number | null {
+  return total([usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens]);
 }
 
 function readBlock(block: Json, event: Json, transcript: Transcript): void {
@@ -139,7 +158,7 @@ function readTotals(result: Json, transcript: Transcript): void {
     inputTokens:
       total(
         models.flatMap((model) => [model.inputTokens, model.cacheReadInputTokens, model.cacheCreationInputTokens]),
-      ) ?? total([usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens]),
+      ) ?? inputTokensIn(usage),
     outputTokens: total(models.map((model) => model.outputTokens)) ?? amount(usage.output_tokens),
     costUsd: amount(result.total_cost_usd),
     credits: null,
