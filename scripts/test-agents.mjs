@@ -1,6 +1,7 @@
 // Takes the real agent CLIs through the built runner, on a scripted model. Arguments go to Vitest: `-- -t codex`.
 import { installClis } from '../test/agents/support/clis.mjs';
 import { installDependencies, runOrExit } from './dependencies.mjs';
+import { findOrInstallEditor } from './editor-setup.mjs';
 
 if (process.platform === 'win32') {
   console.error('These tests give each agent a Unix environment. Run them on Linux, macOS or WSL.');
@@ -9,4 +10,12 @@ if (process.platform === 'win32') {
 installDependencies();
 installClis();
 runOrExit(process.execPath, ['scripts/build.mjs']);
-runOrExit(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', '--project', 'agents', ...process.argv.slice(2)]);
+
+const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'agents', ...process.argv.slice(2)];
+if (await findOrInstallEditor()) {
+  runOrExit(process.execPath, vitest);
+} else {
+  runOrExit(process.execPath, [...vitest, '--exclude', 'test/editor/**']);
+  console.error('NOT RUN: the test in VS Code. It needs code-server and Chromium: set CODE_SERVER and CHROMIUM.');
+  if (process.env.CI) process.exit(1);
+}

@@ -6,55 +6,12 @@ import path from 'node:path';
 import readline from 'node:readline';
 import { afterAll, beforeAll, onTestFailed, onTestFinished } from 'vitest';
 import { agentEnv } from './agent-env.mjs';
-import { cliPath } from './clis.mjs';
+import { CLIS, cliPath } from './clis.mjs';
+import { FILES, type Script } from './greeter';
 import { temporaryFolder } from './run-agent';
 import { startScriptedModel } from './scripted-model.mjs';
 
-export const TASKS = '.kiro/specs/greeter/tasks.md';
-const FILES = {
-  '.kiro/specs/greeter/requirements.md': `# Requirements
-
-### Requirement 1
-
-#### Acceptance Criteria
-
-1. WHEN a name is given THEN greet SHALL return "Hello, " and the name
-2. WHEN a name is given THEN part SHALL return "Bye, " and the name
-`,
-  [TASKS]: `# Implementation Plan
-
-- [ ] 1. Write greet.js
-  - _Requirements: 1.1_
-- [ ] 2. Write part.js
-  - _Requirements: 1.2_
-`,
-  'package.json': JSON.stringify({ private: true, scripts: { test: 'node check.js' } }),
-  'check.js': `if (require('fs').existsSync('greet.js') && require('./greet')('Ada') !== 'Hello, Ada') {
-  console.error('Wrong greeting: ' + require('./greet')('Ada'));
-  process.exit(1);
-}
-`,
-};
-
-export interface ModelRequest {
-  prompt: string;
-  turn: number;
-  results: string[];
-  model: string;
-  wire: string;
-}
-export type Script = (request: ModelRequest) => object | undefined;
 export type Event = Record<string, unknown>;
-
-/** Gives each fresh agent process the next list of steps. `seen` holds the last request of each. */
-export function inOrder(...scenes: object[][]): Script & { seen: ModelRequest[] } {
-  const seen: ModelRequest[] = [];
-  const script: Script = (request) => {
-    seen[request.turn === 0 ? seen.length : seen.length - 1] = request;
-    return scenes[seen.length - 1]?.[request.turn];
-  };
-  return Object.assign(script, { seen });
-}
 
 /** Holds a copy of dist/, which a build may replace meanwhile, and the agents' home, which is slow to set up. */
 let shared = '';
@@ -73,13 +30,17 @@ export async function projectWith<S extends Script>(
   const script = scriptFor(root);
   const model = await startScriptedModel(script);
   onTestFinished(() => model.close());
-  const names = [config.agent, config.reviewer ?? 'none'].filter((name) => name !== 'none');
+  const named = [config.agent, config.reviewer, ...Object.keys(config.agents ?? {})];
+  const names = Object.keys(CLIS).filter((name) => named.includes(name));
   const env = Object.assign({}, ...names.map((name) => agentEnv(name, model.url, path.join(shared, 'home'))));
   const agents = Object.fromEntries(
     names.map((name) => [name, { command: [cliPath(name)], ...config.agents?.[name] }]),
   );
 
-  const files = { ...FILES, '.ralph-loop.json': JSON.stringify({ mode: 'auto', ...config, agents }) };
+  const files = {
+    ...FILES,
+    '.ralph-loop.json': JSON.stringify({ mode: 'auto', ...config, agents: { ...config.agents, ...agents } }),
+  };
   for (const [file, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     fs.writeFileSync(path.join(root, file), content);
@@ -99,6 +60,11 @@ export async function projectWith<S extends Script>(
     has: (file: string) => fs.existsSync(path.join(root, file)),
     read: (file: string) => fs.readFileSync(path.join(root, file), 'utf8'),
     cli: (...args: string[]) => startCli(args, root, env),
+    async status(): Promise<unknown> {
+      const { exitCode, output } = startCli(['status', '--json'], root, env);
+      await exitCode;
+      return JSON.parse(output());
+    },
   };
 }
 
