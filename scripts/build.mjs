@@ -1,12 +1,26 @@
-// Bundles the extension, the webview and the command line into dist/.
+// Bundles the extension, the webview, the command line and its demo into dist/, and writes the config's schema.
 import fs from 'node:fs';
 import path from 'node:path';
 import { installDependencies, ROOT } from './dependencies.mjs';
+import { bundledFiles, writeNotices } from './notices.mjs';
 import { writeSchema } from './schema.mjs';
 
 installDependencies();
 const { build } = await import('esbuild');
 const outdir = path.join(ROOT, 'dist');
+/** The sources of all that is in dist/. */
+const shipped = [];
+
+async function bundle(options) {
+  const common = { absWorkingDir: ROOT, outdir, bundle: true, minify: true, metafile: true, logLevel: 'warning' };
+  const { metafile } = await build({ ...common, ...options });
+  shipped.push(...bundledFiles(metafile));
+}
+
+function copy(source, name) {
+  fs.cpSync(path.join(ROOT, source), path.join(outdir, name), { recursive: true });
+  shipped.push(source);
+}
 
 /** Node parses a whole file before it runs any of it, so each `import()` of our own code becomes a file of its own. */
 function lazyFiles(found) {
@@ -25,12 +39,8 @@ async function buildForNode(entries) {
   const wanted = new Map(Object.entries(entries));
   // The loop also meets the entries that each build adds.
   for (const [name, source] of wanted) {
-    await build({
-      absWorkingDir: ROOT,
+    await bundle({
       entryPoints: { [name]: source },
-      outdir,
-      bundle: true,
-      minify: true,
       platform: 'node',
       format: 'cjs',
       target: 'node18',
@@ -39,29 +49,17 @@ async function buildForNode(entries) {
       alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
       supported: { 'dynamic-import': false },
       plugins: [lazyFiles(wanted)],
-      logLevel: 'warning',
     });
   }
 }
 
-const present = (entries) =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => fs.existsSync(path.join(ROOT, file))));
-
-await buildForNode(
-  present({ cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts', 'demo-agent': 'src/demo/agent.ts' }),
-);
-await build({
-  absWorkingDir: ROOT,
-  entryPoints: present({ webview: 'webview/main.tsx' }),
-  outdir,
-  bundle: true,
-  minify: true,
-  format: 'iife',
-  target: 'es2022',
-  logLevel: 'warning',
-});
-fs.mkdirSync(outdir, { recursive: true });
-for (const file of ['codicon.css', 'codicon.ttf']) {
-  fs.copyFileSync(path.join(ROOT, 'node_modules/@vscode/codicons/dist', file), path.join(outdir, file));
-}
+// Whatever an earlier build left would be packaged too.
+fs.rmSync(outdir, { recursive: true, force: true });
+await buildForNode({ cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts', 'demo-agent': 'src/demo/agent.ts' });
+await bundle({ entryPoints: { webview: 'webview/main.tsx' }, format: 'iife', target: 'es2022' });
+copy('node_modules/@vscode/codicons/dist/codicon.css', 'codicon.css');
+copy('node_modules/@vscode/codicons/dist/codicon.ttf', 'codicon.ttf');
+copy('demo/project', 'demo-project');
+copy('demo/work', 'demo-work');
+writeNotices(shipped, path.join(outdir, 'THIRD-PARTY-NOTICES.txt'));
 await writeSchema(build);

@@ -30,9 +30,9 @@ export async function demo({ setup }: DemoOptions, runCli: (args: string[]) => P
 }
 
 async function writeSample(folder: string): Promise<void> {
-  if (fs.existsSync(folder) && fs.readdirSync(folder).length > 0) {
+  if (fs.existsSync(folder) && (!fs.statSync(folder).isDirectory() || fs.readdirSync(folder).length > 0)) {
     throw new UserError('bad-argument', {
-      problem: `${folder} is not empty.`,
+      problem: `${folder} is not an empty folder.`,
       nextStep: 'Name a new or empty folder.',
     });
   }
@@ -48,7 +48,7 @@ async function writeSample(folder: string): Promise<void> {
     : `${asNode}"${process.execPath}"`;
   const config = {
     agent: 'demo',
-    checks: [`${node} --test`],
+    checks: [`${node} --test --test-reporter=spec`],
     agents: { demo: { command: [process.execPath, path.join(__dirname, 'demo-agent.js')] } },
   };
   fs.writeFileSync(path.join(folder, '.ralph-loop.json'), `${JSON.stringify(config, null, 2)}\n`);

@@ -1,0 +1,11 @@
+/** "12.50" is 1250 cents. */
+export function parseMoney(text) {
+  const match = /^(\d+)(?:\.(\d{1,2}))?$/.exec(text);
+  if (!match) throw new RangeError(`"${text}" is not an amount, such as 12.50.`);
+  return Number(match[1]) * 100 + Number((match[2] ?? '').padEnd(2, '0'));
+}
+
+/** 1250 cents is "12.50". */
+export function formatMoney(cents) {
+  return `${Math.floor(cents / 100)}.${String(cents % 100).padStart(2, '0')}`;
+}

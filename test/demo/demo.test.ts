@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { run, sandbox } from './sandbox';
+
+const CLI = path.resolve('dist/cli.js');
+const SPEC = '.kiro/specs/split-the-bill';
+
+async function sample({ hasNode = true } = {}) {
+  const { home, env } = sandbox();
+  if (!hasNode) fs.rmSync(path.join(env.PATH, 'node'));
+  const root = path.join(home, 'sample');
+  expect(await run(process.execPath, [CLI, 'demo', '--setup', root], { cwd: home, env })).toMatchObject({ code: 0 });
+  return {
+    root,
+    cli: (...args: string[]) => run(process.execPath, [CLI, ...args], { cwd: root, env }),
+    read: (file: string) => fs.readFileSync(path.join(root, file), 'utf8'),
+  };
+}
+
+test('with no Node on PATH, the demo fails one check, is rejected once, learns and finishes', async () => {
+  const { cli, read } = await sample({ hasNode: false });
+
+  const { code, output } = await cli('run');
+
+  expect(code, output).toBe(0);
+  expect(output.match(/✗ .* --test/g)).toHaveLength(1);
+  expect(output.match(/Rejected by the reviewer/g)).toHaveLength(1);
+  expect(JSON.parse((await cli('status', '--json')).output).tasks).toMatchObject(
+    [1, 2, 2, 0].map((attempts) => ({ attempts, state: 'done', verified: true })),
+  );
+  expect(read('src/receipt.js')).toContain('Name at least one person.');
+  expect(read(`${SPEC}/progress.md`)).toContain('- ❌ Round each share → ✅ Round down');
+  expect(JSON.parse((await cli('tasks', '--json')).output).warnings).toEqual([]);
+});
+
+test('the script owns up to feedback that it cannot act on', async () => {
+  const { cli } = await sample();
+  await cli('run', '--task', '1');
+  await cli('reopen', '--task', '1', '--feedback', 'Round the tip up.');
+
+  const { code, output } = await cli('run', '--task', '1');
+
+  expect(code, output).toBe(0);
+  expect(output).toContain('A real agent would act on your feedback here');
+});
+
+test.each([
+  ['a task that it has no lines for', `${SPEC}/tasks.md`, '- [ ] 1. Convert currencies\n'],
+  ['code that it did not write', 'src/tip.js', 'export const addTip = () => 0;\n'],
+])('the script approves nothing for %s', async (_, file, content) => {
+  const { root, cli, read } = await sample();
+  fs.writeFileSync(path.join(root, file), content);
+
+  const { code, output } = await cli('run');
+
+  expect(code, output).toBe(3);
+  expect(output).toContain('a script');
+  expect(read(`${SPEC}/tasks.md`)).not.toContain('[x]');
+  expect(read(file)).toBe(content);
+});
+
+test.each(['.', 'README.md'])('the sample is not written over %s', async (target) => {
+  const { cli } = await sample();
+
+  expect(await cli('demo', '--setup', target)).toEqual({
+    code: 2,
+    output: expect.stringContaining('is not an empty folder'),
+  });
+});
