@@ -71,7 +71,7 @@ export function Decision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
         {comments > 0 && <p class="dim">{hint}</p>}
       </div>
       {!isQuestion && (feedback !== '' || comments > 0) && (
-        <Checkbox label="Remember this feedback" checked={remember} onChange={setRemember} />
+        <Checkbox label="Remember this for later" checked={remember} onChange={setRemember} />
       )}
       <div class="buttons">
         {isQuestion ? rejectButton : approveButton}

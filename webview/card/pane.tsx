@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Card } from '../../src/editor/protocol/view';
 import { does, select, useMessages } from '../host';
 import { Icon, IconButton } from '../icons';
+import { Sash } from '../sash';
 import { Decision } from './decision';
 import { SpecDetails } from './spec';
 import { TaskDetails } from './task';
@@ -27,6 +28,7 @@ export function CardPane({ card }: { card: Card }): VNode {
   const task = card.kind === 'task' ? card.task.key : undefined;
   return (
     <section class={`card ${isOpen ? 'open' : ''}`} aria-label="Details">
+      {isOpen && <Sash />}
       <div class="pane-head">
         <h2>
           <button type="button" class="disclosure" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

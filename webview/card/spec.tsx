@@ -15,7 +15,7 @@ const MODES = [
 
 export function SpecDetails({ card }: { card: SpecCard }): VNode {
   const { id: spec, name, state, stateLabel, done, total } = card.spec;
-  const { step, mode, warnings, corrections, runs } = card;
+  const { step, nextStep, mode, warnings, corrections, runs } = card;
   return (
     <>
       <div class="line title">
@@ -25,7 +25,12 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
           <p class="dim">{total > 0 ? `${stateLabel} · ${done} of ${total} tasks done` : stateLabel}</p>
           {total > 0 && <progress aria-label="Tasks done" value={done} max={total} />}
           {card.reason && <p class="verbatim">{card.reason}</p>}
-          {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}. Resume tries again at once.`}</p>}
+          {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}.`}</p>}
+          {nextStep && (
+            <div class="buttons next-step">
+              <Button onClick={does({ type: nextStep.control, spec })}>{nextStep.label}</Button>
+            </div>
+          )}
           {runs.length > 0 && (
             <div class="links">
               <Link action={{ type: 'open-summary', spec }}>Open summary</Link>
@@ -61,7 +66,8 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
             </Line>
           )}
           <ActivityLog spec={spec} />
-          <div class="indented">
+          <div class="indented mode">
+            <span class="dim">Mode</span>
             <Choice
               label="Mode"
               value={mode}

@@ -89,6 +89,8 @@ export interface SpecCard {
   step: { label: string; since: Time } | null;
   /** Null unless a run is live. */
   mode: Mode | null;
+  /** The card's one button. */
+  nextStep: { control: Control; label: string } | null;
   /** The checks that were red before the first task. */
   redAtStart: CheckView[];
   facts: { label: string; value: string }[];

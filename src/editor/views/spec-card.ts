@@ -1,15 +1,15 @@
 // The card of a whole spec: where its run stands, what it has cost, what was learned, and the runs before.
 import type { Run, RunEnd } from '../../core/state';
 import { runningAgent, worksOf } from '../../core/tasks';
-import { sumUsage } from '../../core/usage';
+import { sumUsage, tokensOf, type Usage } from '../../core/usage';
 import { correctionsOf } from '../model/corrections';
-import { redAtStart, specStateOf } from '../model/standing';
+import { controlsOf, needOf, redAtStart, specStateOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { RunView, SpecCard, Tone } from '../protocol/view';
 import { checkViewOf } from './evidence';
 import { outcomeOf } from './steps';
 import { specViewOf } from './tree';
-import { counted, durationOf, joined, msBetween, spendingOf } from './words';
+import { costOf, counted, durationOf, joined, msBetween, spendingOf } from './words';
 
 const ENDS: Record<RunEnd['outcome'], [Tone, string]> = {
   complete: ['passed', 'Complete'],
@@ -32,6 +32,7 @@ export function specCardOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
     waitingUntil: status.waitingUntil,
     step: stepOf(spec),
     mode: spec.isLive ? (state.run?.settings.mode ?? null) : null,
+    nextStep: nextStepOf(spec),
     redAtStart: redAtStart(spec).map((result) => checkViewOf(spec, result, { knownRed: {} })),
     facts: factsOf(spec),
     warnings: spec.plan?.spec.warnings.length ?? 0,
@@ -40,6 +41,14 @@ export function specCardOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
     corrections: correctionsOf(spec),
     runs: runsOf(spec),
   };
+}
+
+/** A run that waits for a verdict or has red checks is moved on by those, and has no button of its own. */
+function nextStepOf(spec: TrackedSpec): SpecCard['nextStep'] {
+  const [control] = controlsOf(spec);
+  if ((control !== 'start' && control !== 'resume') || needOf(spec) || redAtStart(spec).length > 0) return null;
+  if (specStateOf(spec) === 'rate-limited') return { control, label: 'Try Again Now' };
+  return { control, label: control === 'resume' ? 'Continue the Run' : 'Start a Run' };
 }
 
 function stepOf({ state, status: { step }, checking }: TrackedSpec): SpecCard['step'] {
@@ -56,9 +65,12 @@ function stepOf({ state, status: { step }, checking }: TrackedSpec): SpecCard['s
 function factsOf({ state, status: { usage } }: TrackedSpec): SpecCard['facts'] {
   if (!state.run) return [];
   const { agent, model, reviewer, reviewerModel } = state.run.settings;
+  // Where nothing was reported, the last line says so once.
+  const ofRole = (name: string, model: string | null, spent: Usage): string =>
+    joined([name, model, (tokensOf(spent) !== null || costOf(spent) !== null) && spendingOf(spent)]);
   return [
-    { label: 'Builder', value: joined([agent, model, spendingOf(usage.builder)]) },
-    { label: 'Reviewer', value: reviewer ? joined([reviewer, reviewerModel, spendingOf(usage.reviewer)]) : 'none' },
+    { label: 'Builder', value: ofRole(agent, model, usage.builder) },
+    { label: 'Reviewer', value: reviewer ? ofRole(reviewer, reviewerModel, usage.reviewer) : 'none' },
     { label: 'In all', value: spendingOf(sumUsage([usage.builder, usage.reviewer])) },
   ];
 }

@@ -110,7 +110,7 @@ async function changeViewOf(
       };
     }),
     more: Math.max(0, files.length - MAX_FILES),
-    outside: change.outside,
+    outside: [...new Set([...change.outside, ...shown.work.disowned])],
     isPruned: listing === null,
     canDisown,
   };
