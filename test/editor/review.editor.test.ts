@@ -45,6 +45,7 @@ test('a click on Start Ralph Loop starts one run in a terminal, and the tree sho
       'src/old-name.txt': 'A file that is moved as it is.\n',
       'src/unused.txt': 'Nobody reads this.\n',
     },
+    config: { notify: 'echo "$RALPH_LOOP_EVENT" >> ../notified' },
     script: {
       'builder 1.1': [
         { say: 'Reading src/login.txt' },
@@ -87,13 +88,14 @@ test('a click on Start Ralph Loop starts one run in a terminal, and the tree sho
   expect(editor.server.processes.find(/cli\.js terminal/)).toHaveLength(1);
 });
 
-test('a task that awaits review has a card, a badge, a code lens and one notification', async () => {
+test('a task that awaits review has a card, a badge, a code lens and one notification, and runs the notify command', async () => {
   await window.openFile(specFile('user-login'));
   project.release('read');
 
   await window.button('Approve').waitFor();
   await window.notification('Task 1 of user-login awaits your review').waitFor();
   expect(await window.page.locator('.notification-toast').count()).toBe(1);
+  await expect.poll(() => project.read('../notified'), SOON).toBe('awaiting-review\n');
   expect(await window.activityIcon.locator('.badge-content').innerText()).toBe('1');
   expect(await window.statusItem.innerText()).toContain('Needs review');
   await window.page
@@ -129,6 +131,22 @@ test('the card has no flaw at 250 px, in any theme', async () => {
   await window.setSidebarWidth(250);
   await window.inspect('review-narrow', { everyTheme: true });
   await window.setSidebarWidth(300);
+});
+
+test('the line between the tree and the card can be dragged', async () => {
+  const heightOf = async () => (await window.panel.getByRole('tree').boundingBox())!.height;
+  const sash = window.panel.getByRole('separator');
+  const before = await heightOf();
+  const { x, y } = (await sash.boundingBox())!;
+
+  await window.page.mouse.move(x + 100, y + 2);
+  await window.page.mouse.down();
+  await window.page.mouse.move(x + 100, y - 60, { steps: 3 });
+  await window.page.mouse.up();
+
+  await expect.poll(heightOf, SOON).toBeLessThan(before - 40);
+  await sash.dblclick();
+  await expect.poll(heightOf, SOON).toBe(before);
 });
 
 test('Reject needs feedback', async () => {
@@ -168,7 +186,20 @@ test('feedback, line comments and viewed marks survive a hidden view and a reloa
   expect(project.events('run-started')).toHaveLength(1);
 });
 
+test('a line comment can be edited', async () => {
+  const comment = window.page.locator('.review-widget .review-comment');
+  await comment.hover();
+  await comment.getByRole('button', { name: 'Edit Comment' }).click();
+  await comment.locator('.monaco-editor.focused').waitFor();
+  await window.page.keyboard.press('Control+End');
+  await window.page.keyboard.insertText(' Name the field.');
+  await comment.getByRole('button', { name: 'Save Comment' }).click();
+
+  await window.card.getByText('This message helps nobody. Name the field.').waitFor();
+});
+
 test('a rejection reaches the next builder word for word, with each comment, its place and its code', async () => {
+  project.write({ 'notes.txt': 'Written while the task awaited review.\n' });
   await window.button('Reject').dblclick();
 
   await window.row(/^Attempt 2, Needs review/).waitFor();
@@ -178,6 +209,15 @@ test('a rejection reaches the next builder word for word, with each comment, its
   expect(project.read(specFile('user-login', 'progress.md'))).toContain('Tell the user what to do');
   expect(project.events('verdict').filter(({ by }) => by === 'person')).toHaveLength(1);
   await window.page.locator('.review-widget').waitFor({ state: 'detached' });
+});
+
+test("a file that the person edited meanwhile is listed apart from the task's change", async () => {
+  const section = (title: RegExp) => window.card.locator('.section', { has: window.button(title) });
+
+  await section(/^Outside edits/)
+    .getByRole('button', { name: 'notes.txt' })
+    .waitFor();
+  expect(await section(/^Changes/).innerText()).not.toContain('notes.txt');
 });
 
 test('the second attempt can be compared with the first, and a file that changed again is not viewed', async () => {

@@ -146,6 +146,24 @@ test('the first start says what will run and asks for the mode, and later starts
   expect(project.events('run-started').map(({ settings }) => settings.mode)).toEqual(['auto', 'auto']);
 });
 
+test('an agent that nvm installed is found although it is not on the PATH, and its cost is shown', async () => {
+  const program = path.join(editor.server.home, '.nvm/versions/node/v22.0.0/bin/claude');
+  fs.mkdirSync(path.dirname(program), { recursive: true });
+  fs.copyFileSync(new URL('support/claude-stand-in.cjs', import.meta.url), program);
+  fs.chmodSync(program, 0o755);
+  project.configure({ agent: 'claude', reviewer: 'none', mode: 'auto' });
+  project.write({ [specFile('wishlist')]: tasksOf('Add a wishlist') });
+
+  await window.command('Ralph Loop: Doctor');
+  await window.terminal('Ready to run').waitFor();
+  await window.row(/^wishlist, Ready/).click();
+  await window.button('Start a Run').click();
+
+  await window.row(/^1 Add a wishlist, Done, 1 attempt · .* · \$0\.42/).waitFor();
+  await window.card.getByText('claude · 12.5K tokens · $0.42').waitFor();
+  await window.inspect('cost');
+});
+
 test('ralph-loop is on the PATH of an integrated terminal', async () => {
   await window.command('Terminal: Create New Terminal');
   await window.terminal(/^\$ /).waitFor();

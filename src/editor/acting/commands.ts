@@ -98,7 +98,7 @@ const start = onSpec(
   ({ id }) => ({ type: 'start', spec: id }),
 );
 
-const COMMANDS: Record<string, Command> = {
+export const COMMANDS: Record<string, Command> = {
   start: (argument, parts) =>
     parts.catalog.specs.length > 0 || argument ? start(argument, parts) : parts.panel.reveal(),
   startFile: (_argument, parts) => {

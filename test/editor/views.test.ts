@@ -1,0 +1,203 @@
+// What the panel says about a run, from states that the real fold has made.
+import { describe, expect, test } from 'vitest';
+import { statusOf } from '../../src/core/status';
+import { NO_USAGE } from '../../src/core/usage';
+import { momentOf } from '../../src/editor/model/moments';
+import { argumentsToContinue } from '../../src/editor/model/run-arguments';
+import { controlsOf, inOrderOfNeed } from '../../src/editor/model/standing';
+import type { TrackedSpec } from '../../src/editor/model/tracked-spec';
+import { TreeSender } from '../../src/editor/panel/tree-sender';
+import { specCardOf } from '../../src/editor/views/spec-card';
+import { taskViewsOf } from '../../src/editor/views/tree';
+import { costOf, durationOf } from '../../src/editor/views/words';
+import { RED, spent, Story } from '../report/story';
+
+function specOf({ state }: Story, { isLive = false, name = 'shop' } = {}): TrackedSpec {
+  const location = { root: '/nowhere', path: `${name}/tasks.md`, name, format: 'kiro' };
+  const rest = {
+    isStarting: false,
+    problem: null,
+    plan: null,
+    checking: null,
+    store: { logs: '/nowhere' },
+    version: 1,
+  };
+  return {
+    id: `/nowhere/${location.path}`,
+    location,
+    state,
+    isLive,
+    status: statusOf(state, isLive),
+    ...rest,
+  } as never;
+}
+
+const awaiting = (story: Story, task: number): Story =>
+  story
+    .start(task)
+    .build()
+    .check()
+    .review()
+    .emit({ type: 'review-requested', ...story.where });
+
+function drawn(spec: TrackedSpec): string[] {
+  return taskViewsOf(spec).flatMap(({ name, stateLabel, marks, facts, attempts }) => [
+    [name, stateLabel, ...marks.map(({ label }) => label), facts].filter(Boolean).join(' | '),
+    ...attempts.flatMap(({ outcome, steps }) => [
+      `  ${outcome}`,
+      ...steps.map(({ label, detail }) => `    ${label}: ${detail}`),
+    ]),
+  ]);
+}
+
+describe('the tree', () => {
+  test("shows each attempt's steps with their time and cost, and what waits comes first", () => {
+    const story = new Story(['Cart', 'Pay', { title: 'Ship', done: true }]);
+    story
+      .start(1)
+      .build('', { usage: spent(1000, 0.25) })
+      .check([RED])
+      .fail('checks');
+    story
+      .build('', { usage: spent(1000, 0.5) })
+      .check()
+      .review()
+      .tick();
+    awaiting(story, 2).after(8 * 3600);
+
+    expect(drawn(specOf(story, { isLive: true }))).toEqual([
+      '2 | Needs review | 1 attempt · 1m 30s',
+      '  Needs review',
+      '    Builder: claude · 1m 0s',
+      '    npm test: passed · 10s',
+      '    Reviewer: approved · 20s',
+      '    You: waiting for your verdict',
+      '1 | Done | 2 attempts · 2m 40s · $0.75',
+      '  Checks failed',
+      '    Builder: claude · 1m 0s · $0.25',
+      '    npm test: failed · 10s',
+      '  Approved',
+      '    Builder: claude · 1m 0s · $0.50',
+      '    npm test: passed · 10s',
+      '    Reviewer: approved · 20s',
+      '3 | Done | by hand',
+    ]);
+  });
+
+  test('marks work that no check stands behind, and work that changed nothing', () => {
+    const story = new Story(['Cart']).start(1).build('', { files: [] }).check([]).review().tick();
+
+    expect(drawn(specOf(story))[0]).toMatch(/^1 \| Done \| unverified \| unchanged/);
+  });
+
+  test('shows a builder whose runner has died as interrupted, not as running', () => {
+    const story = new Story(['Cart']).start(1).startBuilder();
+
+    expect(drawn(specOf(story)).slice(1)).toEqual(['  Interrupted', '    Builder: interrupted']);
+    expect(controlsOf(specOf(story))).toEqual(['resume']);
+    expect(controlsOf(specOf(story, { isLive: true }))).toEqual(['pause', 'stop']);
+  });
+
+  test('orders specs by need, and then by name', () => {
+    const specs = [
+      specOf(new Story(['Cart']).finish(1).end('complete'), { name: 'a-complete' }),
+      specOf(new Story(['Cart']).end('limit'), { name: 'b-10' }),
+      specOf(new Story(['Cart']).end('limit'), { name: 'b-9' }),
+      specOf(new Story(['Cart']), { name: 'running', isLive: true }),
+      specOf(awaiting(new Story(['Cart']), 1), { name: 'waiting', isLive: true }),
+    ];
+
+    expect(inOrderOfNeed(specs).map(({ location }) => location.name)).toEqual([
+      'waiting',
+      'running',
+      'b-9',
+      'b-10',
+      'a-complete',
+    ]);
+  });
+
+  test('is sent one task when one of a thousand has changed', () => {
+    const story = new Story(Array.from({ length: 1000 }, (_, index) => `Part ${index}`));
+    const spec = specOf(story, { isLive: true });
+    const sender = new TreeSender();
+    const changed = () => (sender.messageFor([spec], []) as { tasks: object }).tasks[spec.id]?.changed;
+    expect(changed()).toHaveLength(1000);
+    expect(changed()).toBeUndefined();
+
+    Object.assign(spec, specOf(story.start(500).startBuilder(), { isLive: true }), { version: 2 });
+
+    expect(changed()).toMatchObject([{ name: '500', state: 'running' }]);
+  });
+});
+
+describe("a spec's card", () => {
+  const factsOf = (story: Story) => specCardOf(specOf(story), []).facts.map(({ value }) => value);
+
+  test('gives tokens and cost by role, and never zero for what was not reported', () => {
+    const story = new Story(['Cart'])
+      .start(1)
+      .build('', { usage: spent(20_000, 1.5) })
+      .check();
+    expect(factsOf(new Story(['Cart']).finish(1))).toEqual(['claude', 'codex', 'tokens and cost unknown']);
+    expect(factsOf(story.review(true, '', { usage: spent(2000, null) })).slice(0, 2)).toEqual([
+      'claude · 21K tokens · $1.50',
+      'codex · 2.1K tokens · cost unknown',
+    ]);
+  });
+
+  test('lists the runs, the latest first, each with its own attempts', () => {
+    const story = new Story(['Cart', 'Pay']).finish(1).end('limit').after(60).run().finish(2).end('complete');
+
+    const runs = specCardOf(specOf(story), []).runs.map((run) => [run.outcome, run.attempts.map(({ label }) => label)]);
+
+    expect(runs).toEqual([
+      ['Complete', ['2 Pay']],
+      ['Limit reached', ['1 Cart']],
+    ]);
+  });
+
+  test('has a button only where a click moves the run on', () => {
+    const labelOf = (story: Story, isLive = false) => specCardOf(specOf(story, { isLive }), []).nextStep?.label;
+
+    expect(labelOf(new Story(['Cart']).end('limit'))).toBe('Start a Run');
+    expect(labelOf(new Story(['Cart']))).toBe('Continue the Run');
+    expect(labelOf(new Story(['Cart']), true)).toBeUndefined();
+    expect(labelOf(awaiting(new Story(['Cart']), 1))).toBeUndefined();
+    expect(labelOf(new Story(['Cart']).finish(1).end('complete'))).toBeUndefined();
+  });
+});
+
+test('the news of a complete spec says how much of it is unverified', () => {
+  const story = new Story(['Cart', 'Pay']).finish(1).start(2).build().check([]).review().tick().end('complete');
+
+  expect(momentOf(specOf(story))?.text).toBe('shop is complete: 2 of 2 tasks are done, 1 of them unverified.');
+});
+
+test("a run goes on with the last one's flags, but the config has the last word on its own keys", () => {
+  const { state } = new Story(['Cart', 'Pay']);
+  const settings = { ...state.run!.settings, maxCost: 5, commit: true, checks: ['make test'] };
+  const last = { ...state, run: { ...state.run!, settings, until: 1 } };
+
+  expect(argumentsToContinue(last, new Set()).join(' ')).toBe(
+    '--agent claude --mode auto --reviewer codex --check make test --max-cost 5 --commit --until 2',
+  );
+  expect(argumentsToContinue(last, new Set(['checks', 'maxCost', 'reviewer'])).join(' ')).toBe(
+    '--agent claude --mode auto --commit --until 2',
+  );
+});
+
+test.each([
+  [400, '<1s'],
+  [59_600, '1m 0s'],
+  [3_725_000, '1h 2m'],
+])('%i ms is %s', (ms, words) => {
+  expect(durationOf(ms)).toBe(words);
+});
+
+test.each([
+  [{}, null],
+  [{ costUsd: 0.001 }, '<$0.01'],
+  [{ costUsd: 2, credits: 0.126 }, '$2.00 + 0.13 credits'],
+])('%o costs %s', (usage, words) => {
+  expect(costOf({ ...NO_USAGE, ...usage })).toBe(words);
+});
