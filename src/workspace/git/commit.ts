@@ -1,9 +1,11 @@
 // One commit that holds a task's change and its tick, and nothing else of the person's.
 import fs from 'node:fs';
 import path from 'node:path';
-import { UserError } from '../../core/errors';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, UserError } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
 import { fieldsOf, git, runGit } from './git';
+import { ignoredAmong } from './ignored';
 import { mergeEntry } from './merge';
 import { graft, headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
 import { differences, type Entry, readBlobs, sameEntry } from './trees';
@@ -26,6 +28,8 @@ export interface CommitResult {
 }
 
 const MAX_TASK_FILE_BYTES = 10 * 1024 * 1024;
+const LOCK_TRIES = 40;
+const LOCK_RETRY_MS = 250;
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
 
 /** Why a commit would fail, if that can be known beforehand. */
@@ -58,7 +62,7 @@ export async function commitTask(repository: Repository, request: CommitRequest)
   const commit = await git(root, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), ...(signs ? ['-S'] : [])], {
     input: request.message,
   });
-  await advanceIndex(repository, head, tree);
+  await onceUnlocked(() => advanceIndex(repository, head, tree));
   await git(root, [
     'update-ref',
     '-m',
@@ -80,19 +84,22 @@ async function changeOnHead(
   const inHead = new Map(
     (await differences(repository.root, change.base, head)).map(({ path: file, after }) => [file, after]),
   );
+  const added: string[] = [];
   for (const { path: file, before, after } of await differences(repository.root, change.base, change.tree)) {
     if (isInNestedRepository(repository.root, file)) {
       result.nested.push(file);
       continue;
     }
-    const merged = await mergeEntry(repository, inHead.has(file) ? (inHead.get(file) ?? null) : before, [
-      before,
-      after,
-    ]);
+    const committed = inHead.has(file) ? (inHead.get(file) ?? null) : before;
+    if (after && !committed) added.push(file);
+    const merged = await mergeEntry(repository, committed, [before, after]);
     if (merged === 'conflict') result.whole.push(file);
     result.entries.set(file, merged === 'conflict' ? after : merged);
   }
-  return result;
+  // Snapshots hold the spec and the config even where the person keeps them out of git.
+  const ignored = await ignoredAmong(repository.root, added);
+  for (const file of ignored) result.entries.delete(file);
+  return { ...result, whole: result.whole.filter((file) => !ignored.has(file)) };
 }
 
 export function isInNestedRepository(root: string, file: string): boolean {
@@ -107,16 +114,26 @@ async function withTick(repository: Repository, tree: Tree, { taskFile, tickIn }
     .replaceAll(path.sep, '/');
   if (file.startsWith('../') || isInNestedRepository(root, file)) return tree;
   const [committed] = await readBlobs(root, [`${tree}:${file}`], MAX_TASK_FILE_BYTES);
-  const isIgnored = async (): Promise<boolean> =>
-    (await runGit(root, ['check-ignore', '-q', '--', file], { allow: [1], env: { GIT_LITERAL_PATHSPECS: '0' } }))
-      .code === 0;
-  if (!committed && (await isIgnored())) return tree;
+  if (!committed && (await ignoredAmong(root, [file])).has(file)) return tree;
   const ticked = committed && tickIn(committed);
   const id = await (ticked
     ? writeBlob(repository, ticked)
     : writeBlob(repository, fs.readFileSync(path.join(root, file)), file));
   const mode = (await git(root, ['ls-tree', tree, '--', file])).split(' ')[0] || '100644';
   return graft(repository, tree, new Map([[file, { mode, id }]]));
+}
+
+/** Editors and shell prompts lock the index for a moment whenever files change. */
+async function onceUnlocked(write: () => Promise<void>): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      await write();
+      return;
+    } catch (error) {
+      if (tries === LOCK_TRIES || !messageOf(error).includes("index.lock': File exists")) throw error;
+      await sleep(LOCK_RETRY_MS);
+    }
+  }
 }
 
 /** Brings the commit into the person's index, so that what they have staged is still just what they staged. */

@@ -73,6 +73,13 @@ export function fieldsOf(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
+/** Those of the fields that are not UTF-8, and so name no file once they are text. */
+export function garbledFieldsOf(output: Buffer): string[] {
+  if (!output.toString().includes('\uFFFD')) return [];
+  const fields = fieldsOf(output.toString('latin1')).map((field) => Buffer.from(field, 'latin1'));
+  return fields.filter((bytes) => !bytes.equals(Buffer.from(bytes.toString()))).map(String);
+}
+
 /** Input for a command that takes `-z`. */
 export function zeroEnded(fields: readonly string[]): string {
   return fields.map((field) => `${field}\0`).join('');

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { systemCodeOf } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
 import { fieldsOf, git, zeroEnded } from './git';
+import { ignoredAmong } from './ignored';
 import { mergeEntry } from './merge';
 import { graft, type Repository, withScratchPath } from './repository';
 import { statInTree } from './snapshots';
@@ -33,7 +34,27 @@ export async function planRevert(
   const displaced = (await differences(root, now, tree))
     .map(({ path: file }) => file)
     .filter((file) => !entries.has(file));
-  return conflicts.length + displaced.length > 0 ? { conflicts: [...conflicts, ...displaced] } : { tree };
+  if (conflicts.length + displaced.length > 0) return { conflicts: [...conflicts, ...displaced] };
+  const isRemoved = (file: string): boolean => entries.get(file) === null;
+  const obstructed = [...entries.keys()].filter((file) => !isRemoved(file) && isObstructed(root, file, isRemoved));
+  return obstructed.length > 0 ? { conflicts: obstructed } : { tree };
+}
+
+/** Whether something that no snapshot holds, such as an ignored file, is where this file or its folder belongs. */
+function isObstructed(root: string, file: string, isRemoved: (file: string) => boolean): boolean {
+  let place = '';
+  for (const name of file.split('/')) {
+    place = path.posix.join(place, name);
+    const stat = fs.lstatSync(path.join(root, place), { throwIfNoEntry: false });
+    if (!stat?.isDirectory()) return stat !== undefined && place !== file && !isRemoved(place);
+  }
+  const holdsMore = (folder: string): boolean =>
+    fs
+      .readdirSync(path.join(root, folder), { withFileTypes: true })
+      .some((entry) =>
+        entry.isDirectory() ? holdsMore(`${folder}/${entry.name}`) : !isRemoved(`${folder}/${entry.name}`),
+      );
+  return holdsMore(file);
 }
 
 /**
@@ -56,18 +77,13 @@ export async function applyRevert(repository: Repository, [from, to]: [Tree, Tre
   );
   const removals = [...rules, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
   // A file that only appeared because the task stopped ignoring it was there all along.
-  const spared = rules.some(({ after }) => after) ? await ignoredAmong(root, removals) : [];
-  for (const file of removals) if (!spared.includes(file)) remove(root, file);
+  const spared = await ignoredAmong(root, rules.some(({ after }) => after) ? removals : [], { evenTracked: true });
+  for (const file of removals) if (!spared.has(file)) remove(root, file);
   await checkOut(
     repository,
     to,
     rest.filter(({ after }) => after),
   );
-}
-
-async function ignoredAmong(root: string, files: string[]): Promise<string[]> {
-  const options = { input: zeroEnded(files), allow: [1, 128], env: { GIT_LITERAL_PATHSPECS: '0' } };
-  return fieldsOf(await git(root, ['check-ignore', '-z', '--stdin'], options));
 }
 
 function remove(root: string, file: string): void {
@@ -140,8 +156,16 @@ function takeAfter(draft: string, target: string, isConverted: boolean): void {
   fs.chmodSync(draft, (old.mode & 0o666) | runnable);
 }
 
+/** Throws if a file is anywhere inside. */
+function removeEmptyFolders(folder: string): void {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) removeEmptyFolders(path.join(folder, entry.name));
+  fs.rmdirSync(folder);
+}
+
 function moveInto(draft: string, target: string): void {
   fs.mkdirSync(path.dirname(target), { recursive: true });
+  if (fs.lstatSync(target, { throwIfNoEntry: false })?.isDirectory()) removeEmptyFolders(target);
   try {
     fs.renameSync(draft, target);
   } catch (error) {

@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../../core/evidence';
-import { fieldsOf, git, zeroEnded } from './git';
+import { fieldsOf, garbledFieldsOf, git, runGit, zeroEnded } from './git';
 import { copyIndex, type Repository } from './repository';
+import { AbsentFiles } from './sparse';
 
 export const MAX_UNTRACKED_BYTES = 25 * 1024 * 1024;
 const MAX_NESTED_FILES = 20_000;
@@ -31,6 +32,7 @@ export class Snapshots {
   private readonly index: string;
   private latest: Tree | null = null;
   private forced = '';
+  private absent: AbsentFiles | undefined;
   private readonly caches = new Set<string>();
 
   constructor(
@@ -61,9 +63,13 @@ export class Snapshots {
   }
 
   private async refresh(): Promise<Tree> {
+    if (this.absent?.haveChanged()) this.latest = null;
     const unsure = this.latest === null ? await this.seed() : [];
     const excluded = [...this.caches].map((folder) => `--exclude=/${folder.replace(/[\\*?[]/g, '\\$&')}/`);
-    const listed = fieldsOf(await this.git(['ls-files', '-z', '-t', '--modified', ...UNTRACKED, ...excluded]));
+    const query = ['ls-files', '-z', '-t', '--modified', ...UNTRACKED, ...excluded];
+    const { stdout } = await runGit(this.repository.root, query, { index: this.index });
+    for (const line of garbledFieldsOf(stdout)) this.leaveOut(line.slice(2), 'its name is not UTF-8');
+    const listed = fieldsOf(stdout.toString());
     const untracked = this.withoutCaches(listed.filter((line) => line[0] === '?').map((line) => line.slice(2)));
     const modified = listed.filter((line) => line[0] !== '?').map((line) => line.slice(2));
     const nested = await Promise.all(
@@ -96,8 +102,13 @@ export class Snapshots {
       isSubmodule: line.startsWith('160000', 2),
       file: line.slice(line.indexOf('\t') + 1),
     }));
+    const absent = new Set(entries.filter(({ tag, file }) => tag.toUpperCase() === 'S' && !this.statOf(file)));
+    this.absent = new AbsentFiles(
+      this.repository,
+      [...absent].map(({ file }) => file),
+    );
     // Any tag but H is a conflict, or a file that git was told not to look at.
-    const unsure = entries.filter(({ tag, file }) => tag !== 'H' && (tag.toUpperCase() !== 'S' || this.statOf(file)));
+    const unsure = entries.filter((entry) => entry.tag !== 'H' && !absent.has(entry));
     const submodules = entries.filter(({ isSubmodule }) => isSubmodule);
     await this.update(
       ['--force-remove'],
@@ -112,10 +123,14 @@ export class Snapshots {
     const root = path.join(this.repository.root, folder);
     if (this.leftOut.has(folder) || !fs.existsSync(path.join(root, '.git'))) return [];
     const files = fieldsOf(await git(root, ['ls-files', '-z', '--cached', ...UNTRACKED], { allow: [128] }));
-    if (files.length <= MAX_NESTED_FILES)
-      return files.filter((file) => !isFolder(file)).map((file) => `${folder}/${file}`);
-    this.leaveOut(folder, `it is a repository of its own with over ${MAX_NESTED_FILES} files`);
-    return [];
+    if (files.length > MAX_NESTED_FILES)
+      return this.leaveOut(folder, `it is a repository of its own with over ${MAX_NESTED_FILES} files`);
+    const paths = files.map((file) => `${folder}/${file.replace(/\/$/, '')}`);
+    // Whatever git lists that is no file may be one more repository.
+    const deeper = await Promise.all(
+      paths.filter((file) => !this.statOf(file)).map((file) => this.filesOfNested(file)),
+    );
+    return [...paths, ...deeper.flat()];
   }
 
   private withoutCaches(untracked: string[]): string[] {
