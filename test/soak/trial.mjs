@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { DONE } from '../support/project.mjs';
+import { newStory, outcomeOf } from './story.mjs';
+
+const MAX_KILLS = 3;
+const MAX_DELAY_MS = 250;
+const MAX_RUN_MS = 120_000;
+
+/** The outcome of a run that nothing disturbs, and the length of its journal. */
+export async function undisturbed(commit) {
+  const project = newStory({ commit });
+  try {
+    await project.exits(0, 'run');
+    return { commit, outcome: await outcomeOf(project), lines: project.events().length };
+  } finally {
+    await project.dispose();
+  }
+}
+
+/**
+ * Kills the runner up to three times, lets the next run finish, and throws unless the outcome is that of `expected`.
+ * Resolves to the journal's last event at each kill.
+ */
+export async function trial(seed, expected) {
+  const random = randomFrom(seed);
+  const project = newStory(expected);
+  const kills = [];
+  try {
+    for (;;) {
+      const run = project.start('run');
+      // A moment is a count of journal lines and a delay, so a seed means much the same on a slower machine.
+      // The first kill may fall anywhere, and a later one tends to fall in the recovery.
+      const lines = Math.floor(random() ** (kills.length === 0 ? 1 : 2) * (expected.lines + 1));
+      const moment = { lines: project.events().length + lines, delayMs: random() ** 3 * MAX_DELAY_MS };
+      const { code, signal, output } = await endOf(project, run, kills.length < MAX_KILLS ? moment : null);
+      if (signal === 'SIGKILL') {
+        kills.push(project.events().at(-1)?.type ?? 'nothing');
+        continue;
+      }
+      assert.equal(code, 0, `The run exited with ${code ?? signal}:\n${output}`);
+      assert.equal(output.trimEnd().split('\n').at(-1), DONE);
+      assert.deepEqual(await outcomeOf(project), expected.outcome);
+      return kills;
+    }
+  } catch (error) {
+    error.message = `Seed ${seed}, killed after: ${kills.join(', ')}\n${error.message}`;
+    throw error;
+  } finally {
+    await project.dispose();
+  }
+}
+
+async function endOf(project, run, moment) {
+  let journal;
+  const lines = () => {
+    journal ??= project.journal();
+    return journal ? fs.readFileSync(journal, 'latin1').split('\n').length - 1 : 0;
+  };
+  for (const deadline = Date.now() + MAX_RUN_MS; !run.hasEnded; await delay(moment ? 3 : 50)) {
+    assert.ok(Date.now() < deadline, `The run hangs:\n${run.output}`);
+    if (!moment || lines() < moment.lines) continue;
+    await delay(moment.delayMs);
+    return run.kill('SIGKILL');
+  }
+  return run.ended;
+}
+
+/** Numbers from 0 up to 1, the same for the same seed. */
+function randomFrom(seed) {
+  let count = 0;
+  return () => createHash('sha256').update(`${seed} ${count++}`).digest().readUInt32BE() / 2 ** 32;
+}
