@@ -33,5 +33,7 @@ export function installDependencies() {
     '--global=false',
     '--location=project',
     '--dry-run=false',
+    '--no-audit',
+    '--no-fund',
   ]);
 }
