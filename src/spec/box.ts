@@ -14,9 +14,18 @@ const BOX = /^(\s*(?:[-*+]|\d+[.)])\s+\[)([^\]])\](\\?\*)?\s+(\S.*)/su;
 const ID = /^([*_~]*)(Task\s+)?(T?\d+(?:\.\d+)*[a-z]?)([*_~.:)]*)(?=\s|$)/;
 const KNOWN_MARK = /[\sxX~-]/;
 
-// A box with a space too few or too many, with no bullet or a word processor's, or in a heading or a quotation.
-const NEAR_BOX =
-  /^[\s>#]*(?:(?:[-*+•–—]|\d[\d.]{0,15}\)?)\s*){0,2}(?:\\?[[［]\s*(?:[xX✓✔✅]\s*)?\\?[\]］](?![(:[])|[☐☑☒])/u;
+// What may stand before a box: a bullet of any make, a number or letter, emphasis, a heading, a quotation, a table's edge.
+const LEAD = String.raw`^[\s>#|]*(?:(?:[-*+•–—]|\d[\d.]{0,15}\)?|[a-z]{1,3}[.)])\s*){0,2}[*_~]{0,3}`;
+const LOOKALIKES = [
+  // A box with a space too few or too many, or drawn as one character.
+  new RegExp(String.raw`${LEAD}(?:\\?[[［]\s*(?:[xX✓✔✅]\s*)?\\?[\]］](?![(:[])|[☐☑☒⬜□🔲])`, 'u'),
+  // A symbol for a mark.
+  /^\s*[-*+]\s+\[[^\]\p{L}\d]\]\s/u,
+  // A word for a mark, or round brackets, before an id.
+  /^\s*[-*+]\s+(?:\[\p{L}[\p{L} -]{1,15}\]|\([ xX]\))\s+(?:T\d+|\d+\.[\d.]*)\s/u,
+  // A box that ends a heading.
+  /^#{1,6} .*\s\[[ xX]\]\s*$/,
+];
 
 export function boxOf(line: string): Box | undefined {
   const [, before, mark, star, text] = BOX.exec(line) ?? [];
@@ -32,8 +41,8 @@ export const isKnownMark = (mark: string): boolean => KNOWN_MARK.test(mark);
 /** Whether a person might take this line for a task. */
 export function looksLikeBox(line: string): boolean {
   // Text that was pasted from a terminal or a web page can carry characters that nobody sees.
-  const seen = stripAnsi(line).replace(/\p{Cf}/gu, '');
-  return NEAR_BOX.test(seen) || /^\s*[-*+]\s+\[[^\]\p{L}\d]\]\s/u.test(seen) || boxOf(seen) !== undefined;
+  const seen = stripAnsi(line).replace(/[\p{Cf}\p{Variation_Selector}]/gu, '');
+  return LOOKALIKES.some((pattern) => pattern.test(seen)) || boxOf(seen) !== undefined;
 }
 
 function labelOf(text: string): { id: string | null; title: string; starred: boolean } {

@@ -45,5 +45,9 @@ function brokenCitations(location: SpecLocation, entries: Entry[]): Warning[] {
       : 'the spec has no file of them';
     return [{ line: broken[0].line, message: `Tasks cite requirements such as ${broken[0].id}, but ${cause}.` }];
   }
-  return broken.map(({ line, id }) => ({ line, message: `The reference to ${id} leads to nothing in this spec.` }));
+  const distinct = new Map(broken.map((each) => [`${each.line} ${each.id}`, each]));
+  return [...distinct.values()].map(({ line, id }) => ({
+    line,
+    message: `The reference to ${id} leads to nothing in this spec.`,
+  }));
 }

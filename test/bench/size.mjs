@@ -9,23 +9,45 @@ const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 /** Loaded before the command line, it reports what the process used on file descriptor 3. */
 const PROBE = "process.on('exit', () => require('node:fs').writeSync(3, JSON.stringify(process.resourceUsage())));";
 
+const SIZES = [100, 1000, 10_000];
+const RUNS = 5;
 const FORMATS = { kiro: kiroSpec, 'prd.json': stories };
 
+/** Each figure is `{ name, value, unit }`, with `limit` where it has a target. */
+export function benchSize() {
+  const rows = measureSize();
+  return Object.keys(FORMATS).flatMap((format) => {
+    const own = rows.filter((row) => row.format === format);
+    const growth = (what, key) => ({
+      name: `${format}: ${what}, 10,000 tasks against 1,000`,
+      value: Number((own[2][key] / own[1][key]).toFixed(1)),
+      unit: 'times',
+      limit: 10,
+    });
+    const figuresOf = ({ tasks, wallMs, cpuMs, peakMb }) => [
+      { name: `${format}: time, ${tasks.toLocaleString('en')} tasks`, value: wallMs, unit: 'ms' },
+      { name: `${format}: CPU time, ${tasks.toLocaleString('en')} tasks`, value: cpuMs, unit: 'ms' },
+      { name: `${format}: peak memory, ${tasks.toLocaleString('en')} tasks`, value: peakMb, unit: 'MB' },
+    ];
+    return [...own.flatMap(figuresOf), growth('CPU time', 'cpuMs'), growth('peak memory', 'peakMb')];
+  });
+}
+
 /** One row for each format and size. The figures are medians, and include Node's own start. */
-export function measureSize({ sizes = [100, 1000, 10_000], runs = 5 } = {}) {
+function measureSize() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-size-'));
   try {
     const probe = path.join(folder, 'probe.cjs');
     fs.writeFileSync(probe, PROBE);
     return Object.entries(FORMATS).flatMap(([format, filesFor]) =>
-      sizes.map((tasks) => {
+      SIZES.map((tasks) => {
         const root = path.join(folder, `${format}-${tasks}`);
         for (const [file, text] of Object.entries(filesFor(tasks))) {
           fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
           fs.writeFileSync(path.join(root, file), text);
         }
-        const samples = Array.from({ length: runs }, () => measure(root, probe, tasks));
-        const median = (key) => Math.round(samples.map((sample) => sample[key]).sort((a, b) => a - b)[runs >> 1]);
+        const samples = Array.from({ length: RUNS }, () => measure(root, probe, tasks));
+        const median = (key) => Math.round(samples.map((sample) => sample[key]).sort((a, b) => a - b)[RUNS >> 1]);
         return { format, tasks, wallMs: median('wallMs'), cpuMs: median('cpuMs'), peakMb: median('peakMb') };
       }),
     );
@@ -84,4 +106,8 @@ function stories(count) {
   return { 'prd.json': JSON.stringify({ userStories }, null, 2) };
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(measureSize());
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const figures = benchSize();
+  console.table(figures);
+  process.exitCode = figures.some(({ value, limit }) => value > limit) ? 1 : 0;
+}

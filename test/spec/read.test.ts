@@ -63,6 +63,15 @@ test.each([
   '## [ ] 2. B',
   '> - [ ] 2. B',
   '• ☐ B',
+  '- ⬜ 2. B',
+  'b. [ ] B',
+  '- **[ ] 2. B**',
+  '- ~~[ ] 2. B~~',
+  '- [✔\uFE0F] 2. B',
+  '- [todo] 2. B',
+  '- ( ) 2. B',
+  '| [ ] | 2. B |',
+  '### Task 2: B [ ]',
   '- [ ] B',
   '\u200B- [ ] 2. B',
   '\u001B[32m- [ ] 2. B',
@@ -77,11 +86,19 @@ test('a title is one line with no control characters', () => {
 });
 
 test('links and legends get no warning', () => {
-  expect(specWith(lines('- [ ] 1. A', '- [x](x.md)', '- [P] is parallel', '[x]: x.md')).warnings).toEqual([]);
+  const prose = [
+    '- [x](x.md)',
+    '- [P] is parallel',
+    '[x]: x.md',
+    '- [Story] 3 of them',
+    '## The type string[]',
+    'a.b[] is a list',
+  ];
+  expect(specWith(lines('- [ ] 1. A', ...prose)).warnings).toEqual([]);
 });
 
 test('a repeated id, an early tick, a rare mark and a reference to nothing each get a warning', () => {
-  const tasks = lines('- [x] 1. A', '  - [ ] 1.1 B', '    - _Requirements: 1.1, 1.9_', '- [F] 1. C');
+  const tasks = lines('- [x] 1. A', '  - [ ] 1.1 B', '    - _Requirements: 1.1, 1.9, 1.9_', '- [F] 1. C');
   const spec = specWith(tasks, KIRO, { '.kiro/specs/shop/requirements.md': '### Requirement 1\n\n1. It adds up\n' });
   expect(warningsOf(spec)).toEqual([
     '1: Task #1 is ticked but has open subtasks, so it still counts as open.',
