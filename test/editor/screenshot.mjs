@@ -38,7 +38,8 @@ try {
   await window.button(/^src\/receipt.js, modified/).click();
   await window.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   await window.page.locator('.editor.modified .view-line .mtk8, .editor.modified .view-line .mtk9').first().waitFor();
-  await window.page.mouse.move(700, 10);
+  await window.page.mouse.move(700, 500);
+  await window.page.locator('.statusbar-item', { hasText: /Analyzing|Initializing/ }).waitFor({ state: 'detached' });
   await window.page.screenshot({ path: path.join(ROOT, 'media/screenshot.png') });
 } finally {
   await server.close();

@@ -27,6 +27,8 @@ async function trust(): Promise<void> {
     .getByRole('button', { name: /^Trust\b/ })
     .first()
     .click();
+  await window.page.locator('.workspace-trust-trusted').waitFor();
+  await window.page.locator('.monaco-modal-editor-block').getByRole('button', { name: /^Close/ }).click();
 }
 
 test('the extension stays asleep in a workspace with no spec', async () => {

@@ -22,7 +22,6 @@ const SETTINGS = {
   'typescript.disableAutomaticTypeAcquisition': true,
   'chat.disableAIFeatures': true,
   'remote.autoForwardPorts': false,
-  'workbench.editor.useModal': 'off',
   'git.enabled': false,
   'files.autoSave': 'off',
   'workbench.startupEditor': 'none',
