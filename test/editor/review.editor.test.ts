@@ -304,10 +304,11 @@ test('the last approval, given by its keys, completes the spec, and the summary 
 
   await window.row(/^user-login, Complete, 2 of 2/).waitFor();
   expect(project.read(specFile('user-login'))).not.toContain('[ ]');
-  await window.terminal('<promise>DONE</promise>').waitFor();
   await window.activityIcon.locator('.badge-content').waitFor({ state: 'hidden' });
   await window.notification('user-login is complete').getByRole('button', { name: 'Open Summary' }).click();
   await window.frameWith('body:not(:has(.tree)) :text("Validate the login form")');
+  await window.button('Show terminal').click();
+  await window.terminal('<promise>DONE</promise>').waitFor();
 });
 
 test('cost that the agent did not report is unknown, and the run can be browsed', async () => {

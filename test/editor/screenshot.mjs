@@ -12,6 +12,7 @@ const settings = {
   'editor.fontFamily': "'JetBrains Mono', monospace",
   'editor.fontSize': 13,
   'diffEditor.renderSideBySide': false,
+  'editor.scrollbar.horizontal': 'hidden',
   'ralphLoop.notifications': 'off',
   'terminal.integrated.fontSize': 12,
 };
@@ -39,7 +40,9 @@ try {
   await window.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
   await window.page.locator('.editor.modified .view-line .mtk8, .editor.modified .view-line .mtk9').first().waitFor();
   await window.page.mouse.move(700, 500);
-  await window.page.locator('.statusbar-item', { hasText: /Analyzing|Initializing/ }).waitFor({ state: 'detached' });
+  const analysis = window.page.locator('.statusbar-item', { hasText: 'Analyzing' });
+  await analysis.waitFor();
+  await analysis.waitFor({ state: 'hidden' });
   await window.page.screenshot({ path: path.join(ROOT, 'media/screenshot.png') });
 } finally {
   await server.close();

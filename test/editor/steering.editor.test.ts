@@ -53,6 +53,7 @@ test('a workspace of several folders shows the specs of each', async () => {
   fs.writeFileSync(workspace, JSON.stringify({ folders: [{ path: shop.root }, { path: blog.root }] }));
   window = await editor.open(workspace);
   await window.showPanel();
+  await window.setSidebarWidth(250);
 
   await window.row(/^orders, shop, Ready, 0 of 6/).waitFor();
   await window.row(/^posts, blog, Ready, 0 of 3/).waitFor();

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { type DraftComment, feedbackWith } from '../../src/editor/model/drafts';
 import { withChangedMarks } from '../../src/editor/model/unsaved-marks';
 import { parseDiff } from '../../src/editor/views/inline-diff';
-import { htmlOf, taskHtmlOf } from '../../src/editor/views/markdown';
+import { criterionHtmlOf, htmlOf, taskHtmlOf } from '../../src/editor/views/markdown';
 import { parseSpec } from '../../src/spec/read';
 
 describe('an inline diff', () => {
@@ -57,6 +57,16 @@ describe('Markdown', () => {
     expect(htmlOf('# Title\n![logo](https://example.invalid/a.png)\n\n| a |\n| -: |\n| b |')).not.toMatch(
       /<img|style=|<h1/,
     );
+  });
+
+  test.each([
+    ['1.1', 'WHEN it rains', '<strong>1.1</strong> WHEN it rains'],
+    ['1.1', '1.1 WHEN it rains', '1.1 WHEN it rains'],
+    ['1.1', '1.15 s is the limit', '<strong>1.1</strong> 1.15 s is the limit'],
+    ['FR-001', '**FR-001**: It MUST rain', '<strong>FR-001</strong>: It MUST rain'],
+    ['Property 1', 'Property 1: Rain', 'Property 1: Rain'],
+  ])('of criterion %s, %j, has its id once', (id, text, html) => {
+    expect(criterionHtmlOf({ id, text })).toBe(`<p>${html}</p>\n`);
   });
 
   test("of a task leaves out the task's own line, and draws its boxes", () => {

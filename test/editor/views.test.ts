@@ -90,6 +90,19 @@ describe('the tree', () => {
     expect(drawn(specOf(story))[0]).toMatch(/^1 \| Done \| unverified \| unchanged/);
   });
 
+  test('does not mark a checkpoint for changing nothing', () => {
+    const story = new Story(['Checkpoint']);
+    story.state.tasks[0]!.unit.checkpoint = true;
+
+    expect(taskViewsOf(specOf(story.start(1).build('', { files: [] }).check().review().tick()))[0]?.marks).toEqual([]);
+  });
+
+  test('shows a title without its marks, and code as it is', () => {
+    const [task] = taskViewsOf(specOf(new Story(['**Add** `f(**a, **b)` for src/**/*.ts'])));
+
+    expect(task?.title).toBe('Add f(**a, **b) for src/**/*.ts');
+  });
+
   test('shows a builder whose runner has died as interrupted, not as running', () => {
     const story = new Story(['Cart']).start(1).startBuilder();
 

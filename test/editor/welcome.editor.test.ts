@@ -28,7 +28,10 @@ async function trust(): Promise<void> {
     .first()
     .click();
   await window.page.locator('.workspace-trust-trusted').waitFor();
-  await window.page.locator('.monaco-modal-editor-block').getByRole('button', { name: /^Close/ }).click();
+  await window.page
+    .locator('.monaco-modal-editor-block')
+    .getByRole('button', { name: /^Close/ })
+    .click();
 }
 
 test('the extension stays asleep in a workspace with no spec', async () => {

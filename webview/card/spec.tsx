@@ -22,7 +22,9 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
         <StateIcon look={SPEC_LOOKS[state]} />
         <div class="words">
           <h3>{name}</h3>
-          <p class="dim">{total > 0 ? `${stateLabel} · ${done} of ${total} tasks done` : stateLabel}</p>
+          <p class="dim">
+            {total > 0 ? `${stateLabel} · ${done} of ${total} ${total === 1 ? 'task' : 'tasks'} done` : stateLabel}
+          </p>
           {total > 0 && <progress aria-label="Tasks done" value={done} max={total} />}
           {card.reason && <p class="verbatim">{card.reason}</p>}
           {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}.`}</p>}
@@ -88,10 +90,10 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
       {corrections.length > 0 && (
         <Section title="Corrections" count={corrections.length}>
           <Paged items={corrections}>
-            {({ text, taughtBy }) => (
+            {({ text, words, taughtBy }) => (
               <div key={text} class="with-tools">
                 <Line tone="neutral" icon="lightbulb">
-                  {text}
+                  <p class="verbatim">{words}</p>
                   <p class="dim">{taughtBy ?? 'Written in progress.md'}</p>
                 </Line>
                 <IconButton

@@ -82,7 +82,6 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
             <Markdown html={card.textHtml} />
             {card.criteria.map(({ id, html }) => (
               <div key={id} class="criterion">
-                <span class="dim">{id}</span>
                 <Markdown html={html} />
               </div>
             ))}

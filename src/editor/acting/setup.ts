@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Problem, problemOf } from '../../core/errors';
 import { isFile } from '../../spec/files';
@@ -17,10 +18,13 @@ import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../views/notices';
 import { assertTrusted, type Cli } from './cli';
 import type { Terminals } from './terminals';
 
+const WALKTHROUGH_WAITS_MS = [400, 1000, 2000, 0];
+
 export class Setup implements vscode.Disposable {
   /** The workspace's folders are to be searched again. */
   readonly onLookAgain = new Signal();
   private readonly probes = new Map<string, { stamp: string; problem: Problem | null }>();
+  private doctorTerminal: vscode.Terminal | undefined;
   private readonly soon = coalesce(200, () => this.onLookAgain.fire());
   readonly lookAgainSoon = this.soon.request;
 
@@ -50,7 +54,7 @@ export class Setup implements vscode.Disposable {
       case 'trust':
         return executeCommand('workbench.trust.manage');
       case 'walkthrough':
-        return executeCommand('workbench.action.openWalkthrough', `${this.context.extension.id}#start`);
+        return this.openWalkthrough();
       case 'look-again':
         this.lookAgain();
         return;
@@ -99,6 +103,17 @@ export class Setup implements vscode.Disposable {
     return null;
   }
 
+  /** The editor reads the walkthroughs of extensions only once one is asked for, and meanwhile shows one of its own. */
+  private async openWalkthrough(): Promise<void> {
+    for (const waitMs of WALKTHROUGH_WAITS_MS) {
+      await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${this.context.extension.id}#start`);
+      await sleep(waitMs);
+      const { label = '', input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+      // A tab with an input is a file: the person has moved on.
+      if (label.includes('Ralph Loop') || (input !== undefined && waitMs !== WALKTHROUGH_WAITS_MS[0])) return;
+    }
+  }
+
   private async openDemo(): Promise<void> {
     assertTrusted();
     const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-'));
@@ -127,7 +142,10 @@ export class Setup implements vscode.Disposable {
 
   private async doctor(): Promise<void> {
     const cwd = vscode.workspace.workspaceFolders?.length ? await pickFolder() : os.homedir();
-    if (cwd !== undefined) this.terminals.open('Ralph Loop: Doctor', cwd, ['doctor'], null);
+    if (cwd === undefined) return;
+    const earlier = this.doctorTerminal;
+    this.doctorTerminal = this.terminals.open('Ralph Loop: Doctor', cwd, ['doctor'], null);
+    earlier?.dispose();
   }
 }
 

@@ -17,7 +17,8 @@ export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
     const lesson = teachers.get(likenessOf(text));
     const unit = lesson && tasks[lesson.task]?.unit;
     const by = lesson?.by === 'person' ? 'you' : `the ${lesson?.by ?? ''}`;
-    return { text, taughtBy: unit ? `Task ${unit.name}, from ${by}` : null };
+    const words = text.replace(/^❌\s*(.*?)\s*→\s*✅\s*/u, 'Wrong: $1\nRight: ');
+    return { text, words, taughtBy: unit ? `Task ${unit.name}, from ${by}` : null };
   });
 }
 

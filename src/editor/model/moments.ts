@@ -1,5 +1,5 @@
 // The moments of a run that are worth a notification.
-import { firstLineOf } from '../views/words';
+import { firstLineOf, titleOf } from '../views/words';
 import { needOf, specStateOf } from './standing';
 import type { TrackedSpec } from './tracked-spec';
 
@@ -23,7 +23,7 @@ export function momentOf(spec: TrackedSpec): Moment | null {
     const task = `Task ${need.task.unit.name} of ${name}`;
     const why = firstLineOf(need.task.work.block?.reason.replace(/^BLOCKED:\s*/, '') ?? '', 240);
     const texts = {
-      review: `${task} awaits your review: ${firstLineOf(need.task.unit.title)}`,
+      review: `${task} awaits your review: ${firstLineOf(titleOf(need.task.unit))}`,
       question: `${task} has a question: ${why}`,
       blocked: `${task} is blocked: ${why}`,
     };

@@ -102,7 +102,9 @@ export interface SpecCard {
 }
 
 export interface CorrectionView {
+  /** As progress.md has it, and as it is shown. */
   text: string;
+  words: string;
   taughtBy: string | null;
 }
 

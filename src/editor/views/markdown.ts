@@ -18,6 +18,15 @@ export function htmlOf(text: string): string {
   return markdown.render(text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)} […]` : text);
 }
 
+/** A cited clause, led by its id unless it begins with that already. */
+export function criterionHtmlOf({ id, text }: { id: string; text: string }): string {
+  const [line = ''] = text.split('\n', 1);
+  const isLabelled =
+    line.startsWith('#') ||
+    `${line.replace(/^[\s*_[|]+/, '')} `.split(/[\s*_\]:|]/, id.split(' ').length).join(' ') === id;
+  return htmlOf(isLabelled ? text : `**${id}** ${text}`);
+}
+
 /** A task's source without its own line, which the card has as its title, and with its boxes drawn as boxes. */
 export function taskHtmlOf(text: string, title: string): string {
   const lines = text.split(/\r?\n/);

@@ -9,7 +9,7 @@ import type { RunView, SpecCard, Tone } from '../protocol/view';
 import { checkViewOf } from './evidence';
 import { outcomeOf } from './steps';
 import { specViewOf } from './tree';
-import { costOf, counted, durationOf, joined, msBetween, spendingOf } from './words';
+import { costOf, counted, durationOf, joined, msBetween, spendingOf, titleOf } from './words';
 
 const ENDS: Record<RunEnd['outcome'], [Tone, string]> = {
   complete: ['passed', 'Complete'],
@@ -85,7 +85,7 @@ function runsOf({ state, isLive }: TrackedSpec): RunView[] {
   attempts.sort((a, b) => (a.attempt.startedAt < b.attempt.startedAt ? -1 : 1));
   for (const { task, work, attempt } of attempts) {
     const [tone] = outcomeOf(work, attempt, isLive);
-    const label = `${task.unit.name} ${task.unit.title}`;
+    const label = `${task.unit.name} ${titleOf(task.unit)}`;
     const view = views.findLast(({ startedAt }) => startedAt <= attempt.startedAt);
     view?.attempts.push({ task: task.key, attempt: attempt.number, label, tone });
   }

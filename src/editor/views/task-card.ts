@@ -10,7 +10,7 @@ import type { TrackedSpec } from '../model/tracked-spec';
 import type { Selection } from '../protocol/messages';
 import type { Ask, ChangeView, TaskCard } from '../protocol/view';
 import { checkpointEvidenceOf, evidenceOf } from './evidence';
-import { htmlOf, taskHtmlOf } from './markdown';
+import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
 import { taskViewOf } from './tree';
 
 const MAX_FILES = 200;
@@ -23,7 +23,7 @@ export async function taskCardOf(
 ): Promise<TaskCard> {
   const shown = shownAttempt(task, selection.attempt);
   const checkpointRun = task.work?.checkpointRun;
-  const text = shown?.work.text ?? spec.unitOf(task.key)?.text ?? '';
+  const text = textOf(shown?.work.text, spec.unitOf(task.key)?.text);
   const ask = askOf(spec, shown);
   return {
     kind: 'task',
@@ -45,6 +45,12 @@ export async function taskCardOf(
     waiting: ask ? null : waitingIn(all),
     change: shown && (await changeViewOf(spec, task, shown, selection.range, ask !== null)),
   };
+}
+
+/** The words are those that the builder got, and the ticks are today's where the words still agree. */
+function textOf(given: string | undefined, current: string | undefined): string {
+  const wordsOf = (text = ''): string => text.replace(/\[.\]/g, '[]');
+  return (given === undefined || wordsOf(given) === wordsOf(current) ? current : given) ?? '';
 }
 
 function askOf(spec: TrackedSpec, shown: Shown | null): Ask | null {
@@ -75,7 +81,7 @@ function criteriaFor({ plan }: TrackedSpec, task: TaskState, text: string): Task
     known.get(text) ??
     contextFor(plan.spec, { name: task.unit.name, text }, { home: null, touched: [] }).cited.map((cited) => ({
       id: cited.id,
-      html: htmlOf(cited.text),
+      html: criterionHtmlOf(cited),
     }));
   known.set(text, criteria);
   return criteria;

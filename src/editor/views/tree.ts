@@ -7,7 +7,7 @@ import { actionsOf, controlsOf, specStateOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Mark, SpecView, TaskView } from '../protocol/view';
 import { attemptViewOf } from './steps';
-import { costOf, counted, durationOf, joined, msBetween, SPEC_STATES, TASK_STATES } from './words';
+import { costOf, counted, durationOf, joined, msBetween, SPEC_STATES, TASK_STATES, titleOf } from './words';
 
 /** `all` are the specs that it is shown among. */
 export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): SpecView {
@@ -51,7 +51,7 @@ export function taskViewOf(spec: TrackedSpec, task: TaskState): TaskView {
   return {
     key: task.key,
     name: task.unit.name,
-    title: task.unit.title,
+    title: titleOf(task.unit),
     state,
     stateLabel: TASK_STATES[state],
     marks: marksOf(task),
@@ -83,7 +83,7 @@ function marksOf(task: TaskState): Mark[] {
     [tick?.forced, 'forced', 'It was approved although a check was red.'],
     [tick && !tick.verified, 'unverified', 'No green run of the checks stands behind its tick.'],
     [change?.flags.length, 'flagged', 'Its change weakens what judges it, or destroys what was there.'],
-    [change?.fileCount === 0, 'unchanged', 'It changed no file.'],
+    [change?.fileCount === 0 && !task.unit.checkpoint, 'unchanged', 'It changed no file.'],
     [tick?.editedSince, 'edited since', 'Other files changed after its checks had run.'],
     [isTickedByHand(task), 'by hand', 'Ralph Loop did not tick it, and has no evidence for it.'],
   ];

@@ -63,6 +63,11 @@ export function spendingOf(usage: Usage): string {
   return joined([tokens === null ? 'tokens unknown' : `${COMPACT.format(tokens)} tokens`, cost ?? 'cost unknown']);
 }
 
+/** A title without its Markdown marks for code and bold, where it is shown as plain text. */
+export function titleOf({ title }: { title: string }): string {
+  return title.replace(/`([^`]+)`|\*\*(?=\S)([^*`]+)\*\*/g, '$1$2');
+}
+
 export function firstLineOf(text: string, maxLength = 160): string {
   const line = text.trim().split('\n', 1)[0] ?? '';
   return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
