@@ -1,6 +1,6 @@
 // The seam between the runner and an agent's command line. Each adapter gives the same activity and the same result.
 import type { Activity } from '../core/activity';
-import type { AgentEnd, Role } from '../core/state';
+import type { AgentEnd, AnyRole } from '../core/state';
 
 /** What a builder may do. Every other role is read-only. */
 export interface Permissions {
@@ -22,7 +22,7 @@ export interface AgentConfig {
 }
 
 export interface AgentRequest {
-  role: Role;
+  role: AnyRole;
   model: string | null;
   prompt: string;
   cwd: string;

@@ -1,10 +1,11 @@
 // The commands and their flags. Each command's code is loaded only when it is called.
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { DemoOptions } from './commands/demo';
 import type { RunFlags } from './commands/run';
 import type { SteerOptions } from './commands/steer';
+import { modeOption, positions, wholeNumber, withRunFlags } from './flags';
 import { printProblem } from './output/print';
 
 /** Resolves to the exit code. */
@@ -39,26 +40,7 @@ function badArgument({ code, message }: CommanderError, program: Command, [word]
   return new UserError('bad-argument', { problem, nextStep });
 }
 
-function wholeNumber(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
-  return Number(text);
-}
-
-function amountUpTo(max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`It must be a number above 0, and at most ${max}.`);
-  };
-}
-
-function words(text: string): string {
-  if (!text.trim()) throw new InvalidArgumentError('It must not be blank.');
-  return text;
-}
-
 const SPEC = "the spec's name, its folder or its task file";
-const modeOption = (): Option =>
-  new Option('--mode <mode>', 'in manual mode the run waits for you before each tick').choices(['auto', 'manual']);
 
 function buildProgram(exit: (code: number) => void): Command {
   const program = new Command('ralph-loop')
@@ -73,31 +55,21 @@ function buildProgram(exit: (code: number) => void): Command {
     program.command(name).description(description).argument('[spec]', SPEC);
   type Spec = string | undefined;
 
-  onSpec('run', 'start or resume a run')
-    .addOption(modeOption())
-    .option('--agent <name>', 'the agent that builds', words)
-    .option('--model <model>', "the builder's model", words)
-    .option('--reviewer <name>', 'the agent that reviews, or "none"', words)
-    .option('--reviewer-model <model>', "the reviewer's model", words)
-    .option('--check <command>', 'a check, in place of the detected ones (repeatable)', (command, all?: string[]) => [
-      ...(all ?? []),
-      words(command),
-    ])
-    .option('--allow-red', 'go on although checks are red at the start')
-    .option('--max-iterations <n>', 'builder runs in this run', wholeNumber)
-    .option('--max-attempts <n>', 'failed attempts before a task is blocked (default: 3)', wholeNumber)
-    .option('--max-cost <usd>', 'US dollars in this run', amountUpTo(1_000_000))
-    .option('--max-tokens <n>', 'tokens in this run', wholeNumber)
-    .option('--max-minutes <n>', 'minutes in this run', amountUpTo(30_000))
-    .addOption(new Option('--task <id>', 'do only this task').conflicts('until'))
-    .option('--until <id>', 'do the tasks up to and with this one')
-    .option('--optional', 'also do the optional tasks')
-    .addOption(new Option('--granularity <unit>', 'what one builder is given').choices(['task', 'subtask', 'section']))
-    .option('--commit', 'make one commit for each task')
-    .option('--dry-run', 'print the plan and the first prompt, and change nothing')
-    .option('--json', 'print events, one a line')
-    .action(async (spec: Spec, flags: RunFlags) => exit(await (await import('./commands/run')).run(spec, flags)));
+  withRunFlags(onSpec('run', 'start or resume a run')).action(async (spec: Spec, flags: RunFlags) =>
+    exit(await (await import('./commands/run')).run(spec, flags)),
+  );
+  withRunFlags(program.command('scout').description('work from a goal in place of a spec'))
+    .argument('[goal]', 'what should be better, in plain words (default: go on with the latest)')
+    .option('--goal-file <file>', 'read the goal from a file, or from standard input with -')
+    .action(async (goal: string | undefined, flags: RunFlags) =>
+      exit(await (await import('./commands/run')).scout(goal, flags)),
+    );
 
+  program
+    .command('list')
+    .description('list the specs, and how far each is')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => (await import('./commands/list')).list(options));
   onSpec('tasks', 'list the tasks as they are read')
     .option('--json', 'print JSON')
     .action(async (spec: Spec, options: { json?: boolean }) => (await import('./commands/tasks')).tasks(spec, options));
@@ -124,7 +96,10 @@ function buildProgram(exit: (code: number) => void): Command {
     .command('new')
     .description('write a new spec to fill in')
     .argument('<name>', "the spec's name")
-    .action(async (name: string) => (await import('./commands/new')).newSpec(name));
+    .option('--deferred [scout]', 'fill it with what a Scout loop deferred (default: the latest)')
+    .action(async (name: string, options: { deferred?: true | string }) =>
+      (await import('./commands/new')).newSpec(name, options),
+    );
   program
     .command('doctor')
     .description('say what is missing, and how to get it')
@@ -159,10 +134,10 @@ function addSteering(onSpec: (name: string, description: string) => Command): vo
       .addOption(new Option('--feedback <text>', description).conflicts('feedbackFile'))
       .option('--feedback-file <file>', 'read that text from a file, or from standard input with -');
 
-  aimed(steering('approve', 'approve the task that is awaiting review or blocked')).option(
-    '--force',
-    'tick it although checks are red',
-  );
+  aimed(steering('approve', 'approve the task that is awaiting review or blocked'))
+    .option('--force', 'tick it although checks are red')
+    .option('--candidates <positions>', "a Scout's candidates to work on, in order, such as 3,1", positions)
+    .option('--verify <command>', 'refuse unless this is the verification that a Scout loop asks about');
   withText(
     aimed(steering('reject', 'send that task back, or answer its question')),
     'what the next builder is told',

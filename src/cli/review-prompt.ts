@@ -1,6 +1,7 @@
 // Manual mode's question in the terminal. The panel or another terminal may answer first, which withdraws it.
 import type { Command } from '../core/commands';
 import { problemOf } from '../core/errors';
+import { scoutQuestionOf } from '../core/scout/candidates';
 import type { State } from '../core/state';
 import { statusOf } from '../core/status';
 import { changeOf, isAwaitingReview, type StartedTask, unfinishedTask } from '../core/tasks';
@@ -23,12 +24,13 @@ export class ReviewPrompt {
     const { run, intent } = state;
     const isWaiting =
       task && isAwaitingReview(task.work) && !task.work.attempts.at(-1)?.approval && !intent && !run?.end && !run?.stop;
-    if (!isWaiting) return this.close();
+    const isChoosing = scoutQuestionOf(state)?.kind === 'choice' && !run?.end && !run?.stop;
+    if (!isWaiting && !isChoosing) return this.close();
     if (this.open) return;
     const { signal } = (this.open = new AbortController());
     const { reason, nextStep } = statusOf(state, true);
     print('  ', ['yellow', reason ?? '']);
-    if (canAsk()) this.latest = this.latest.then(() => this.converse(task, signal));
+    if (canAsk()) this.latest = this.latest.then(() => this.converse(isWaiting ? task : null, signal));
     else print('  ', nextStep ?? '');
   }
 
@@ -37,14 +39,20 @@ export class ReviewPrompt {
     this.open = null;
   }
 
-  private async converse({ unit, work }: StartedTask, signal: AbortSignal): Promise<void> {
-    const target = { task: unit.name, attempt: work.attempts.at(-1)?.number };
-    const change = changeOf(work);
+  /** With no task, the question is which of a Scout's candidates to work on. */
+  private async converse(task: StartedTask | null, signal: AbortSignal): Promise<void> {
+    const target = { task: task?.unit.name, attempt: task?.work.attempts.at(-1)?.number };
+    const change = task && changeOf(task.work);
+    const choices = task
+      ? '[a]pprove, [r]eject or [d]iff'
+      : '[a]pprove the HIGH ones, positions such as 3,1, or [r]eject';
     while (!signal.aborted) {
-      const answer = (await ask('  [a]pprove, [r]eject or [d]iff, then Enter: ', signal))?.trim().toLowerCase();
+      const answer = (await ask(`  ${choices}, then Enter: `, signal))?.trim().toLowerCase();
       if (answer === undefined) return;
       try {
         if (/^a(pprove)?$/.test(answer)) await this.command({ type: 'approve', force: false, ...target });
+        else if (!task && /^\d[\d, ]*$/.test(answer))
+          await this.command({ type: 'approve', force: false, candidates: answer.match(/\d+/g)?.map(Number) });
         else if (/^d(iff)?$/.test(answer) && change) await printDiff(this.root, [change.base, change.tree]);
         else if (/^r(eject)?$/.test(answer)) {
           const feedback = await ask('  What should change? ', signal);

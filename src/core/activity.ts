@@ -1,5 +1,10 @@
 /** One thing that an agent or a check did. It is shown and logged, and decides nothing. */
-export type Activity =
+export type Activity = Doing & {
+  /** The task's name, where several tasks run side by side. */
+  task?: string;
+};
+
+type Doing =
   /** Words of the agent, or a line that a custom agent printed. */
   | { kind: 'text'; text: string }
   /** A tool call, such as "Bash npm test". */

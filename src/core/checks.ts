@@ -48,7 +48,8 @@ export function knownRedFor(state: State, key: TaskKey | null): Record<string, s
   return { ...(applies ? state.expectedRed : {}), ...state.allowedRed };
 }
 
-/** The slow checks run at checkpoints and with the last task. */
+/** The slow checks run in the main tree, at checkpoints and with the last task. A Scout loop runs them after that. */
 export function needsFinalChecks(state: State, task: TaskState): boolean {
+  if (state.scout || task.work?.side) return false;
   return task.unit.checkpoint || !plannedTasks(state).some((other) => other.key !== task.key && isWorkable(other));
 }

@@ -8,7 +8,8 @@ export interface Target {
 }
 
 export type Command =
-  | ({ type: 'approve'; force: boolean } & Target)
+  /** In a Scout loop, `candidates` are those to work on, in order, and `verify` is the command that was shown. */
+  | ({ type: 'approve'; force: boolean; candidates?: number[]; verify?: string } & Target)
   | ({ type: 'reject'; feedback: string; remember: boolean } & Target)
   | ({ type: 'skip'; keep: boolean } & Target)
   | ({ type: 'undo' } & Target)

@@ -1,7 +1,7 @@
 // The one door for verdicts. A reviewer's tool call, the panel's buttons and `ralph-loop approve` all come through here.
 import type { NewEvent } from './events';
-import type { Attempt, Role, State, TaskKey, Verdict, Work } from './state';
-import { findTask, isAwaitingReview, runningAgent, taskAt } from './tasks';
+import type { Attempt, Role, State, TaskKey, TaskState, Verdict, Work } from './state';
+import { agentOn, findTask, isAwaitingReview, taskAt } from './tasks';
 
 export interface Caller {
   by: Verdict['by'];
@@ -21,13 +21,15 @@ export function dock(
 ): Ruling {
   const { approved, force = false } = input;
   const feedback = input.feedback ?? '';
-  const { work } = taskAt(state, caller.task);
+  const task = taskAt(state, caller.task);
+  const { work } = task;
   const attempt = work?.attempts.at(-1);
   if (!work || work.tick || attempt?.number !== caller.attempt)
     return { refusal: `Attempt ${caller.attempt} is over.` };
   const refusal =
-    (caller.by === 'person' ? refusePerson(work, attempt) : refuseAgent(state, caller.by, { approved, feedback })) ??
-    refuseFeedback(approved, feedback);
+    caller.by === 'person'
+      ? (refusePerson(work, attempt) ?? refuseFeedback(approved, feedback))
+      : (refuseAgent(task, caller.by, { approved, feedback }) ?? refuseVerdict(approved, feedback));
   return refusal ? { refusal } : { event: { type: 'verdict', ...caller, approved, feedback, force } };
 }
 
@@ -35,7 +37,15 @@ export function isQuestion(feedback: string): boolean {
   return feedback.trimStart().startsWith('BLOCKED:');
 }
 
-function refuseFeedback(approved: boolean, feedback: string): string | null {
+/** What is wrong with an agent's verdict, whoever gives it and whatever it is about. */
+export function refuseVerdict(approved: boolean, feedback: string): string | null {
+  if (isQuestion(feedback) && approved)
+    return 'An approval cannot be BLOCKED. Call again with approved: false, or without that word.';
+  if (feedback.trim() === 'BLOCKED:') return 'Call again with your question after "BLOCKED:".';
+  return refuseFeedback(approved, feedback);
+}
+
+export function refuseFeedback(approved: boolean, feedback: string): string | null {
   if (feedback.length > MAX_FEEDBACK_CHARS) return `The feedback is over ${MAX_FEEDBACK_CHARS} characters. Shorten it.`;
   return approved || feedback.trim() ? null : 'A rejection needs feedback that says what is wrong, and where.';
 }
@@ -46,11 +56,11 @@ function refusePerson(work: Work, attempt: Attempt): string | null {
 }
 
 function refuseAgent(
-  state: State,
+  task: TaskState,
   role: Role,
   { approved, feedback }: { approved: boolean; feedback: string },
 ): string | null {
-  const running = runningAgent(state);
+  const running = agentOn(task);
   if (running?.agent.role !== role || !running.task.work) return `This ${role}'s turn is over.`;
   const { attempt } = running;
   if (attempt.review) return 'A verdict was already given, and it stands. Do nothing more.';
@@ -60,9 +70,6 @@ function refuseAgent(
       'person, call again with approved: false and feedback that starts with "BLOCKED:".'
     );
   }
-  if (isQuestion(feedback) && approved)
-    return 'An approval cannot be BLOCKED. Call again with approved: false, or without that word.';
-  if (isQuestion(feedback) && feedback.trim() === 'BLOCKED:') return 'Call again with your question after "BLOCKED:".';
   if (approved && !feedback.trim() && attempt.change?.fileCount === 0 && !isAllHandedBack(running.task.work, attempt)) {
     return (
       'The builder changed nothing. To approve, call again with feedback that names the files in which the work ' +

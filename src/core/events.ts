@@ -1,10 +1,12 @@
 // What the journal holds. Released events keep their shape: add events and optional fields, and change nothing.
 import type { Change, CheckResult, Tree } from './evidence';
 import type { TaskRef, Unit } from './plan';
+import type { Candidate, IterationPlan, ScoutRole } from './scout/state';
 import type { Mode, Settings } from './settings';
 import type { AgentEnd, Block, Failure, Handback, Lesson, Role, RunEnd, TaskKey, Time, Verdict } from './state';
 
-export type CheckPurpose = 'baseline' | 'checkpoint' | 'attempt';
+/** `final` is the full checks at the end of a Scout loop. */
+export type CheckPurpose = 'baseline' | 'checkpoint' | 'attempt' | 'final';
 
 export type RunEvent =
   | { type: 'run-started'; settings: Settings; only: TaskKey | null; until: TaskKey | null; tree: Tree; head: Tree }
@@ -34,7 +36,7 @@ export type RunEvent =
   | ({ type: 'run-ended' } & RunEnd);
 
 export type TaskEvent = { task: TaskKey } & (
-  | { type: 'task-started'; branch: string | null; text: string }
+  | { type: 'task-started'; branch: string | null; text: string; side?: { slot: number; tree: Tree } }
   /** Work on it goes on after other tasks came between. */
   | { type: 'task-resumed' }
   | { type: 'task-blocked'; block: Block }
@@ -46,6 +48,11 @@ export type TaskEvent = { task: TaskKey } & (
   | { type: 'task-skipped' }
   | { type: 'reopen-started'; feedback: string }
   | { type: 'task-reopened' }
+  | { type: 'worktree-prepared' }
+  | { type: 'landing-started'; from: Tree; to: Tree }
+  | { type: 'task-landed'; tree: Tree }
+  /** Its work in a worktree is given up, and it starts again in the main tree. */
+  | { type: 'task-recalled'; reason: string }
 );
 
 export type AttemptEvent = { task: TaskKey; attempt: number } & (
@@ -63,8 +70,24 @@ export type AttemptEvent = { task: TaskKey; attempt: number } & (
   | { type: 'attempt-failed'; failure: Failure }
 );
 
+export type ScoutEvent =
+  | { type: 'scout-opened'; goal: string }
+  | { type: 'scout-agent-started'; role: ScoutRole; agent: string; model: string | null; tree: Tree; log: string }
+  /** `moved` lists the first of the files that changed while it ran. */
+  | ({ type: 'scout-agent-ended'; role: ScoutRole; moved: string[] } & AgentEnd)
+  | { type: 'findings-reported'; summary: string; candidates: Omit<Candidate, 'source'>[] }
+  | { type: 'choice-requested' }
+  | { type: 'candidates-chosen'; positions: number[]; by: 'rule' | 'person'; isOrdered: boolean }
+  | { type: 'candidate-added'; candidate: Candidate }
+  | { type: 'candidates-listed' }
+  | ({ type: 'iteration-planned' } & IterationPlan)
+  | { type: 'consent-given'; command: string }
+  | { type: 'scout-verdict'; by: ScoutRole; approved: boolean; feedback: string }
+  /** The person answers a question, or turns down the findings or a verification. */
+  | { type: 'scout-sent-back'; feedback: string };
+
 /** An event before the journal gives it its time. */
-export type NewEvent = RunEvent | TaskEvent | AttemptEvent;
+export type NewEvent = RunEvent | TaskEvent | AttemptEvent | ScoutEvent;
 
 export type LoopEvent = NewEvent & { at: Time };
 

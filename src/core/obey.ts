@@ -3,6 +3,8 @@ import type { Command, Target } from './commands';
 import { dock } from './dock';
 import { UserError } from './errors';
 import type { NewEvent } from './events';
+import { runningScoutAgent, scoutQuestionOf } from './scout/candidates';
+import { answerScout } from './scout/obey';
 import type { State, TaskKey, TaskState } from './state';
 import {
   attemptsOf,
@@ -13,8 +15,11 @@ import {
   isUnfinished,
   labelOf,
   runningAgent,
+  runningAgents,
+  sideTasks,
   type StartedTask,
   taskAt,
+  unfinishedTask,
 } from './tasks';
 
 export interface Order {
@@ -25,7 +30,7 @@ export interface Order {
   undo?: { skip: boolean };
 }
 
-/** `idle`: a run is live, and is waiting. `busy`: it is in the middle of a step. */
+/** `idle`: a run is live, and does nothing in the main tree. `busy`: it is in the middle of a step there. */
 export type Runner = 'none' | 'idle' | 'busy';
 
 /** Throws a UserError if the command cannot be followed now. */
@@ -59,6 +64,7 @@ function refuse(problem: string, nextStep: string, code: 'not-now' | 'bad-argume
 }
 
 const SEE_STATUS = '"ralph-loop status" shows where the run stands.';
+const HOLD_FIRST = 'Use "ralph-loop pause" and wait until it holds, or "ralph-loop stop". Then try again.';
 
 function steer({ run }: State, command: Extract<Command, { type: 'mode' | 'pause' | 'resume' | 'stop' }>): NewEvent[] {
   switch (command.type) {
@@ -90,14 +96,16 @@ function needsPerson(state: State, task: TaskState): task is StartedTask {
 /** The task that is awaiting review or blocked, and the events that make it the latest. */
 function waitingTask(state: State, target: Target, runner: Runner): { task: StartedTask; events: NewEvent[] } {
   const candidates =
-    target.task === undefined ? state.history.map((key) => taskAt(state, key)) : [named(state, target.task)];
+    target.task === undefined
+      ? [...sideTasks(state).reverse(), ...state.history.map((key) => taskAt(state, key))]
+      : [named(state, target.task)];
   const task = candidates.findLast((each) => needsPerson(state, each));
   if (!task) {
     const subject = target.task === undefined ? 'No task is' : `Task ${target.task} is not`;
     throw refuse(`${subject} awaiting review or blocked.`, SEE_STATUS);
   }
   refuseIfStale(task, target);
-  if (state.history.at(-1) === task.key) return { task, events: [] };
+  if (task.work.side || state.history.at(-1) === task.key) return { task, events: [] };
   if (runner !== 'none')
     throw refuse(`The live run is working on another task than ${labelOf(task)}.`, 'Wait for its end, or stop it.');
   return { task, events: [{ type: 'task-resumed', task: task.key }] };
@@ -114,17 +122,29 @@ function refuseIfStale(task: TaskState, { attempt }: Target): void {
 
 function refuseIfBusy(state: State, runner: Runner): void {
   if (runner !== 'busy' && !state.intent) return;
-  const doing = runningAgent(state) ? 'An agent is running' : 'The run is in the middle of a step';
-  throw refuse(`${doing}.`, 'Use "ralph-loop pause" and wait until it holds, or "ralph-loop stop". Then try again.');
+  const doing =
+    (runningAgent(state) ?? runningScoutAgent(state)) ? 'An agent is running' : 'The run is in the middle of a step';
+  throw refuse(`${doing}.`, HOLD_FIRST);
 }
 
 function giveVerdict(state: State, command: Extract<Command, { type: 'approve' | 'reject' }>, runner: Runner): Order {
+  const question = command.task === undefined ? scoutQuestionOf(state) : null;
+  if (state.scout && question) return { events: [answerScout(state.scout, question, command)] };
+  if (command.type === 'approve' && (command.candidates ?? command.verify) !== undefined)
+    throw refuse('No Scout loop is asking for that.', SEE_STATUS);
   const input =
     command.type === 'approve'
       ? { approved: true, force: command.force }
       : { approved: false, feedback: command.feedback };
   const { task, events } = waitingTask(state, command, runner);
-  if (state.intent) refuseIfBusy(state, runner);
+  if (state.intent?.task === task.key) refuseIfBusy(state, runner);
+  const inTheWay = task.work.side && input.approved && runner === 'none' ? unfinishedTask(state) : undefined;
+  if (inTheWay) {
+    throw refuse(
+      `The change of task ${labelOf(task)} cannot come into the working tree while ${labelOf(inTheWay)} is unfinished there.`,
+      'Finish or skip that one first.',
+    );
+  }
   const ruling = dock(state, { by: 'person', task: task.key, attempt: attemptsOf(task).length }, input);
   if ('refusal' in ruling)
     throw refuse(ruling.refusal, input.approved ? SEE_STATUS : 'Give it with "ralph-loop reject --feedback TEXT".');
@@ -137,20 +157,33 @@ function skip(state: State, command: Extract<Command, { type: 'skip' }>, runner:
   if (chosen && !chosen.work)
     return { task: chosen.key, events: chosen.skipped ? [] : [{ type: 'task-skipped', task: chosen.key }] };
   // A task that was stopped halfway can be skipped by name.
-  const isLatest = chosen !== undefined && isUnfinished(state, chosen) && state.history.at(-1) === chosen.key;
-  const { task, events } = isLatest ? { task: chosen, events: [] } : waitingTask(state, command, runner);
+  const isAtRest =
+    chosen !== undefined &&
+    isUnfinished(state, chosen) &&
+    (chosen.work.side ? runner === 'none' : state.history.at(-1) === chosen.key);
+  const { task, events } = isAtRest ? { task: chosen, events: [] } : waitingTask(state, command, runner);
   refuseIfStale(task, command);
   refuseIfBusy(state, runner);
+  if (command.keep && task.work.side) {
+    throw refuse(
+      `The change of task ${labelOf(task)} is in a worktree, so your working tree has no files of it to keep.`,
+      'Skip it without --keep, or bring it in with "ralph-loop approve".',
+    );
+  }
   if (command.keep) return { task: task.key, events: [...events, { type: 'task-skipped', task: task.key }] };
   return { task: task.key, events, undo: { skip: true } };
 }
 
 function undo(state: State, target: Target, runner: Runner): Order {
   refuseIfBusy(state, runner);
-  const key = state.history.at(-1);
+  if (runningAgents(state).length > 0) throw refuse('An agent is running.', HOLD_FIRST);
+  const aside = runner === 'none' ? sideTasks(state).map(({ key }) => key) : [];
+  const meant = target.task === undefined ? undefined : named(state, target.task).key;
+  const key = aside.find((each) => each === meant) ?? state.history.at(-1) ?? aside.at(-1);
   if (key === undefined) throw refuse('There is no task to take back.', SEE_STATUS);
   const task = taskAt(state, key);
-  if (target.task !== undefined && named(state, target.task).key !== key) {
+  if (task.work?.side && !aside.includes(key)) throw refuse(`Task ${labelOf(task)} is in a worktree.`, HOLD_FIRST);
+  if (meant !== undefined && meant !== key) {
     throw refuse(
       `Only the latest task can be taken back, and that is ${labelOf(task)}.`,
       'Undo that one first, or use "ralph-loop reopen".',

@@ -20,6 +20,14 @@ export interface Unit extends TaskRef {
   checkpoint: boolean;
   /** `red`: its text says that its tests fail when it is done. `green`: it says that such tests now pass. */
   expects: 'red' | 'green' | null;
+  /** Set, in a run with several jobs, where the spec declares that it can run beside others. */
+  independence?: Independence;
+}
+
+/** Tasks of one stage may run together, each once the tasks that it names are finished. Lower stages go first. */
+export interface Independence {
+  stage: number;
+  after: string[];
 }
 
 type Identity = Pick<TaskRef, 'id' | 'title'>;

@@ -2,6 +2,8 @@ import type { Granularity } from './plan';
 
 export type Mode = 'auto' | 'manual';
 
+export const MAX_JOBS = 32;
+
 /** What a run goes by: the flags over the config over the defaults. It is journaled, so it holds no secret. */
 export interface Settings {
   mode: Mode;
@@ -28,6 +30,8 @@ export interface Settings {
   optional: boolean;
   granularity: Granularity;
   commit: boolean;
+  /** How many tasks may run side by side. */
+  jobs: number;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -51,4 +55,5 @@ export const DEFAULT_SETTINGS: Settings = {
   optional: false,
   granularity: 'task',
   commit: false,
+  jobs: 1,
 };

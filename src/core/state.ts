@@ -1,6 +1,7 @@
 // Everything that is known about one spec. It is a fold over the journal, and is never stored.
 import type { Change, CheckResult, Tree } from './evidence';
 import type { TaskRef, Unit } from './plan';
+import type { IterationPlan, Scout, ScoutRole } from './scout/state';
 import type { Settings } from './settings';
 import { NO_USAGE, type Usage } from './usage';
 
@@ -22,7 +23,7 @@ export interface State {
   /** The live or latest run. */
   run: Run | null;
   pastRuns: Run[];
-  /** One key for each piece of work that was started and not undone, the latest last. */
+  /** One key for each piece of work that is in the main tree and was not undone, the latest last. */
   history: TaskKey[];
   /** A side effect that was announced and is not yet known to be done. */
   intent: Intent | null;
@@ -40,6 +41,8 @@ export interface State {
   /** What the person wants the next builder to know. */
   notes: string[];
   lessons: Lesson[];
+  /** Null unless the tasks come from a goal. */
+  scout: Scout | null;
   /** The time of the latest event. */
   now: Time;
 }
@@ -61,6 +64,7 @@ export const EMPTY_STATE: State = {
   answers: [],
   notes: [],
   lessons: [],
+  scout: null,
   now: '1970-01-01T00:00:00.000Z',
 };
 
@@ -77,7 +81,7 @@ export interface Run {
   usage: Usage;
   /** The checks before the first task: null until they have run. */
   baseline: CheckRun | 'not-needed' | null;
-  /** When the checks that are running now were started. */
+  /** When the checks that are running in the main tree were started. */
   checkingSince: Time | null;
   hasChecked: boolean;
   /** Detected checks that were green in this run, and so stay. */
@@ -122,6 +126,8 @@ export interface TaskState {
   skipped: boolean;
   /** What the person said when they reopened it. */
   reopenedWith: string | null;
+  /** Set once it has to be done in the main tree: why its work in a worktree was given up, or empty if it had none. */
+  recalled: string | null;
 }
 
 /** One go at a task, from its start to its tick. */
@@ -142,6 +148,20 @@ export interface Work {
   block: Block | null;
   tick: Tick | null;
   undone: boolean;
+  /** Set while its files are in a worktree, beside those of other tasks. */
+  side: Side | null;
+  /** The main tree before and after its change came in from a worktree. */
+  landing: { at: Time; from: Tree; to: Tree } | null;
+}
+
+export interface Side {
+  /** Which worktree of the pool, from 1. */
+  slot: number;
+  /** The main tree when the task began. */
+  tree: Tree;
+  /** This run has made the worktree ready. */
+  isPrepared: boolean;
+  checkingSince: Time | null;
 }
 
 export interface Attempt {
@@ -151,6 +171,8 @@ export interface Attempt {
   endedAt: Time | null;
   /** The person's notes that its builder got. */
   notes: string[];
+  /** In a Scout loop: what the Planner set for it. */
+  plan: IterationPlan | null;
   /** Its builders and reviewers. A builder that was interrupted is followed by another. */
   agents: AgentRun[];
   /** The working tree as it was last seen. */
@@ -174,10 +196,13 @@ export interface Attempt {
   failure: Failure | null;
 }
 
+/** The roles that work on one task. */
 export type Role = 'builder' | 'reviewer';
 
-export interface AgentRun {
-  role: Role;
+export type AnyRole = Role | ScoutRole;
+
+export interface AgentRun<Of extends AnyRole = Role> {
+  role: Of;
   agent: string;
   model: string | null;
   startedAt: Time;
@@ -185,6 +210,7 @@ export interface AgentRun {
   tree: Tree;
   /** The name of its log, in the spec's folder of logs. */
   log: string;
+  inWorktree: boolean;
   end: (AgentEnd & { at: Time }) | null;
 }
 
@@ -223,6 +249,7 @@ export interface CheckRun {
   wrote: string[];
   /** By command: the earlier output of each check that is red and known to be. */
   knownRed: Record<string, string>;
+  inWorktree: boolean;
 }
 
 export interface Verdict {
@@ -241,7 +268,7 @@ export interface Handback {
 }
 
 export interface Failure {
-  kind: 'builder' | 'flagged' | 'empty' | 'checks' | 'reviewer' | 'person';
+  kind: 'builder' | 'flagged' | 'empty' | 'checks' | 'reviewer' | 'person' | 'recalled';
   /** What the next builder is told. */
   feedback: string;
 }
@@ -269,7 +296,8 @@ export interface Tick {
 export type Intent =
   | { type: 'tick'; task: TaskKey; at: Time; boxes: TaskRef[]; left: TaskRef[] }
   | { type: 'undo'; task: TaskKey; from: Tree; to: Tree; skip: boolean }
-  | { type: 'reopen'; task: TaskKey; feedback: string };
+  | { type: 'reopen'; task: TaskKey; feedback: string }
+  | { type: 'land'; task: TaskKey; from: Tree; to: Tree };
 
 /** A correction or a pattern, with where it came from. Its text lives in progress.md, which is the person's. */
 export interface Lesson {

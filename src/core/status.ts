@@ -1,6 +1,8 @@
 // Where a spec stands, as `status --json` gives it.
-import type { State, TaskState, Time } from './state';
+import { runningScoutAgent, scoutQuestionOf } from './scout/candidates';
+import type { AgentRun, AnyRole, State, TaskState, Time } from './state';
 import {
+  agentOn,
   attemptsOf,
   isAwaitingReview,
   isOpen,
@@ -8,6 +10,7 @@ import {
   labelOf,
   plannedTasks,
   runningAgent,
+  sideTasks,
   type TaskStatus,
   taskStatusOf,
   unfinishedTask,
@@ -30,15 +33,25 @@ export interface Status {
   state: RunStatus;
   reason: string | null;
   nextStep: string | null;
-  /** What a live run is doing. */
-  step: { kind: 'builder' | 'reviewer' | 'checks'; since: Time } | null;
+  /** What a live run is doing in the main tree. */
+  step: LiveStep | null;
+  /** The tasks that are in worktrees, and what is being done there. */
+  workers: { task: string; step: LiveStep | null }[];
   /** The end of the wait for a rate limit. */
   waitingUntil: Time | null;
   iterations: number;
   costUsd: number | null;
+  /** Some agents reported no cost, so `costUsd` is only the least that it can be. */
+  isCostPartial: boolean;
   tokens: number | null;
-  usage: { builder: Usage; reviewer: Usage };
+  /** By role. A Scout loop has its three more. */
+  usage: { builder: Usage; reviewer: Usage } & Partial<Record<AnyRole, Usage>>;
   tasks: TaskSummary[];
+}
+
+export interface LiveStep {
+  kind: AnyRole | 'checks';
+  since: Time;
 }
 
 export interface TaskSummary {
@@ -58,14 +71,23 @@ export interface TaskSummary {
 /** `live` says whether a runner is working on this spec now. */
 export function statusOf(state: State, live: boolean): Status {
   const wait = live ? state.run?.rateLimit?.wait : undefined;
-  const usage = { builder: usageOf(state.tasks, 'builder'), reviewer: usageOf(state.tasks, 'reviewer') };
-  const total = sumUsage([usage.builder, usage.reviewer]);
+  const usage = {
+    builder: usageOf(state.tasks, 'builder'),
+    reviewer: usageOf(state.tasks, 'reviewer'),
+    ...scoutUsageOf(state),
+  };
+  const total = sumUsage(Object.values(usage));
   return {
     ...(live && state.run && !state.run.end ? liveStanding(state) : restingStanding(state)),
-    step: live ? stepOf(state) : null,
+    step: live ? stepOf(runningAgent(state)?.agent ?? runningScoutAgent(state), state.run?.checkingSince) : null,
+    workers: sideTasks(state).map((task) => ({
+      task: task.unit.name,
+      step: live ? stepOf(agentOn(task)?.agent, task.work.side?.checkingSince) : null,
+    })),
     waitingUntil: typeof wait === 'object' ? wait.until : null,
     iterations: [...state.pastRuns, state.run].reduce((sum, run) => sum + (run?.iterations ?? 0), 0),
     costUsd: total.costUsd,
+    isCostPartial: total.costUsd !== null && total.hasUnknownCost === true,
     tokens: tokensOf(total),
     usage,
     tasks: plannedTasks(state).map((task) => summaryOf(task, live)),
@@ -96,6 +118,12 @@ export function usageOf(tasks: readonly TaskState[], role?: string): Usage {
   return sumUsage(agents.flatMap((agent) => (agent.end && agent.role === (role ?? agent.role) ? agent.end.usage : [])));
 }
 
+function scoutUsageOf({ scout }: State): Record<string, Usage> {
+  const spentBy = (role: AnyRole): Usage =>
+    sumUsage(scout?.agents.flatMap((agent) => (agent.end && agent.role === role ? agent.end.usage : [])) ?? []);
+  return scout ? { scout: spentBy('scout'), planner: spentBy('planner'), critic: spentBy('critic') } : {};
+}
+
 type Standing = Pick<Status, 'state' | 'reason' | 'nextStep'>;
 
 const plain = (state: RunStatus): Standing => ({ state, reason: null, nextStep: null });
@@ -110,6 +138,14 @@ function liveStanding(state: State): Standing {
       nextStep: 'Read "ralph-loop diff", then run "ralph-loop approve" or "ralph-loop reject --feedback TEXT".',
     };
   }
+  if (scoutQuestionOf(state)?.kind === 'choice') {
+    return {
+      state: 'awaiting-review',
+      reason: "The Scout's candidates await your choice.",
+      nextStep:
+        '"ralph-loop approve" takes the HIGH and blocking ones. With "--candidates 3,1" it takes those, in that order.',
+    };
+  }
   if (state.run?.pause === 'holding') return { ...plain('paused'), nextStep: 'Go on with "ralph-loop resume".' };
   if (limit && typeof limit.wait === 'object') {
     return { state: 'rate-limited', reason: limit.message, nextStep: '"ralph-loop resume" tries again at once.' };
@@ -120,7 +156,8 @@ function liveStanding(state: State): Standing {
 function restingStanding(state: State): Standing {
   const { run } = state;
   const tasks = plannedTasks(state);
-  const isFinished = tasks.length > 0 && !tasks.some(isOpen);
+  const isTicked = tasks.length > 0 && !tasks.some(isOpen);
+  const isFinished = isTicked && (!state.scout || (state.scout.isApproved && run?.end?.done === true));
   if (!run || run.superseded) return plain(isFinished ? 'complete' : 'idle');
   if (!run.end) {
     return {
@@ -135,8 +172,7 @@ function restingStanding(state: State): Standing {
   return outcome === 'complete' || outcome === 'idle' ? plain('idle') : { state: outcome, reason, nextStep };
 }
 
-function stepOf(state: State): Status['step'] {
-  const agent = runningAgent(state)?.agent;
+function stepOf(agent: AgentRun<AnyRole> | undefined, checkingSince: Time | null | undefined): LiveStep | null {
   if (agent) return { kind: agent.role, since: agent.startedAt };
-  return state.run?.checkingSince ? { kind: 'checks', since: state.run.checkingSince } : null;
+  return checkingSince ? { kind: 'checks', since: checkingSince } : null;
 }

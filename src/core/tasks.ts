@@ -56,11 +56,21 @@ export function isUnfinished(state: State, task: TaskState): task is StartedTask
   return isSuspect || state.order.includes(task.key);
 }
 
-/** The task that was worked on last, if it is unfinished. `--task` can leave older ones unfinished too. */
+/** The task that was worked on last in the main tree, if it is unfinished. `--task` can leave older ones unfinished too. */
 export function unfinishedTask(state: State): StartedTask | undefined {
   const key = state.history.at(-1);
   const task = key === undefined ? undefined : taskAt(state, key);
-  return task && isUnfinished(state, task) ? task : undefined;
+  return task && isUnfinished(state, task) && !task.work.side ? task : undefined;
+}
+
+/** The unfinished tasks whose files are in worktrees. */
+export function sideTasks(state: State): StartedTask[] {
+  return state.tasks.filter((task): task is StartedTask => Boolean(task.work?.side) && isUnfinished(state, task));
+}
+
+/** It is in a worktree or has come from one, so what is said of it has to carry its name. */
+export function ranBesideOthers({ work }: TaskState): boolean {
+  return Boolean(work?.side ?? work?.landing);
 }
 
 /** Finds a task by what commands call it. A position may be given with or without its `#`. */
@@ -88,12 +98,29 @@ export function changeOf(work: Work): Change | null {
   return work.attempts.findLast(({ change }) => change)?.change ?? null;
 }
 
-/** The agent that was started and has not been seen to end. */
-export function runningAgent(state: State): { task: TaskState; attempt: Attempt; agent: AgentRun } | undefined {
-  const task = state.tasks[state.history.at(-1) ?? -1];
+/** A builder or a reviewer that was started and has not been seen to end. */
+export interface Running {
+  task: TaskState;
+  attempt: Attempt;
+  agent: AgentRun;
+}
+
+export function agentOn(task: TaskState | undefined): Running | undefined {
   const attempt = task?.work?.attempts.at(-1);
   const agent = attempt?.agents.at(-1);
   return task && attempt && agent && !agent.end ? { task, attempt, agent } : undefined;
+}
+
+/** The one in the main tree. */
+export function runningAgent(state: State): Running | undefined {
+  const running = agentOn(state.tasks[state.history.at(-1) ?? -1]);
+  return running?.agent.inWorktree ? undefined : running;
+}
+
+/** Those in worktrees too. */
+export function runningAgents(state: State): Running[] {
+  const aside = state.tasks.filter(({ work }) => work?.side).map(agentOn);
+  return [runningAgent(state), ...aside].filter((running) => running !== undefined);
 }
 
 export function isAwaitingReview(work: Work): boolean {

@@ -69,6 +69,7 @@ const FAILURES: Record<Failure['kind'], string> = {
   checks: 'Checks failed',
   reviewer: 'Rejected by the reviewer',
   person: 'Rejected by a person',
+  recalled: 'Redone in the main tree',
 };
 
 export function headlineOf({ totals: { tasks, done, verified } }: Report): string {

@@ -1,21 +1,22 @@
 // Gathers what the prompts are made from.
 import os from 'node:os';
-import type { Briefing } from '../agents/prompts/briefing';
+import type { Briefing, Grounding } from '../agents/prompts/briefing';
 import type { BuilderBriefing } from '../agents/prompts/builder';
 import type { ReviewerBriefing } from '../agents/prompts/reviewer';
-import { expectsRed, isRed, knownRedFor, needsFinalChecks } from '../core/checks';
+import { expectsRed, isRed, knownRedFor } from '../core/checks';
 import { keysOf } from '../core/fold/plan';
+import { positionOf } from '../core/scout/candidates';
 import { DEFAULT_SETTINGS } from '../core/settings';
 import type { State, TaskKey } from '../core/state';
-import { changeOf, taskAt } from '../core/tasks';
+import { taskAt } from '../core/tasks';
 import { readMemory } from '../report/progress';
 import { mostRelevant } from '../report/relevant';
 import { contextFor } from '../spec/context';
-import type { SpecLocation, SpecUnit } from '../spec/types';
+import type { Spec, SpecLocation, SpecUnit } from '../spec/types';
 import { diffText } from '../workspace/git/trees';
+import { checksOfAttempt, touchedBy } from './checks';
 import { type Plan, readPlan, refOf } from './client/plan';
 import { reportFile, reportPath } from './files';
-import { checksFor } from './checks';
 
 const MAX_DIFF_BYTES = 2 * 1024 * 1024;
 
@@ -31,13 +32,12 @@ export function builderBriefing(location: SpecLocation, state: State, key: TaskK
   const changedFiles = touchedBy(state, key);
   return {
     ...briefingOf(location, state, key),
-    checks: checksFor(location.root, state, { touched: changedFiles, final: needsFinalChecks(state, task) }).map(
-      ({ command }) => command,
-    ),
+    checks: checksOfAttempt(location.root, state, key).map(({ command }) => command),
     knownRed: knownRedFor(state, key),
     redAtCheckpoint: work?.attempts.length === 1 ? (work.checkpointRun?.results.filter(isRed) ?? []) : [],
     changedFiles,
     wasInterrupted: changedFiles.length > 0 && (work?.attempts.at(-1)?.agents.length ?? 0) > 0,
+    hasLanded: Boolean(work?.landing),
     attemptsLeft: maxAttempts - (work?.failures.length ?? 0),
   };
 }
@@ -64,28 +64,38 @@ export async function reviewerBriefing(
   };
 }
 
-export function touchedBy(state: State, key: TaskKey): string[] {
-  const { work } = taskAt(state, key);
-  return (work && changeOf(work)?.files.map(({ path }) => path)) ?? [];
-}
-
 function briefingOf(location: SpecLocation, state: State, key: TaskKey): Omit<Briefing, 'lineCode'> {
   const task = taskAt(state, key);
   const plan = readPlan(location, state);
   const unit = unitIn(plan, state, key);
   // The journal's text is the one that the builder got, whatever it has since done to the file.
   const text = task.work?.text ?? unit?.text ?? task.unit.title;
-  const touched = touchedBy(state, key);
   const attempts = task.work?.attempts ?? [];
+  const candidate = state.scout?.candidates[positionOf(task) - 1];
+  const planned = attempts.at(-1)?.plan;
   return {
+    ...groundingOf(plan.spec, state, { name: task.unit.name, text, touched: touchedBy(state, key) }),
     specPath: location.path,
     task: { ...refOf(task.unit), text, leftOut: unit?.leftOut ?? [], expectsRed: expectsRed(state, task) },
-    context: contextFor(plan.spec, { name: task.unit.name, text }, { home: os.homedir(), touched }),
-    memory: (maxBytes) => memoryFor(location, { text, files: touched }, maxBytes),
-    answers: state.answers,
+    scout: state.scout && candidate && planned ? { goal: state.scout.goal, candidate, plan: planned } : null,
+    isSideBySide: Boolean(task.work?.side),
+    recalled: task.recalled,
     reopenedWith: task.reopenedWith,
     earlier: attempts.slice(0, -1),
     notes: attempts.at(-1)?.notes ?? state.notes,
+  };
+}
+
+export function groundingOf(
+  spec: Spec,
+  state: State,
+  { name, text, touched }: { name: string; text: string; touched: string[] },
+): Omit<Grounding, 'lineCode'> {
+  return {
+    // An agent's words must not pull files into a prompt, as a task's references do.
+    context: contextFor(spec, { name, text: state.scout?.goal ?? text }, { home: os.homedir(), touched }),
+    memory: (maxBytes) => memoryFor(spec.location, { text, files: touched }, maxBytes),
+    answers: state.answers,
   };
 }
 

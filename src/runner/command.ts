@@ -3,13 +3,13 @@ import type { Command } from '../core/commands';
 import { decideAlone, leftOver, type Step } from '../core/decide';
 import { problemOf, UserError } from '../core/errors';
 import type { State } from '../core/state';
-import { runningAgent, unfinishedTask } from '../core/tasks';
+import { sideTasks, unfinishedTask } from '../core/tasks';
 import type { SpecLocation } from '../spec/types';
 import { readPlan } from './client/plan';
 import type { Store } from './client/store';
 import { takeOver } from './exclusive';
 import { awaitOutcome, giveOrder } from './orders';
-import { writeSummary } from './report';
+import { writeReports } from './report';
 import type { Listener, Session } from './session';
 import { perform } from './steps';
 
@@ -34,7 +34,7 @@ export async function commandAlone(
     // A refusal is thrown further down, once the steps have ended.
     reply.catch(() => undefined);
     await performAll(session, decideAlone);
-    if (session.state.run) await writeSummary(location, session.state, false);
+    if (session.state.run) await writeReports(location, session.state);
     return await reply;
   } finally {
     release();
@@ -51,7 +51,10 @@ async function performAll(session: Session, next: (state: State) => Step | null)
 }
 
 async function clearUp(session: Session, leftovers: number): Promise<string> {
-  if (runningAgent(session.state)) await perform(session, { type: 'recover-agent' });
+  await performAll(session, (state) => {
+    const step = leftOver(state);
+    return step?.type === 'recover-agent' || step?.type === 'measure' ? step : null;
+  });
   if (leftovers === 0) return 'No run is live.';
   return `No run is live. ${leftovers === 1 ? 'One process' : `${leftovers} processes`} that a dead run had left had to be ended.`;
 }
@@ -68,8 +71,15 @@ function refreshPlan(session: Session): void {
 
 /** An approval that was cut short gives way to whatever the person says now. */
 function dropApproval(session: Session): void {
-  const task = unfinishedTask(session.state);
-  const attempt = task?.work.attempts.at(-1);
-  if (!task || !attempt?.approval || session.state.intent) return;
-  session.record({ type: 'approval-refused', task: task.key, attempt: attempt.number, reason: 'It was cut short.' });
+  const { state } = session;
+  for (const task of state.intent ? [] : [unfinishedTask(state), ...sideTasks(state)]) {
+    const attempt = task?.work.attempts.at(-1);
+    if (task && attempt?.approval)
+      session.record({
+        type: 'approval-refused',
+        task: task.key,
+        attempt: attempt.number,
+        reason: 'It was cut short.',
+      });
+  }
 }

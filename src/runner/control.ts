@@ -11,7 +11,13 @@ import type { Reply } from './client/control';
 const target = { task: z.string().optional(), attempt: z.int().optional() };
 
 const CommandMessage: z.ZodType<Command> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('approve'), force: z.boolean(), ...target }),
+  z.object({
+    type: z.literal('approve'),
+    force: z.boolean(),
+    candidates: z.array(z.int()).optional(),
+    verify: z.string().optional(),
+    ...target,
+  }),
   z.object({ type: z.literal('reject'), feedback: z.string(), remember: z.boolean(), ...target }),
   z.object({ type: z.literal('skip'), keep: z.boolean(), ...target }),
   z.object({ type: z.literal('undo'), ...target }),

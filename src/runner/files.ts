@@ -4,13 +4,14 @@ import path from 'node:path';
 import type { Tree } from '../core/evidence';
 import type { Work } from '../core/state';
 import { documentsOf } from '../spec/find';
+import { SCOUT_FOLDER } from '../spec/formats/scout';
 import type { SpecLocation } from '../spec/types';
 import type { Ownership } from '../workspace/change';
 import type { Repository } from '../workspace/git/repository';
 import { Snapshots } from '../workspace/git/snapshots';
 import type { Store } from './client/store';
 
-const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html' };
+const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html', scout: 'report.md' };
 
 /** From the repository's root. */
 export function reportPath(location: SpecLocation, report: keyof typeof REPORTS): string {
@@ -25,23 +26,26 @@ export function scratchFolderOf(store: Store): string {
   return path.join(store.folder, 'scratch');
 }
 
+export function repositoryOf(store: Store): Repository {
+  return { root: store.root, gitDir: store.gitDir, scratch: path.join(scratchFolderOf(store), String(process.pid)) };
+}
+
 export class Files {
-  readonly repository: Repository;
   readonly snapshots: Snapshots;
   private readonly reports: Set<string>;
 
-  constructor(store: Store, location: SpecLocation, onLeftOut: (file: string, why: string) => void) {
-    this.repository = {
-      root: store.root,
-      gitDir: store.gitDir,
-      scratch: path.join(scratchFolderOf(store), String(process.pid)),
-    };
+  constructor(
+    readonly repository: Repository,
+    location: SpecLocation,
+    onLeftOut: (file: string, why: string) => void,
+  ) {
     // Many people keep their specs out of git, and an edit to one still has to be seen.
     this.snapshots = new Snapshots(this.repository, {
       always: () => [...documentsOf(location), '.ralph-loop.json'],
       onLeftOut,
     });
     const reports = (['progress', 'times', 'summary'] as const).map((report) => reportPath(location, report));
+    if (location.path.startsWith(`${SCOUT_FOLDER}/`)) reports.push(reportPath(location, 'scout'));
     this.reports = new Set(reports.filter((file) => file !== location.path));
   }
 
@@ -49,11 +53,14 @@ export class Files {
     return this.reports.has(file);
   }
 
-  /** A builder that is still running owns what has changed up to `now`. */
-  ownershipOf({ attempts, disowned }: Work, now: Tree): Ownership {
-    const builders = attempts.flatMap(({ agents }) => agents).filter(({ role }) => role === 'builder');
+  /** A builder that is still running owns what has changed up to `now`. A landing stands for the builders before it. */
+  ownershipOf({ attempts, disowned, landing }: Work, now: Tree): Ownership {
+    const spans = attempts
+      .flatMap(({ agents }) => agents)
+      .filter(({ role, inWorktree }) => role === 'builder' && !(landing && inWorktree))
+      .map(({ tree, end }): [Tree, Tree] => [tree, end?.tree ?? now]);
     return {
-      spans: builders.map(({ tree, end }) => [tree, end?.tree ?? now]),
+      spans: landing ? [[landing.from, landing.to], ...spans] : spans,
       isExempt: (file) => this.isReport(file) || disowned.includes(file),
     };
   }

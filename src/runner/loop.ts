@@ -1,26 +1,26 @@
 // The live loop: decide, perform, and in between follow the person's commands.
 import type { Command } from '../core/commands';
-import { decide } from '../core/decide';
+import { decide, type Lane, laneOf, type Step } from '../core/decide';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { RunEnd } from '../core/state';
 import { keepAwake } from '../workspace/process/platform';
 import type { Setup } from './config/setup';
+import { Crew } from './crew';
 import { awaitOutcome, giveOrder } from './orders';
 import type { Session } from './session';
-import { type LiveSteps, perform } from './steps';
-import { Crew } from './steps/agents';
+import { perform } from './steps';
 
 /** Timers stand still while a laptop sleeps, so a wait looks at the clock this often. */
 const CLOCK_MS = 15_000;
 
 export class Loop {
   private readonly crew: Crew;
-  /** Set while the loop waits. */
+  private readonly busy = new Map<Lane, Step>();
   private wake: (() => void) | null = null;
-  /** Commands are taken one at a time, and a loop that wakes lets them finish first. */
+  /** Commands are taken one at a time, and the loop lets them finish before it decides. */
   private commands: Promise<unknown> = Promise.resolve();
-  /** Why a stop could not be recorded. */
-  private stopError: Error | null = null;
+  /** What went wrong in a lane, or in recording a stop. */
+  private failure: { error: unknown } | null = null;
   private letSleep: (() => void) | null = null;
 
   constructor(
@@ -33,28 +33,28 @@ export class Loop {
   /** Runs a started run to its end. */
   async run(): Promise<RunEnd> {
     const { session } = this;
-    const live: LiveSteps = {
-      build: (task) => this.crew.build(task),
-      review: (task) => this.crew.review(task),
-      wait: (until) => this.wait(until),
-    };
     const { maxMinutes } = session.settings;
     const timer = maxMinutes === null ? undefined : setTimeout(() => this.stop('minutes'), maxMinutes * 60_000);
     try {
       for (;;) {
+        for (let seen; seen !== this.commands; await seen) seen = this.commands;
         const { run } = session.state;
         if (run?.end) return run.end;
-        if (this.stopError) throw this.stopError;
-        const step = decide(session.state);
-        this.stayAwake(step.type !== 'wait' || step.until !== null);
-        await perform(session, step, live);
+        if (this.failure) throw this.failure.error;
+        const step = decide(session.state, this.busy);
+        this.stayAwake(step.type !== 'wait' || step.until !== null || this.busy.size > 0);
+        if (step.type === 'record') session.record(step.event);
+        else if (step.type === 'wait') await this.wait(step.until);
+        else this.begin(step);
       }
     } catch (error) {
+      session.stopper.abort();
+      while (this.busy.size > 0) await this.wait(null);
       return this.fail(error);
     } finally {
       clearTimeout(timer);
       this.stayAwake(false);
-      this.crew.dispose();
+      await this.crew.dispose();
     }
   }
 
@@ -64,7 +64,7 @@ export class Loop {
       const { session } = this;
       if (session.state.run?.end)
         throw new UserError('not-now', { problem: 'The run has just ended.', nextStep: 'Give the command again.' });
-      const order = await giveOrder(session, command, this.wake ? 'idle' : 'busy');
+      const order = await giveOrder(session, command, this.busy.has('main') ? 'busy' : 'idle');
       const reply = typeof order === 'string' ? order : awaitOutcome(session, order);
       if (command.type === 'stop') session.stopper.abort();
       // In a wrapper, so that the next command does not wait for this one's outcome.
@@ -74,29 +74,39 @@ export class Loop {
     return (await given).reply;
   }
 
-  /** Ends the agent at once, even if the journal cannot be written. */
+  /** Ends the agents at once, even if the journal cannot be written. */
   stop(by: 'person' | 'minutes'): void {
     const { session } = this;
     try {
       if (!session.state.run?.end && !session.state.run?.stop) session.record({ type: 'stop-requested', by });
     } catch (error) {
-      this.stopError = error as Error;
+      this.failure ??= { error };
     }
     session.stopper.abort();
     this.wake?.();
   }
 
+  private begin(step: Step): void {
+    const lane = laneOf(this.session.state, step);
+    this.busy.set(lane, step);
+    void perform(this.session, step, this.crew)
+      .catch((error: unknown) => (this.failure ??= { error }))
+      .then(() => {
+        this.busy.delete(lane);
+        this.wake?.();
+      });
+  }
+
   private async wait(until: string | null): Promise<void> {
     const leftMs = (): number => (until === null ? Infinity : Date.parse(until) - Date.now());
+    const isMainIdle = !this.busy.has('main');
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       this.wake = resolve;
       if (until !== null) timer = setTimeout(resolve, Math.min(leftMs(), CLOCK_MS));
     });
     clearTimeout(timer);
-    for (let seen; seen !== this.commands; await seen) seen = this.commands;
-    this.wake = null;
-    this.session.filesMayHaveChanged();
+    if (isMainIdle) this.session.main.filesMayHaveChanged();
     if (leftMs() <= 0) this.session.record({ type: 'wait-ended' });
   }
 

@@ -16,6 +16,8 @@ export class Notifier {
   ) {
     session.listen({
       onEvent: (event, state) => {
+        if (event.type === 'choice-requested')
+          this.send('awaiting-review', "The Scout's candidates await your choice.");
         if (event.type !== 'review-requested') return;
         this.send('awaiting-review', `Task ${labelOf(taskAt(state, event.task))} awaits your review.`);
       },

@@ -1,7 +1,7 @@
 // Following a person's command. It is the same whether a run is live or the command took the lock for itself.
 import type { Command } from '../core/commands';
 import { UserError } from '../core/errors';
-import type { LoopEvent } from '../core/events';
+import type { LoopEvent, NewEvent } from '../core/events';
 import { obey, type Runner } from '../core/obey';
 import type { State, TaskKey } from '../core/state';
 import { attemptsOf, changeOf, labelOf, runningAgent, standingWork, taskAt } from '../core/tasks';
@@ -17,10 +17,10 @@ export type Outcome = (event: LoopEvent, state: State) => string | null;
 export async function giveOrder(session: Session, command: Command, runner: Runner): Promise<string | Outcome> {
   const { events, task: key, undo } = obey(session.state, command, runner);
   for (const event of events) session.record(event);
-  if (key === undefined) return replyToSteering(command, events.length > 0);
+  const goOn = runner === 'none' ? ` "ralph-loop ${session.state.scout ? 'scout' : 'run'}" goes on.` : '';
+  if (key === undefined) return replyToScout(events[0])?.concat(goOn) ?? replyToSteering(command, events.length > 0);
   const task = taskAt(session.state, key);
   const label = `Task ${labelOf(task)}`;
-  const goOn = runner === 'none' ? ' "ralph-loop run" goes on.' : '';
   if (undo) {
     const work = standingWork(task);
     const count = (work && changeOf(work)?.fileCount) ?? 0;
@@ -62,6 +62,9 @@ export async function giveOrder(session: Session, command: Command, runner: Runn
 function approvalOutcome(key: TaskKey, goOn: string): Outcome {
   return (event, state) => {
     const task = taskAt(state, key);
+    if (!('task' in event) || event.task !== key) return null;
+    if (event.type === 'task-recalled')
+      return `Task ${labelOf(task)} was not ticked, and will be done again in your working tree. ${event.reason}${goOn}`;
     if (event.type === 'approval-refused') {
       throw new UserError('person-needed', {
         problem: `Task ${labelOf(task)} was not ticked. ${event.reason}`,
@@ -72,6 +75,13 @@ function approvalOutcome(key: TaskKey, goOn: string): Outcome {
     if (event.type !== 'task-ticked') return null;
     return `Task ${labelOf(task)} is ticked${task.work?.tick?.verified ? '' : ', as unverified'}.${goOn}`;
   };
+}
+
+function replyToScout(event: NewEvent | undefined): string | undefined {
+  if (event?.type === 'consent-given') return 'The verification may run.';
+  if (event?.type === 'scout-sent-back') return 'Your words go to the next agent.';
+  if (event?.type !== 'candidates-chosen') return undefined;
+  return `The candidates to work on: ${event.positions.join(', ') || 'none'}.`;
 }
 
 function replyToSteering(command: Command, hasEffect: boolean): string | Outcome {
@@ -105,7 +115,7 @@ export function awaitOutcome(session: Session, outcome: Outcome): Promise<string
           if (reply === null) return;
           resolve(reply);
         } catch (error) {
-          reject(error as Error);
+          reject(error instanceof Error ? error : new Error(String(error)));
         }
         stop();
       },

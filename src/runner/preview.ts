@@ -7,6 +7,7 @@ import { apply } from '../core/fold';
 import type { Mode } from '../core/settings';
 import type { State, TaskState } from '../core/state';
 import { attemptsOf, isWorkable, tasksInScope } from '../core/tasks';
+import { widthOf } from '../spec/independence';
 import type { SpecLocation } from '../spec/types';
 import { builderBriefing, unitIn } from './briefing';
 import { checksFor } from './checks';
@@ -14,6 +15,7 @@ import { readState } from './client/journal';
 import type { Plan } from './client/plan';
 import { specStoreOf, type Store } from './client/store';
 import { type Flags, setUp } from './config/setup';
+import { promptFor, scoutBriefing } from './scout-briefing';
 import { advice, planStart } from './start';
 
 export interface Preview {
@@ -25,19 +27,21 @@ export interface Preview {
   configured: { agent: boolean; mode: boolean };
   permissions: string;
   checks: string[];
+  /** The most tasks that could run side by side, with enough jobs. */
+  width: number;
   tasks: { name: string; title: string }[];
   notices: string[];
-  /** The first builder's. Null where no task is open. */
+  /** The first agent's. Null where no task is open. */
   prompt: string | null;
 }
 
-export function previewRun(store: Store, location: SpecLocation, flags: Flags): Preview {
+export async function previewRun(store: Store, location: SpecLocation, flags: Flags): Promise<Preview> {
   const setup = setUp(store.root, flags);
   const { settings, config } = setup;
-  const stored = readState(specStoreOf(store, location.path).journal);
-  const { plan, event } = planStart(location, stored, settings, flags);
+  let stored = readState(specStoreOf(store, location.path).journal);
+  if (flags.goal !== undefined && !stored.scout) stored = imagine(stored, { type: 'scout-opened', goal: flags.goal });
+  const { plan, event } = planStart(location, stored, setup, flags);
   const state = imagine(stored, plan.event, { ...event, tree: '', head: '' });
-  const first = nextTask(state);
   const lineCode = setup.builder.usesMcp ? null : '(new for each agent)';
   return {
     spec: location.path,
@@ -47,14 +51,29 @@ export function previewRun(store: Store, location: SpecLocation, flags: Flags): 
     configured: { agent: config.agent !== undefined, mode: config.mode !== undefined },
     permissions: describePermissions(setup.permissions),
     checks: checksFor(store.root, state, { touched: [], final: true }).map(({ command }) => command),
+    width: state.scout ? 1 : widthOf(plan.spec),
     tasks: tasksInScope(state)
       .filter(isWorkable)
       .map(({ unit: { name, title } }) => ({ name, title })),
     notices: advice(state, plan, setup),
-    prompt: first
-      ? builderPrompt({ ...builderBriefing(location, withAttempt(state, plan, first), first.key), lineCode })
-      : null,
+    prompt: await firstPrompt(location, state, plan, lineCode),
   };
+}
+
+async function firstPrompt(
+  location: SpecLocation,
+  state: State,
+  plan: Plan,
+  lineCode: string | null,
+): Promise<string | null> {
+  const first = nextTask(state);
+  if (state.scout) {
+    const role = state.scout.findings === null ? 'scout' : first ? 'planner' : 'critic';
+    return (await promptFor(role, scoutBriefing(location, state), { location, state }))(lineCode);
+  }
+  return first
+    ? builderPrompt({ ...builderBriefing(location, withAttempt(state, plan, first), first.key), lineCode })
+    : null;
 }
 
 function imagine(state: State, ...events: NewEvent[]): State {

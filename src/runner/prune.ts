@@ -4,6 +4,7 @@ import path from 'node:path';
 import { isUnfinished } from '../core/tasks';
 import { readState } from './client/journal';
 import { knownSpecs, type SpecStore, type Store } from './client/store';
+import { prunePools } from './pool';
 import { keeperOf } from './session';
 
 const MAX_IDLE_MS = 30 * 24 * 3600 * 1000;
@@ -16,6 +17,7 @@ export async function prune(store: Store, running: SpecStore): Promise<void> {
     await keeperOf(store, spec).releaseAll();
     fs.rmSync(spec.logs, { recursive: true, force: true });
   }
+  prunePools();
   let bytes = 0;
   // The names start with the time of their run.
   for (const name of fs.existsSync(running.logs) ? fs.readdirSync(running.logs).sort().reverse() : []) {

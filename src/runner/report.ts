@@ -6,6 +6,8 @@ import type { State, TaskKey } from '../core/state';
 import { changeOf, runningAgent, standingWork, taskAt } from '../core/tasks';
 import type { Diff, ReportInput } from '../report/input';
 import { readMemory } from '../report/progress';
+import { scoutMarkdown } from '../report/scout/markdown';
+import { scoutOutputs } from '../report/scout/outputs';
 import { renderSummary } from '../report/summary';
 import { criteriaOf } from '../spec/criteria';
 import type { SpecLocation } from '../spec/types';
@@ -17,6 +19,14 @@ import { maskFor } from './lessons';
 const MAX_DIFFS = 200;
 const MAX_DIFF_BYTES = 100_000;
 const MAX_TOTAL_DIFF_BYTES = 4_000_000;
+
+/** What stands beside the task file when a run, or a command with no run, has ended. */
+export async function writeReports(location: SpecLocation, state: State): Promise<void> {
+  await writeSummary(location, state, false);
+  if (!state.scout) return;
+  const markdown = scoutMarkdown(scoutOutputs(state, false), state.scout.goal, maskFor(location.root));
+  await writeFileAtomic(reportFile(location, 'scout'), markdown);
+}
 
 /** Returns the file. */
 export async function writeSummary(location: SpecLocation, state: State, live: boolean): Promise<string> {

@@ -14,10 +14,11 @@ import { takeOver } from './exclusive';
 import { Loop } from './loop';
 import { Notifier } from './notify';
 import { prune } from './prune';
-import { writeSummary } from './report';
+import { writeReports } from './report';
 import type { Listener, Session } from './session';
 import { advice, planStart } from './start';
 import { perform } from './steps';
+import { writeChecklist } from './steps/scout';
 
 export interface RunOptions extends Listener {
   /** Stops the run. */
@@ -65,7 +66,7 @@ export async function runSpec(
 
     const end = await loop.run();
     server.close();
-    const summaryProblem = await writeSummary(location, session.state, false).then(
+    const summaryProblem = await writeReports(location, session.state).then(
       () => null,
       (error: unknown) => problemOf(error).problem,
     );
@@ -79,17 +80,19 @@ export async function runSpec(
 }
 
 async function begin(session: Session, setup: Setup, flags: Flags): Promise<void> {
-  const { repository } = session.files;
+  const { repository } = session.main.files;
   // Marks that a dead run's agent made must be gone before the file is read. A tick waits for this run's settings.
   for (let step = leftOver(session.state); step; step = leftOver(session.state)) {
     if (step.type === 'carry-out' && step.intent.type === 'tick') break;
     await perform(session, step);
   }
-  const { plan, event } = planStart(session.location, session.state, setup.settings, flags);
   const obstacle = setup.settings.commit ? await whyNoCommit(repository) : null;
   if (obstacle) throw new UserError('not-now', obstacle);
+  if (flags.goal !== undefined && !session.state.scout) session.record({ type: 'scout-opened', goal: flags.goal });
+  writeChecklist(session);
+  const { plan, event } = planStart(session.location, session.state, setup, flags);
   await prune(session.store, session.spec);
-  const [tree, head] = [await session.tree(), await session.keeper.keep(await headTree(repository))];
+  const [tree, head] = [await session.main.tree(), await session.keeper.keep(await headTree(repository))];
   session.record(plan.event);
   session.record({ ...event, tree, head });
   for (const text of advice(session.state, plan, setup)) session.notice(text);

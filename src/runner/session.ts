@@ -3,16 +3,17 @@ import path from 'node:path';
 import type { Activity } from '../core/activity';
 import { UserError } from '../core/errors';
 import type { LoopEvent, NewEvent } from '../core/events';
-import type { Tree } from '../core/evidence';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Attempt, State, TaskKey } from '../core/state';
-import { labelOf, type StartedTask, taskAt } from '../core/tasks';
+import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
 import type { SpecLocation } from '../spec/types';
 import { Keeper } from '../workspace/git/refs';
 import { currentBranch } from '../workspace/git/repository';
 import { type SpecStore, specStoreOf, type Store } from './client/store';
-import { Files } from './files';
+import { Files, repositoryOf } from './files';
 import { Journal } from './journal';
+import { Pool } from './pool';
+import { Site } from './site';
 
 export interface Listener {
   /** `state` has the event in it. */
@@ -30,7 +31,9 @@ export function keeperOf(store: Store, spec: SpecStore): Keeper {
 
 export class Session {
   readonly spec: SpecStore;
-  readonly files: Files;
+  /** The person's working tree. */
+  readonly main: Site;
+  readonly pool: Pool;
   readonly keeper: Keeper;
   /** Ends whatever agent or check is running. */
   readonly stopper = new AbortController();
@@ -38,7 +41,7 @@ export class Session {
   private readonly listeners = new Set<Listener>();
   private readonly idPrefix = Date.now().toString(36);
   private logs = 0;
-  private knownTree: Tree | null = null;
+  private readonly leftOut = new Set<string>();
 
   constructor(
     readonly store: Store,
@@ -47,9 +50,12 @@ export class Session {
     this.spec = specStoreOf(store, location.path);
     this.journal = new Journal(this.spec);
     this.keeper = keeperOf(store, this.spec);
-    this.files = new Files(store, location, (file, why) =>
-      this.notice(`${file} is left out of snapshots, diffs and undo, because ${why}.`),
-    );
+    const onLeftOut = (file: string, why: string): void => {
+      if (!this.leftOut.has(file)) this.notice(`${file} is left out of snapshots, diffs and undo, because ${why}.`);
+      this.leftOut.add(file);
+    };
+    this.main = new Site(location, new Files(repositoryOf(store), location, onLeftOut), this.keeper);
+    this.pool = new Pool(store, this.main, this.keeper, onLeftOut);
   }
 
   get state(): State {
@@ -76,18 +82,16 @@ export class Session {
     this.record({ type: 'notice', text });
   }
 
-  show(activity: Activity): void {
-    for (const { onActivity } of this.listeners) onActivity?.(activity);
+  show(activity: Activity, key: TaskKey | null = null): void {
+    const task = key === null ? undefined : taskAt(this.state, key);
+    const shown = task && ranBesideOthers(task) ? { ...activity, task: task.unit.name } : activity;
+    for (const { onActivity } of this.listeners) onActivity?.(shown);
   }
 
-  /** A snapshot of the working tree, kept from `git gc`. It is reused until `filesMayHaveChanged`. */
-  async tree(): Promise<Tree> {
-    return (this.knownTree ??= await this.keeper.keep(await this.files.snapshots.take()));
-  }
-
-  /** To be called after anything that writes files or lets time pass. */
-  filesMayHaveChanged(): void {
-    this.knownTree = null;
+  /** Where the task's files are. */
+  async siteOf(key: TaskKey | null): Promise<Site> {
+    const side = key === null ? null : taskAt(this.state, key).work?.side;
+    return key !== null && side ? this.pool.siteOf(this.startedTask(key), side) : this.main;
   }
 
   newLogFile(kind: string): string {
@@ -110,7 +114,7 @@ export class Session {
   async requireBranchOf(key: TaskKey): Promise<void> {
     const task = this.startedTask(key);
     const { branch } = task.work;
-    const now = await currentBranch(this.files.repository);
+    const now = await currentBranch(this.main.files.repository);
     if (now === branch) return;
     const nameOf = (name: string | null): string => (name === null ? 'a detached HEAD' : `the branch "${name}"`);
     throw new UserError('person-needed', {
@@ -121,6 +125,6 @@ export class Session {
 
   dispose(): void {
     this.journal.close();
-    this.files.dispose();
+    this.main.files.dispose();
   }
 }

@@ -4,8 +4,10 @@ import type { NewEvent } from '../core/events';
 import { applyPlan } from '../core/fold/plan';
 import type { Settings } from '../core/settings';
 import type { State, TaskKey } from '../core/state';
-import { findTask } from '../core/tasks';
+import { findTask, sideTasks } from '../core/tasks';
 import { redWindow, expectsRed } from '../core/checks';
+import { declaresSubtasks } from '../spec/independence';
+import { readSpec } from '../spec/read';
 import type { SpecLocation } from '../spec/types';
 import { suggestsSections } from '../spec/units';
 import { type Plan, readPlan } from './client/plan';
@@ -17,13 +19,14 @@ export interface Start {
 }
 
 /** Throws if the spec or the flags cannot be used. */
-export function planStart(location: SpecLocation, state: State, settings: Settings, flags: Flags): Start {
+export function planStart(location: SpecLocation, state: State, setup: Setup, flags: Flags): Start {
   if (location.path.startsWith('../')) {
     throw new UserError('bad-spec', {
       problem: `${location.path} is outside the repository ${location.root}.`,
       nextStep: 'Run the command in the repository that holds the spec, or move the spec into this one.',
     });
   }
+  const settings = settingsFor(location, state, setup, flags);
   const plan = readPlan(location, state, settings);
   const { order } = applyPlan(state, plan.event);
   const keyOf = (flag: string, name: string | undefined): TaskKey | null =>
@@ -36,6 +39,14 @@ export function planStart(location: SpecLocation, state: State, settings: Settin
     plan,
     event: { type: 'run-started', settings, only: keyOf('--task', flags.task), until: keyOf('--until', flags.until) },
   };
+}
+
+function settingsFor(location: SpecLocation, state: State, { settings, config }: Setup, flags: Flags): Settings {
+  if (state.scout) return { ...settings, granularity: 'task', jobs: 1, expectRed: null };
+  if (flags.granularity ?? config.granularity) return settings;
+  // Cut in another way, the file would no longer have the tasks that wait in worktrees.
+  if (state.run && sideTasks(state).length > 0) return { ...settings, granularity: state.run.settings.granularity };
+  return settings.jobs > 1 && declaresSubtasks(readSpec(location)) ? { ...settings, granularity: 'subtask' } : settings;
 }
 
 function indexOf({ spec, units }: Plan, flag: string, name: string): number {
@@ -67,7 +78,9 @@ function isBelow(spec: Plan['spec'], line: number, ancestor: number): boolean {
 }
 
 /** What the person should know before they walk away. `state` has the run started. */
-export function advice(state: State, { spec }: Plan, { settings, builder, reviewer }: Setup): string[] {
+export function advice(state: State, { spec, units }: Plan, setup: Setup): string[] {
+  const { builder, reviewer } = setup;
+  const settings = state.run?.settings ?? setup.settings;
   const agents = [...new Set([builder, reviewer ?? builder].map((agent) => agent.name))].map((name) =>
     name === builder.name ? builder : (reviewer ?? builder),
   );
@@ -80,6 +93,12 @@ export function advice(state: State, { spec }: Plan, { settings, builder, review
     spec.warnings.length > 20 && `"ralph-loop tasks" shows ${spec.warnings.length - 20} more warnings.`,
     failing.length > 0 && `Tests are expected to fail after task ${namesOf(failing)}.`,
     following.length > 0 && `Tests that an earlier task left failing may stay red during task ${namesOf(following)}.`,
+    settings.granularity !== setup.settings.granularity &&
+      !state.scout &&
+      `This run goes by --granularity ${settings.granularity}, since that is what runs side by side.`,
+    setup.settings.jobs > 1 &&
+      !units.some(({ independence, parts }) => independence && parts.length > 0) &&
+      'No open task is declared independent at this granularity, so --jobs has no effect, and the tasks run in order.',
     settings.granularity === 'task' &&
       suggestsSections(spec) &&
       'This list has many short tasks under headings. --granularity section would save most of the agent runs.',

@@ -10,6 +10,15 @@ const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)/i;
 
 /** Writes a new spec in Kiro's shape, whose text says how to fill it in. */
 export function writeSkeleton(root: string, name: string): SpecLocation {
+  return writeSpec(root, name, {
+    'requirements.md': requirements(name),
+    'design.md': design(name),
+    'tasks.md': tasks(name),
+  });
+}
+
+/** Writes these files as a new spec under .kiro/specs. */
+export function writeSpec(root: string, name: string, files: Record<string, string>): SpecLocation {
   if (!NAME.test(name) || RESERVED_ON_WINDOWS.test(name)) {
     throw new UserError('bad-argument', {
       problem: `"${name}" cannot be the name of a spec's folder.`,
@@ -24,7 +33,6 @@ export function writeSkeleton(root: string, name: string): SpecLocation {
       nextStep: 'Edit that spec, or choose another name.',
     });
   }
-  const files = { 'requirements.md': requirements(name), 'design.md': design(name), 'tasks.md': tasks(name) };
   try {
     fs.mkdirSync(folder, { recursive: true });
     for (const [file, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, file), text, { flag: 'wx' });

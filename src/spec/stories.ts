@@ -63,6 +63,7 @@ function entryOf(story: Node, line: number, mark: Mark, section: Section): Entry
     section,
     source: [id === null ? title : `${id}: ${title}`, ...details].map((text) => ({ line, text })),
     mark,
+    dependsOn: Array.isArray(fields.dependsOn) ? fields.dependsOn.flatMap((each) => wordsOf(each) ?? []) : undefined,
   };
 }
 

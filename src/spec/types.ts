@@ -56,6 +56,8 @@ export interface Entry {
   /** Its own line and details, without those of its subtasks. */
   source: SourceLine[];
   mark: Mark;
+  /** The ids that a story says it depends on, where it has such a list. */
+  dependsOn?: string[];
 }
 
 export interface SourceLine {

@@ -1,5 +1,5 @@
 // The parts of a prompt that give way when room is short. Whatever is left out is named with its path.
-import type { Briefing } from './briefing';
+import type { Grounding } from './briefing';
 import { bullets, bytesOf, fenced, paragraphs, section, someOf } from './text';
 
 const MAX_STEERING_BYTES = 18_000;
@@ -15,8 +15,8 @@ export interface Background {
   particular: string;
 }
 
-export function backgroundOf(briefing: Briefing, roomBytes: number): Background {
-  const { steering, cited, citesAll, unresolved, reading } = briefing.context;
+export function backgroundOf(grounding: Grounding, roomBytes: number): Background {
+  const { steering, cited, citesAll, unresolved, reading } = grounding.context;
   const toRead = section(
     'Reading',
     bullets(
@@ -60,7 +60,7 @@ export function backgroundOf(briefing: Briefing, roomBytes: number): Background 
   const matching = fit(guides(false));
   return {
     stable: paragraphs(section('Rules of this project', always), toRead),
-    memory: memoryOf(briefing, Math.max(left, 0) + MIN_MEMORY_BYTES),
+    memory: memoryOf(grounding, Math.max(left, 0) + MIN_MEMORY_BYTES),
     particular: paragraphs(
       section('Rules for the files of this task', matching),
       section(
@@ -77,7 +77,7 @@ export function backgroundOf(briefing: Briefing, roomBytes: number): Background 
   };
 }
 
-function memoryOf({ memory, answers }: Briefing, maxBytes: number): string {
+function memoryOf({ memory, answers }: Grounding, maxBytes: number): string {
   const { path, corrections, patterns, leftOut } = memory(maxBytes);
   return paragraphs(
     section(

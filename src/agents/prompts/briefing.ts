@@ -1,21 +1,32 @@
 import type { TaskContext } from '../../core/context';
 import type { TaskRef } from '../../core/plan';
+import type { Candidate, IterationPlan } from '../../core/scout/state';
 import type { Attempt, State } from '../../core/state';
 
-/** What both roles are told about a task. */
-export interface Briefing {
-  /** The task file, from the repository's root. */
-  specPath: string;
-  task: TaskRef & { text: string; leftOut: TaskRef[]; expectsRed: boolean };
+/** What every role is told. */
+export interface Grounding {
   context: TaskContext;
   /** The corrections and patterns that fit into so many bytes. */
   memory: (maxBytes: number) => { path: string; corrections: string[]; patterns: string[]; leftOut: number };
   answers: State['answers'];
+  /** Where MCP is switched off: the one-time code for marked lines. */
+  lineCode: string | null;
+}
+
+/** What the builder and the reviewer are told about a task. */
+export interface Briefing extends Grounding {
+  /** The task file, from the repository's root. */
+  specPath: string;
+  task: TaskRef & { text: string; leftOut: TaskRef[]; expectsRed: boolean };
+  /** In a Scout loop, these stand in for the task's text. */
+  scout: { goal: string; candidate: Candidate; plan: IterationPlan } | null;
+  /** Other tasks are being built at the same time, each in a worktree. */
+  isSideBySide: boolean;
+  /** Why earlier work on it, in a worktree, was given up. */
+  recalled: string | null;
   /** What the person said when they reopened the task. */
   reopenedWith: string | null;
   /** The attempts at this task before this one, oldest first. */
   earlier: Attempt[];
   notes: string[];
-  /** Where MCP is switched off: the one-time code for marked lines. */
-  lineCode: string | null;
 }

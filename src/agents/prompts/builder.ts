@@ -16,6 +16,8 @@ export interface BuilderBriefing extends Briefing {
   changedFiles: string[];
   /** An earlier builder of this very attempt was cut off. */
   wasInterrupted: boolean;
+  /** Its change was made in a worktree, and has been merged into the main tree. */
+  hasLanded: boolean;
   attemptsLeft: number;
 }
 
@@ -33,7 +35,7 @@ const RULES = `You are the builder in Ralph Loop, which implements a spec one ta
 
 - Do the real thing: no stub, no hard-coded result, no test that asserts nothing.
 - Never weaken what judges you. Do not delete, skip or loosen tests, change what the test command runs, edit .ralph-loop.json, or remove or reword lines of the spec. The runner sees these in the diff, and fails the attempt. If the task really requires a change to an existing test, give the reason in your summary.
-- Never tick a box in the task file, and leave progress.md, specs_time.md and summary.html alone. The runner writes them. A task that is marked as in progress may still be untouched.
+- Never tick a box in the task file, and leave progress.md, specs_time.md and summary.html alone. The runner writes them. A task that is marked as in progress may still be untouched. A subtask that is ticked is done already: confirm that, and do not redo it.
 - The working tree holds uncommitted work of the person and of earlier tasks. Never revert or delete work that you did not write. Do not run git commit, add, stash, reset, restore, clean, checkout or switch, even if the task says to commit: that is the runner's job.
 - Run nothing that watches or waits for input. Whatever you leave running is ended with your turn.
 - Where the spec is silent, make the choice that fits the code best and mention it. A stock line such as "ask the user if questions arise" is no reason to stop.
@@ -77,11 +79,17 @@ function checksSection({ checks, knownRed, redAtCheckpoint, task }: BuilderBrief
   );
 }
 
-function retrySection({ earlier, changedFiles, wasInterrupted, attemptsLeft }: BuilderBriefing): string {
+function retrySection(briefing: BuilderBriefing): string {
+  const { earlier, changedFiles, wasInterrupted, attemptsLeft, isSideBySide, hasLanded, recalled } = briefing;
   const feedback = feedbackOf(earlier);
   const last = earlier.at(-1)?.failure?.kind;
   return section(
     'Where the task stands',
+    isSideBySide &&
+      "You work in a worktree of your own, while other builders do other tasks in theirs. Stay in this folder. The runner merges the changes, so keep yours to this task's files, and reformat nothing else.",
+    hasLanded &&
+      "This task's change was made in a worktree, and has been merged here with those of other tasks. Make them work together, and keep what the others did. Dependencies that were installed in the worktree are not installed here.",
+    recalled && [recalled, 'Do the task again on top of the files as they are now, and keep what the other tasks did.'],
     wasInterrupted &&
       'A builder before you was cut off in the middle of this task. Check what is there, and finish it.',
     changedFiles.length > 0 && [

@@ -1,6 +1,7 @@
 // The parts about the task and its earlier attempts, which both roles get.
 import type { Attempt, Failure } from '../../core/state';
 import type { Briefing } from './briefing';
+import { iterationText } from './scout/parts';
 import { abridged, bullets, fenced, paragraphs, section } from './text';
 
 const MAX_OLDER = 4;
@@ -13,12 +14,13 @@ const SOURCE: Record<Failure['kind'], string> = {
   checks: 'failed the checks',
   reviewer: 'was rejected by the reviewer',
   person: 'was rejected by the person',
+  recalled: 'could not be brought into the main tree',
 };
 
-export function taskSection({ task, specPath, reopenedWith, notes }: Briefing): string {
+export function taskSection({ task, scout, specPath, reopenedWith, notes }: Briefing): string {
   return section(
-    `The task: ${task.name} of ${specPath}`,
-    fenced(task.text, 'markdown'),
+    scout ? `The task: candidate ${task.name} of a Scout loop` : `The task: ${task.name} of ${specPath}`,
+    scout ? iterationText(scout) : fenced(task.text, 'markdown'),
     task.leftOut.length > 0 && [
       'These optional subtasks are left out of this run:',
       bullets(task.leftOut.map(({ name, title }) => `${name} ${title}`)),

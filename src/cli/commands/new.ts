@@ -1,11 +1,39 @@
 import path from 'node:path';
-import { writeSkeleton } from '../../spec/skeleton';
+import { UserError } from '../../core/errors';
+import { deferredCandidates } from '../../core/scout/candidates';
+import { deferredSpec } from '../../report/scout/checklist';
+import { readState } from '../../runner/client/journal';
+import { latestScout } from '../../runner/client/scouts';
+import { locateStore, specStoreOf } from '../../runner/client/store';
+import { targetSpec } from '../../runner/client/target';
+import { maskFor } from '../../runner/lessons';
+import { writeSkeleton, writeSpec } from '../../spec/skeleton';
+import type { SpecLocation } from '../../spec/types';
 import { print } from '../output/print';
 import { projectRoot } from '../root';
 
-export function newSpec(name: string): void {
-  const location = writeSkeleton(projectRoot(), name);
-  print(
-    `Wrote ${path.posix.dirname(location.path)}. Fill in its three files, then run "ralph-loop run ${location.name}".`,
-  );
+/** `deferred` is true for the latest Scout loop, or names one. */
+export function newSpec(name: string, { deferred }: { deferred?: true | string }): void {
+  const location = deferred === undefined ? writeSkeleton(projectRoot(), name) : fromDeferred(name, deferred);
+  const todo = deferred === undefined ? 'Fill in its three files' : 'Read its tasks';
+  print(`Wrote ${path.posix.dirname(location.path)}. ${todo}, then run "ralph-loop run ${location.name}".`);
+}
+
+function fromDeferred(name: string, which: true | string): SpecLocation {
+  const store = locateStore(process.cwd());
+  const source = which === true ? latestScout(store) : targetSpec(store, process.cwd(), which);
+  const { scout } = readState(specStoreOf(store, source.path).journal);
+  const mask = maskFor(store.root);
+  const candidates = (scout ? deferredCandidates(scout) : []).map((each) => ({
+    ...each,
+    title: mask(each.title),
+    evidence: mask(each.evidence),
+  }));
+  if (!scout || candidates.length === 0) {
+    throw new UserError('not-now', {
+      problem: `${source.name} has no deferred candidates.`,
+      nextStep: 'Leave out --deferred to get a spec to fill in.',
+    });
+  }
+  return writeSpec(store.root, name, deferredSpec(name, mask(scout.goal), candidates));
 }

@@ -13,7 +13,10 @@ export async function report(argument: string | undefined, { format }: { format:
   const location = targetSpec(store, process.cwd(), argument);
   const live = isLive(store, location.path);
   const state = readState(specStoreOf(store, location.path).journal);
-  if (format === 'html') return print(path.relative(process.cwd(), await writeSummary(location, state, live)));
+  if (format === 'html') {
+    print(path.relative(process.cwd(), await writeSummary(location, state, live)));
+    return;
+  }
   const input = await reportInput(location, state, live);
   print((format === 'json' ? renderJson(input) : renderMarkdown(input)).trimEnd());
 }

@@ -4,7 +4,9 @@ import type { LoopEvent } from '../../core/events';
 import type { RunEnd, State } from '../../core/state';
 import { isOpen, plannedTasks, taskAt } from '../../core/tasks';
 import { nextTask } from '../../core/decide';
+import { type Output, scoutOutputs } from '../../report/scout/outputs';
 import { checksFor } from '../../runner/checks';
+import { knownScouts, latestScout, scoutFor } from '../../runner/client/scouts';
 import { locateStore, type Store } from '../../runner/client/store';
 import { availableAgents, type Flags, type Setup, setUp } from '../../runner/config/setup';
 import { reportPath } from '../../runner/files';
@@ -13,9 +15,11 @@ import { type RunOptions, type RunResult, runSpec } from '../../runner/run';
 import { resolveSpec } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
 import { ask, canAsk } from '../ask';
+import { goalOf } from '../goal';
 import { ActivityPrinter } from '../output/activity';
 import { announceTask, narrate } from '../output/narrate';
 import { print, printError, printEvent, printJson } from '../output/print';
+import { printOutputs } from '../output/scout';
 import { duration, plural, spending } from '../output/words';
 import { ReviewPrompt } from '../review-prompt';
 import { withStopSignal } from '../signals';
@@ -32,15 +36,35 @@ const EXIT_CODES: Record<RunEnd['outcome'], number> = {
 };
 
 /** Resolves to the exit code. */
-export async function run(
-  spec: string | undefined,
+export function run(spec: string | undefined, flags: RunFlags): Promise<number> {
+  const store = locateStore(process.cwd());
+  const scouted = knownScouts(store).find(({ name, path }) => spec === name || spec === path);
+  try {
+    return runAt(store, resolveSpec(store.root, process.cwd(), spec), flags);
+  } catch (error) {
+    if (!scouted) throw error;
+    return runAt(store, scouted, flags);
+  }
+}
+
+/** With no goal, the latest Scout loop goes on. */
+export function scout(
+  given: string | undefined,
+  { goalFile, ...flags }: RunFlags & { goalFile?: string },
+): Promise<number> {
+  const goal = goalOf(given, goalFile);
+  const store = locateStore(process.cwd());
+  return runAt(store, goal === undefined ? latestScout(store) : scoutFor(store, goal), { ...flags, goal });
+}
+
+async function runAt(
+  store: Store,
+  location: SpecLocation,
   { check, dryRun, json = false, ...given }: RunFlags,
 ): Promise<number> {
-  const store = locateStore(process.cwd());
-  const location = resolveSpec(store.root, process.cwd(), spec);
   const flags = await withAgent(store, { ...given, checks: check }, json);
   if (dryRun) {
-    const preview = previewRun(store, location, flags);
+    const preview = await previewRun(store, location, flags);
     if (json) printEvent('dry-run', preview);
     else printPreview(preview);
     return EXIT.done;
@@ -51,9 +75,12 @@ export async function run(
   const { end, summaryProblem } = result;
   const exitCode = EXIT_CODES[end.outcome];
   if (summaryProblem) printError(['yellow', `! summary.html could not be written. ${summaryProblem}`]);
+  const outputs = scoutOutputs(result.state, false);
+  if (json && outputs.length > 0) printEvent('scout-report', { report: reportPath(location, 'scout'), outputs });
   if (json) printEvent('run-ended', { ...end, exitCode });
-  else printEnd(location, result);
-  if (exitCode !== EXIT.done)
+  else printEnd(location, result, outputs);
+  // In a terminal, a Scout loop's last output has just said the same.
+  if (exitCode !== EXIT.done && (json || outputs.length === 0 || !process.stdout.isTTY || !process.stderr.isTTY))
     printError([end.outcome === 'failed' ? 'red' : 'yellow', end.reason], `\n${end.nextStep ?? ''}`);
   return exitCode;
 }
@@ -110,12 +137,17 @@ function textOutput(location: SpecLocation): Omit<RunOptions, 'signal'> {
 
 function printStart(location: SpecLocation, { settings, builder, reviewer, permissions }: Setup, state: State): void {
   const tasks = plannedTasks(state);
+  const jobs = state.run?.settings.jobs ?? 1;
+  const scope = state.scout
+    ? `Scout loop, at most ${plural(state.run?.maxIterations ?? 0, 'iteration')}`
+    : `${tasks.filter(isOpen).length} of ${plural(tasks.length, 'task')} open`;
   const named = (title: string, model: string | null): string => (model ? `${title} (${model})` : title);
   const checks = checksFor(location.root, state, { touched: [], final: true }).map(({ command }) => command);
   print(
     ['bold', `Ralph Loop: ${location.name}`],
-    ['dim', `  ${tasks.filter(isOpen).length} of ${plural(tasks.length, 'task')} open, ${settings.mode} mode`],
+    ['dim', `  ${[scope, `${settings.mode} mode`, jobs > 1 ? `${jobs} jobs` : []].flat().join(', ')}`],
   );
+  if (state.scout) print(`Goal: ${state.scout.goal}`);
   print([
     'dim',
     `Builder: ${named(builder.title, settings.model)}. Reviewer: ${reviewer ? named(reviewer.title, settings.reviewerModel) : 'none'}.`,
@@ -130,7 +162,7 @@ function checksLine(checks: string[]): string {
     : 'Checks: none. A task that no check judges is shown as unverified.';
 }
 
-function printEnd(location: SpecLocation, { end, state, summaryProblem }: RunResult): void {
+function printEnd(location: SpecLocation, { end, state, summaryProblem }: RunResult, outputs: Output[]): void {
   const { run: ended } = state;
   const facts = ended
     ? [
@@ -139,10 +171,14 @@ function printEnd(location: SpecLocation, { end, state, summaryProblem }: RunRes
         spending(ended.usage) ?? 'cost unknown',
       ]
     : [];
+  printOutputs(outputs);
   print();
-  print(['dim', `${facts.join(', ')}.${summaryProblem ? '' : ` Report: ${reportPath(location, 'summary')}`}`]);
+  print([
+    'dim',
+    `${facts.join(', ')}.${summaryProblem ? '' : ` Report: ${reportPath(location, state.scout ? 'scout' : 'summary')}`}`,
+  ]);
   if (EXIT_CODES[end.outcome] !== EXIT.done) return;
-  print([end.done ? 'green' : 'yellow', end.reason], end.nextStep ? ` ${end.nextStep}` : '');
+  if (!state.scout) print([end.done ? 'green' : 'yellow', end.reason], end.nextStep ? ` ${end.nextStep}` : '');
   // The one place that prints it, and so not through `print`.
   if (end.done) process.stdout.write('<promise>DONE</promise>\n');
 }
@@ -151,7 +187,8 @@ function printPreview({ spec, agent, reviewer, mode, permissions, checks, tasks,
   print(['bold', `Dry run of ${spec}`], ['dim', `  ${mode} mode`]);
   print(`Builder: ${agent}. Reviewer: ${reviewer ?? 'none'}.\n${permissions}\n${checksLine(checks)}`);
   for (const notice of notices) print(['yellow', `! ${notice}`]);
-  print(`\n${tasks.length > 0 ? `${plural(tasks.length, 'task')} to do:` : 'No task to do.'}`);
+  if (tasks.length > 0 || prompt === null)
+    print(`\n${tasks.length > 0 ? `${plural(tasks.length, 'task')} to do:` : 'No task to do.'}`);
   for (const { name, title } of tasks) print(`  ${name}  ${title}`);
   if (prompt !== null) print(['bold', '\nThe first prompt:\n\n'], prompt.trimEnd());
 }

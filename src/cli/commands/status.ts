@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isUserError } from '../../core/errors';
+import { scoutQuestionOf } from '../../core/scout/candidates';
 import type { State } from '../../core/state';
-import { type Status, statusOf, usageOf } from '../../core/status';
+import { type LiveStep, type Status, statusOf, usageOf } from '../../core/status';
 import { plannedTasks, type TaskStatus } from '../../core/tasks';
 import { readState } from '../../runner/client/journal';
 import { isLive } from '../../runner/client/lock';
@@ -19,8 +20,14 @@ export async function status(argument: string | undefined, { json }: { json?: bo
   const live = isLive(store, location.path);
   const state = await currentState(location, readState(specStoreOf(store, location.path).journal));
   const current = statusOf(state, live);
-  if (json) printJson({ spec: location.path, ...current });
+  if (json) printJson({ spec: location.path, ...current, ...scoutStatusOf(state) });
   else printStatus(location, state, current);
+}
+
+function scoutStatusOf(state: State): object {
+  if (!state.scout) return {};
+  const { goal, findings, candidates, chosen } = state.scout;
+  return { scout: { goal, findings, candidates, chosen, question: scoutQuestionOf(state) } };
 }
 
 /** The Markdown parser is loaded only if the task file has changed since the journal last saw it. */
@@ -53,6 +60,9 @@ function printStatus(location: SpecLocation, state: State, current: Status): voi
     ['bold', `${location.name}: ${current.state.replace('-', ' ')}`],
     ['dim', `  ${done} of ${plural(tasks.length, 'task')} done, ${plural(current.iterations, 'iteration')}`],
   );
+  if (state.scout) print(`Goal: ${state.scout.goal}`);
+  for (const [index, { title, priority }] of state.scout?.isChoosing ? state.scout.candidates.entries() : [])
+    print(`  ${index + 1}. ${title}`, ['dim', `  ${priority}`]);
   const planned = plannedTasks(state);
   for (const [index, task] of tasks.entries()) {
     const facts = [
@@ -66,12 +76,14 @@ function printStatus(location: SpecLocation, state: State, current: Status): voi
       facts.length > 0 ? `  ${facts.join(', ')}` : '',
     ]);
   }
-  if (current.iterations > 0)
-    print([
-      'dim',
-      `Builder: ${spending(usage.builder) ?? 'cost unknown'}. Reviewer: ${spending(usage.reviewer) ?? 'cost unknown'}.`,
-    ]);
-  if (step) print(`Now: the ${step.kind}, for ${duration(Date.now() - Date.parse(step.since))}.`);
+  const spent = Object.entries(usage).map(
+    ([role, each]) => `${role.charAt(0).toUpperCase()}${role.slice(1)}: ${spending(each) ?? 'cost unknown'}.`,
+  );
+  if (current.iterations > 0 || state.scout?.agents.length) print(['dim', spent.join(' ')]);
+  const doing = ({ kind, since }: LiveStep): string => `the ${kind}, for ${duration(Date.now() - Date.parse(since))}`;
+  if (step) print(`Now: ${doing(step)}.`);
+  for (const worker of current.workers)
+    print(`Task ${worker.task} is in a worktree${worker.step ? `: ${doing(worker.step)}` : ''}.`);
   if (waitingUntil) print(`Waiting until ${clock(waitingUntil)}.`);
   if (current.reason) print(['yellow', current.reason]);
   if (current.nextStep) print(current.nextStep);

@@ -20,6 +20,8 @@ export interface SteerOptions {
   task?: string;
   attempt?: number;
   force?: boolean;
+  candidates?: number[];
+  verify?: string;
   keep?: boolean;
   remember?: boolean;
   feedback?: string;
@@ -68,7 +70,14 @@ function commandOf({ root }: Store, options: SteerOptions): Command {
   const { name: type, task, attempt } = options;
   switch (type) {
     case 'approve':
-      return { type, task, attempt, force: options.force ?? false };
+      return {
+        type,
+        task,
+        attempt,
+        force: options.force ?? false,
+        candidates: options.candidates,
+        verify: options.verify,
+      };
     case 'reject':
       return { type, task, attempt, feedback: textOf(options), remember: options.remember ?? false };
     case 'skip':

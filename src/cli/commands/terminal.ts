@@ -14,7 +14,7 @@ export async function terminal(
   const terminal = { isClosed: false };
   const onHangUp = (): void => void (terminal.isClosed = true);
   // A run stops itself on these, and afterwards there is no one left to ask.
-  const isRun = args?.[0] === 'run';
+  const isRun = args?.[0] === 'run' || args?.[0] === 'scout';
   if (isRun) process.on('SIGHUP', onHangUp).on('SIGTERM', onHangUp);
   if (args ?? spec) await runCli(args ?? ['status', spec ?? '']);
   process.off('SIGHUP', onHangUp).off('SIGTERM', onHangUp);

@@ -1,5 +1,5 @@
 import { type Activity, activityLine } from '../../core/activity';
-import { indented, print, type Style } from './print';
+import { indented, labelled, print, type Style } from './print';
 
 const MAX_LINES_PER_SECOND = 100;
 const MAX_CHARS = 2000;
@@ -45,5 +45,6 @@ export class ActivityPrinter {
 }
 
 function printActivity(activity: Activity): void {
-  if (activity.text.trim()) print([STYLES[activity.kind], indented(activityLine(activity).trimEnd(), '    ')]);
+  if (!activity.text.trim()) return;
+  labelled(activity.task, () => print([STYLES[activity.kind], indented(activityLine(activity).trimEnd(), '    ')]));
 }

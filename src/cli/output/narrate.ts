@@ -1,17 +1,25 @@
 // A run's events, as readable lines.
 import { isRed } from '../../core/checks';
+import { isQuestion } from '../../core/dock';
 import type { EventOf, LoopEvent } from '../../core/events';
 import type { CheckResult } from '../../core/evidence';
 import type { State } from '../../core/state';
 import { summaryOf } from '../../core/status';
-import { isOpen, plannedTasks, taskAt } from '../../core/tasks';
-import { indented, print, type Span } from './print';
+import { isOpen, plannedTasks, ranBesideOthers, taskAt } from '../../core/tasks';
+import { failureExcerpt } from '../../report/excerpt';
+import { indented, labelled, print, type Span } from './print';
+import { narrateScout } from './scout';
 import { caveatsOf, clock, duration, plural, spending } from './words';
 
-const MAX_OUTPUT_LINES = 12;
 const MAX_FILES = 8;
 
 export function narrate(event: LoopEvent, state: State): void {
+  const task = 'task' in event && event.task !== null ? taskAt(state, event.task) : undefined;
+  const isLabelled = task && (ranBesideOthers(task) || event.type === 'task-recalled');
+  labelled(isLabelled ? task.unit.name : undefined, () => tell(event, state));
+}
+
+function tell(event: LoopEvent, state: State): void {
   switch (event.type) {
     case 'task-started':
     case 'task-resumed':
@@ -23,16 +31,18 @@ export function narrate(event: LoopEvent, state: State): void {
         ['dim', `  ${clock(event.at)}`],
       );
     case 'agent-ended':
+    case 'scout-agent-ended':
       return reportAgent(event);
     case 'change-measured':
       return reportChange(event, state);
     case 'checks-started':
       return event.commands.length > 0
-        ? print(event.purpose === 'baseline' ? '' : '  ', ['cyan', 'Checks'])
+        ? print(event.task === null || event.purpose === 'baseline' ? '' : '  ', ['cyan', 'Checks'])
         : undefined;
     case 'checks-ended':
       return reportChecks(event, state);
     case 'verdict':
+    case 'scout-verdict':
       return reportVerdict(event);
     case 'learned':
       return print('    ', ['dim', `Learned: ${event.text}`]);
@@ -60,6 +70,14 @@ export function narrate(event: LoopEvent, state: State): void {
         'yellow',
         `Task ${taskAt(state, event.task).unit.name} was ${taskAt(state, event.task).skipped ? 'skipped' : event.type.slice('task-'.length)}.`,
       ]);
+    case 'task-landed':
+      return print('  ', ['cyan', 'Merged into your working tree']);
+    case 'task-recalled':
+      return print(
+        '  ',
+        ['yellow', 'It will be done in your working tree. '],
+        taskAt(state, event.task).recalled ?? '',
+      );
     case 'paused':
       return print(['yellow', 'Paused. "ralph-loop resume" goes on.']);
     case 'pause-requested':
@@ -73,21 +91,25 @@ export function narrate(event: LoopEvent, state: State): void {
     case 'notice':
       return print(['yellow', `! ${event.text}`]);
     default:
-      return undefined;
+      return narrateScout(event, state);
   }
 }
 
 export function announceTask(state: State, key: number): void {
   const tasks = plannedTasks(state);
-  const { name, title } = taskAt(state, key).unit;
-  print();
+  const { unit, work } = taskAt(state, key);
+  const { name, title } = unit;
+  if (!work?.side) print();
   print(
-    ['bold', `Task ${name}: ${title}`],
-    ['dim', `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done)`],
+    ['bold', `${state.scout ? 'Candidate' : 'Task'} ${name}: ${title}`],
+    [
+      'dim',
+      `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done${work?.side ? `, in worktree ${work.side.slot}` : ''})`,
+    ],
   );
 }
 
-function reportAgent({ outcome, message, usage }: EventOf<'agent-ended'>): void {
+function reportAgent({ outcome, message, usage }: EventOf<'agent-ended' | 'scout-agent-ended'>): void {
   const spent = spending(usage);
   if (spent) print('    ', ['dim', spent]);
   if (outcome === 'failed') print('    ', ['red', message.split('\n')[0] ?? '']);
@@ -109,12 +131,13 @@ function reportChange({ change, task }: EventOf<'change-measured'>, state: State
     print('    ', [named ? 'yellow' : 'red', `Flagged: ${message}`]);
 }
 
-function reportChecks({ results }: EventOf<'checks-ended'>, { lastChecks }: State): void {
+function reportChecks({ results, purpose, task }: EventOf<'checks-ended'>, state: State): void {
+  const own =
+    purpose === 'attempt' && task !== null ? taskAt(state, task).work?.attempts.at(-1)?.checkRuns.at(-1) : null;
   for (const result of results) {
-    const isKnown = Object.hasOwn(lastChecks?.knownRed ?? {}, result.command);
+    const isKnown = Object.hasOwn((own ?? state.lastChecks)?.knownRed ?? {}, result.command);
     print('    ', resultOf(result, isKnown), ['dim', `  ${duration(result.durationMs)}`]);
-    if (isRed(result) && !isKnown && result.output)
-      print(['dim', indented(result.output.split('\n').slice(-MAX_OUTPUT_LINES).join('\n'), '      ')]);
+    if (isRed(result) && !isKnown && result.output) print(['dim', indented(failureExcerpt(result.output), '      ')]);
   }
 }
 
@@ -126,9 +149,12 @@ function resultOf({ status, command }: CheckResult, isKnown: boolean): Span {
   return ['red', `✗ ${command}${status === 'timeout' ? ' (timed out)' : ''}`];
 }
 
-function reportVerdict({ by, approved, feedback }: EventOf<'verdict'>): void {
+function reportVerdict({ by, approved, feedback }: EventOf<'verdict' | 'scout-verdict'>): void {
   const who = by === 'person' ? 'you' : `the ${by}`;
-  const headline = by === 'builder' ? 'The builder needs a person' : `${approved ? 'Approved' : 'Rejected'} by ${who}`;
+  const headline =
+    by !== 'person' && isQuestion(feedback)
+      ? `The ${by} needs a person`
+      : `${approved ? 'Approved' : 'Rejected'} by ${who}`;
   print('    ', [approved ? 'green' : 'red', `${approved ? '✓' : '✗'} ${headline}`]);
   if (feedback.trim()) print(indented(feedback.trim(), '      '));
 }

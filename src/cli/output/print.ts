@@ -29,8 +29,22 @@ function render(stream: NodeJS.WriteStream, spans: Span[]): string {
   return `${withoutDoneMarker(text.join(''))}\n`;
 }
 
+let label = '';
+
 export function print(...spans: Span[]): void {
-  process.stdout.write(render(process.stdout, spans));
+  const text = render(process.stdout, spans);
+  const start = label && render(process.stdout, [['dim', label]]).slice(0, -1);
+  process.stdout.write(start ? text.replace(/^(?=.)/gm, () => start) : text);
+}
+
+/** Starts each line that `write` prints with the task's name, where several tasks print in turn. */
+export function labelled(task: string | undefined, write: () => void): void {
+  label = task === undefined ? '' : `[${task}] `;
+  try {
+    write();
+  } finally {
+    label = '';
+  }
 }
 
 export function printError(...spans: Span[]): void {

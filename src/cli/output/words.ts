@@ -23,9 +23,12 @@ export function clock(time: string): string {
 /** Null where the agent reported nothing at all. A cost that it left out is "unknown", never zero. */
 export function spending(usage: Usage): string | null {
   const tokens = tokensOf(usage);
-  const { costUsd, credits } = usage;
+  const { costUsd, credits, hasUnknownCost } = usage;
   if (tokens === null && costUsd === null && credits === null) return null;
-  const cost = costUsd === null ? 'cost unknown' : `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.1 ? 4 : 2)}`;
+  const cost =
+    costUsd === null
+      ? 'cost unknown'
+      : `${hasUnknownCost ? 'at least ' : ''}$${costUsd.toFixed(costUsd > 0 && costUsd < 0.1 ? 4 : 2)}`;
   const count = tokens === null ? [] : `${String(tokens).replace(/\B(?=(\d{3})+$)/g, ',')} tokens`;
   return [count, credits !== null && costUsd === null ? `${Number(credits.toFixed(2))} credits` : cost]
     .flat()

@@ -7,7 +7,7 @@ import type { AgentEnd, Attempt, Block, CheckRun, Failure, Run, State } from '..
 import type { StartedTask } from '../tasks';
 import { noVerdictBlock } from './blocks';
 import { holdAgent, holdBuilder } from './gates';
-import { record, type Step } from './step';
+import { record, type Step, WAIT } from './step';
 
 const MAX_SILENT_REVIEWS = 2;
 
@@ -22,7 +22,7 @@ export function continueAttempt(state: State, run: Run, task: StartedTask, attem
   if (!build && !review) return holdBuilder(state, run) ?? { type: 'build', task: key };
   const change = currentChange(attempt);
   if (!change) return { type: 'measure', task: key };
-  if (attempt.awaitingSince) return { type: 'wait', until: null };
+  if (attempt.awaitingSince) return WAIT;
   if (review && !review.approved) {
     const { feedback } = review;
     return isQuestion(feedback) ? block({ kind: 'question', reason: feedback }) : fail({ kind: 'reviewer', feedback });
@@ -30,7 +30,7 @@ export function continueAttempt(state: State, run: Run, task: StartedTask, attem
 
   const fault = faultOf(run, task, attempt, change);
   if (fault) return fail(fault);
-  const checks = currentChecks(attempt);
+  const checks = currentChecks(task, attempt);
   if (!checks) return check(state, task);
   const red = failingChecks(checks);
   if (red.length > 0) return fail({ kind: 'checks', feedback: checksFeedback(red) });
@@ -39,12 +39,13 @@ export function continueAttempt(state: State, run: Run, task: StartedTask, attem
     if (attempt.silentReviews >= MAX_SILENT_REVIEWS) return block(noVerdictBlock(attempt));
     return holdAgent(state, run) ?? { type: 'review', task: key };
   }
-  if (run.settings.mode === 'manual' && attempt.observed) return record({ type: 'review-requested', ...at });
   if (!attempt.observed) return { type: 'observe', task: key };
+  // The person reviews a task once its change is in the main tree, and has been checked there.
+  if (run.settings.mode === 'manual' && !task.work.side) return record({ type: 'review-requested', ...at });
   if (attempt.restless === 'own') {
     return block({ kind: 'restless', reason: 'Its files kept changing while they were being reviewed.' });
   }
-  return { type: 'start-tick', task: key };
+  return { type: task.work.side ? 'start-landing' : 'start-tick', task: key };
 }
 
 /** A person's approval stands in for the reviewer's and overrules flags, but only `--force` overrules the checks. */
@@ -56,9 +57,10 @@ export function carryOutApproval(
 ): Step {
   const refuse = (reason: string): Step =>
     record({ type: 'approval-refused', task: task.key, attempt: attempt.number, reason });
+  if (task.work.side) return { type: 'start-landing', task: task.key };
   if (!attempt.observed && attempt.rounds === 0) return { type: 'observe', task: task.key };
   if (!currentChange(attempt)) return { type: 'measure', task: task.key };
-  const checks = currentChecks(attempt);
+  const checks = currentChecks(task, attempt);
   const red = checks ? failingChecks(checks) : [];
   // The person may have mended something that no snapshot holds, such as a missing dependency.
   const deservesRetry = red.length > 0 && !approval.force && attempt.checkRuns.length === approval.earlierCheckRuns;
@@ -82,9 +84,9 @@ function currentChange({ change, tree }: Attempt): Change | undefined {
   return change?.tree === tree ? change : undefined;
 }
 
-function currentChecks({ checkRuns, tree }: Attempt): CheckRun | undefined {
+function currentChecks({ work }: StartedTask, { checkRuns, tree }: Attempt): CheckRun | undefined {
   const checks = checkRuns.at(-1);
-  return checks?.tree === tree ? checks : undefined;
+  return checks?.tree === tree && checks.inWorktree === (work.side !== null) ? checks : undefined;
 }
 
 /** What fails an attempt before any check is run. */

@@ -1,7 +1,7 @@
 // When another attempt cannot be expected to help.
-import type { Attempt, Block, Run, Work } from '../state';
+import type { AgentRun, Attempt, Block, Run, Work } from '../state';
 
-const SAME_FAILURE_LIMIT = 3;
+export const SAME_FAILURE_LIMIT = 3;
 
 export function blockAfterFailure({ settings }: Run, { attempts, failures }: Work): Block | null {
   const attempt = attempts.at(-1);
@@ -38,11 +38,16 @@ function hardFlags({ failure, change }: Attempt): { id: string; message: string 
 
 export function noVerdictBlock({ agents, change }: Attempt): Block {
   const reviews = agents.filter(({ role }) => role === 'reviewer').slice(-2);
-  const problem = reviews.some(({ end }) => end?.connected)
-    ? 'The reviewer ran twice and gave no verdict.'
-    : 'The reviewer ran twice and never connected to the dock, its MCP server. If MCP is switched off for this ' +
+  const empty = change?.fileCount === 0 ? 'The builder changed nothing. ' : '';
+  return { kind: 'no-verdict', reason: empty + silenceOf('reviewer', 'verdict', reviews) };
+}
+
+/** Why two runs of a role gave no answer, as far as that is known. */
+export function silenceOf(role: string, answer: string, runs: Pick<AgentRun, 'end'>[]): string {
+  const problem = runs.some(({ end }) => end?.connected)
+    ? `The ${role} ran twice and gave no ${answer}.`
+    : `The ${role} ran twice and never connected to the dock, its MCP server. If MCP is switched off for this ` +
       'agent, set "mcp": false for it under "agents" in .ralph-loop.json.';
-  const empty = change?.fileCount === 0 ? ' The builder changed nothing.' : '';
-  const words = reviews.at(-1)?.end?.message.trim();
-  return { kind: 'no-verdict', reason: `${problem}${empty}${words ? ` Its last words:\n\n${words}` : ''}` };
+  const words = runs.at(-1)?.end?.message.trim();
+  return `${problem}${words ? ` Its last words:\n\n${words}` : ''}`;
 }

@@ -39,8 +39,9 @@ export function endBlocked(task: TaskState, { kind, reason }: Block): Step {
     kind === 'question'
       ? 'Answer with "ralph-loop reject --feedback TEXT" and run again, or pass over the task with "ralph-loop skip".'
       : 'Read "ralph-loop diff". Then "ralph-loop approve", "ralph-loop reject --feedback TEXT" or "ralph-loop skip", and run again.';
+  const aside = task.work?.side ? ' Its change is not in your working tree.' : '';
   const what = kind === 'question' ? 'needs an answer' : 'is blocked';
-  return end('blocked', `Task ${labelOf(task)} ${what}. ${reason}`, nextStep);
+  return end('blocked', `Task ${labelOf(task)} ${what}.${aside} ${reason}`, nextStep);
 }
 
 export function endWithNothingLeft(state: State, run: Run): Step {

@@ -2,11 +2,11 @@
 import type { RateLimit, Run, State } from '../state';
 import { tokensOf } from '../usage';
 import { endAtLimit } from './endings';
-import { end, record, type Step } from './step';
+import { end, record, type Step, WAIT } from './step';
 
 export function holdForPause(run: Run): Step | null {
   if (run.pause === 'asked') return record({ type: 'paused' });
-  return run.pause === 'holding' ? { type: 'wait', until: null } : null;
+  return run.pause === 'holding' ? WAIT : null;
 }
 
 export function holdBuilder(state: State, run: Run): Step | null {

@@ -1,96 +1,96 @@
-// The loop, as a pure function of the state.
-import { failingChecks, isVerified } from '../checks';
+// The loop, as a pure function of the state and of the steps that are under way.
+import { runningScoutAgent } from '../scout/candidates';
 import type { Run, State, TaskState } from '../state';
-import { isUnfinished, isWorkable, runningAgent, type StartedTask, tasksInScope, unfinishedTask } from '../tasks';
-import { carryOutApproval, continueAttempt } from './attempt';
-import { blockAfterFailure } from './blocks';
-import { endBlocked, endOnRedStart, endStopped, endWithNothingLeft } from './endings';
-import { holdBuilder, holdForPause } from './gates';
-import { record, type Step } from './step';
+import { isUnfinished, isWorkable, runningAgent, sideTasks, tasksInScope, unfinishedTask } from '../tasks';
+import { endStopped, endWithNothingLeft } from './endings';
+import { readyTasks } from './ready';
+import { nextScoutWork } from './scout';
+import { sideLeftOvers, startWorker, workers, workerSteps } from './side';
+import { type Busy, record, type Step, WAIT } from './step';
+import { continueTask, lateBaseline, pendingApproval, pendingMeasure, startTask } from './task';
 
-export type { Step } from './step';
+export { type Busy, type Lane, laneOf, type Step } from './step';
 
-/** The next step of the live run. */
-export function decide(state: State): Step {
-  const { run } = state;
-  if (!run || run.end) throw new Error('There is no run to decide for.');
-  return (
-    leftOver(state) ??
-    pendingMeasure(state) ??
-    (run.stop ? endStopped(run) : (pendingApproval(state) ?? nextWork(state, run)))
-  );
+const IDLE: Busy = new Map();
+
+/** The next step of the live run. It is never one for a lane that is busy, and the run ends only when none is. */
+export function decide(state: State, busy: Busy = IDLE): Step {
+  if (!state.run || state.run.end) throw new Error('There is no run to decide for.');
+  const building = [...busy.values()].filter(({ type }) => type === 'build').length;
+  const run = { ...state.run, iterations: state.run.iterations + building };
+  const isMainFree = !busy.has('main');
+  const [sideLeftOver] = sideLeftOvers(state, busy);
+  const urgent = sideLeftOver ?? (isMainFree ? (mainLeftOver(state) ?? pendingMeasure(unfinishedTask(state))) : null);
+  if (urgent) return urgent;
+  if (run.stop) return busy.size > 0 ? WAIT : endStopped(run);
+
+  const aside = workerSteps(state, run, busy);
+  const isLanding = ({ type }: Step): boolean => type === 'start-landing';
+  const main = isMainFree ? mainSteps(state, run, busy, aside.find(isLanding)) : [];
+  const steps = [...main, ...aside.filter((step) => !isLanding(step))];
+  const ready = steps.find((step) => !isHold(step));
+  if (ready) return ready;
+  const wait = run.rateLimit?.wait;
+  if (busy.size > 0) return { type: 'wait', until: typeof wait === 'object' ? wait.until : null };
+  // Nothing can land behind a task that is held in the main tree. Otherwise one worker's end waits for the rest.
+  const [hold] = unfinishedTask(state) ? steps : steps.sort((a, b) => urgencyOf(a) - urgencyOf(b));
+  if (!hold) throw new Error('The loop has nothing to do, and no reason to end.');
+  return hold;
+}
+
+/** A step that stands for the whole run, and so is taken only when no lane can do anything else. */
+function isHold(step: Step): boolean {
+  return step.type === 'wait' || (step.type === 'record' && ['run-ended', 'paused'].includes(step.event.type));
+}
+
+function urgencyOf(hold: Step): number {
+  if (hold.type !== 'record' || hold.event.type !== 'run-ended') return 0;
+  return hold.event.outcome === 'blocked' ? 1 : 2;
 }
 
 /** The next step of a command that has no live run to go to, or null once it is done. */
 export function decideAlone(state: State): Step | null {
-  return leftOver(state) ?? pendingApproval(state) ?? pendingMeasure(state);
+  const task = unfinishedTask(state);
+  const approved = task ?? sideTasks(state).find(({ work }) => work.attempts.at(-1)?.approval);
+  return leftOver(state) ?? pendingMeasure(task) ?? pendingApproval(state, approved);
 }
 
-/** What was begun and has to be finished before anything else, even by a run that is stopping. */
+/** What was begun and has to be finished before anything else, where no step is under way. */
 export function leftOver(state: State): Step | null {
-  if (runningAgent(state)) return { type: 'recover-agent' };
+  return sideLeftOvers(state, IDLE)[0] ?? mainLeftOver(state);
+}
+
+function mainLeftOver(state: State): Step | null {
+  const running = runningAgent(state);
+  if (running || runningScoutAgent(state)) return { type: 'recover-agent', task: running?.task.key ?? null };
   if (state.intent) return { type: 'carry-out', intent: state.intent };
   return state.lessons.some(({ standing }) => standing === 'discredited') ? { type: 'withdraw-lessons' } : null;
 }
 
-/** Whatever a builder did is measured at once, so that `diff` and `undo` see it however the run ends. */
-function pendingMeasure(state: State): Step | null {
-  const task = unfinishedTask(state);
-  const attempt = task?.work.attempts.at(-1);
-  return task && attempt && attempt.agents.length > 0 && !attempt.change ? { type: 'measure', task: task.key } : null;
-}
-
-function pendingApproval(state: State): Step | null {
-  const task = unfinishedTask(state);
-  const attempt = task?.work.attempts.at(-1);
-  return task && attempt?.approval ? carryOutApproval(state, task, attempt, attempt.approval) : null;
-}
-
-function nextWork(state: State, run: Run): Step {
+/** What the main tree could do, the best first. It holds one unfinished task at a time. */
+function mainSteps(state: State, run: Run, busy: Busy, landing: Step | undefined): Step[] {
+  const approval = pendingApproval(state, unfinishedTask(state));
+  if (approval) return [approval];
+  if (state.scout) return [nextScoutWork(state, run, state.scout)];
   const task = nextTask(state);
-  if (!task || !isUnfinished(state, task)) {
-    if (!state.planIsFresh) return { type: 'read-plan' };
-    return task ? startTask(state, run, task) : endWithNothingLeft(state, run);
+  if (task && isUnfinished(state, task) && !task.work.side) {
+    if (state.history.at(-1) !== task.key) return [record({ type: 'task-resumed', task: task.key })];
+    return [run.baseline ? continueTask(state, run, task) : lateBaseline(run, task)];
   }
-  if (state.history.at(-1) !== task.key) return record({ type: 'task-resumed', task: task.key });
-  if (!run.baseline) {
-    // What an unfinished task left red is no reason to ask, so only --allow-red needs to know.
-    return run.settings.allowRed ? baseline(task) : record({ type: 'baseline-skipped' });
+  const start = startWorker(state, run, busy);
+  if (start || workers(state).length > 0) {
+    const isEarly = landing && !run.baseline && run.settings.allowRed;
+    return [start ?? [], isEarly ? lateBaseline(run) : (landing ?? [])].flat();
   }
-  return continueTask(state, run, task);
+  if (busy.size > 0) return [];
+  if (!state.planIsFresh) return [{ type: 'read-plan' }];
+  return [task ? startTask(state, run, task) : endWithNothingLeft(state, run)];
 }
 
-/** Unfinished work comes first, since the files are as it left them. */
+/** Unfinished work in the main tree comes first, since the files are as it left them. */
 export function nextTask(state: State): TaskState | undefined {
   const latest = unfinishedTask(state);
   if (latest && !state.order.includes(latest.key) && state.run?.only === null) return latest;
-  const tasks = tasksInScope(state).filter(isWorkable);
-  return tasks.find(({ key }) => key === latest?.key) ?? tasks.find(({ work }) => work) ?? tasks[0];
-}
-
-function baseline(task: TaskState): Step {
-  return { type: 'check', purpose: 'baseline', task: task.key, final: true };
-}
-
-function startTask(state: State, run: Run, task: TaskState): Step {
-  const held = task.unit.checkpoint ? holdForPause(run) : holdBuilder(state, run);
-  if (held) return held;
-  if (!run.baseline) return baseline(task);
-  const red = run.baseline === 'not-needed' ? [] : failingChecks(run.baseline);
-  return red.length > 0 ? endOnRedStart(red) : { type: 'start-task', task: task.key };
-}
-
-function continueTask(state: State, run: Run, task: StartedTask): Step {
-  const { key, work } = task;
-  if (work.block) return endBlocked(task, work.block);
-  const attempt = work.attempts.at(-1);
-  if (attempt?.endedAt === null) return continueAttempt(state, run, task, attempt);
-  const block = blockAfterFailure(run, work);
-  if (block) return record({ type: 'task-blocked', task: key, block });
-  if (!attempt && task.unit.checkpoint && task.reopenedWith === null) {
-    const checks = work.checkpointRun;
-    if (!checks) return { type: 'check', purpose: 'checkpoint', task: key, final: true };
-    if (isVerified(checks)) return { type: 'start-tick', task: key };
-  }
-  return holdBuilder(state, run) ?? (state.planIsFresh ? { type: 'start-attempt', task: key } : { type: 'read-plan' });
+  const started = tasksInScope(state).filter((task) => task.work && !task.work.side && isWorkable(task));
+  return started.find(({ key }) => key === latest?.key) ?? started[0] ?? readyTasks(state)[0];
 }

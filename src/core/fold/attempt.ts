@@ -1,10 +1,10 @@
 import type { AttemptEvent, EventOf } from '../events';
 import { fingerprintOf } from '../fingerprint';
-import type { AgentEnd, Attempt, Failure, Lesson, State, Time, Verdict } from '../state';
+import type { Attempt, Failure, Lesson, State, Time, Verdict } from '../state';
 import { taskAt } from '../tasks';
-import { afterAgent, supersede, updateRun } from './run';
+import { afterAgent, agentEndOf, supersede, updateRun } from './run';
 import { extendDefaultLimit } from './task';
-import { discredit, updateAttempt, updateWork } from './update';
+import { discredit, updateAttempt, updateScout, updateWork } from './update';
 
 /** The tree may move under a review this often before the loop stops following it. */
 const MAX_ROUNDS = 2;
@@ -17,8 +17,9 @@ export function applyToAttempt(state: State, event: AttemptEvent & { at: Time })
       return startAttempt(state, event);
     case 'agent-started': {
       const { role, agent, model, tree, log } = event;
+      const inWorktree = Boolean(taskAt(state, key).work?.side);
       return update(({ agents }) => ({
-        agents: [...agents, { role, agent, model, tree, log, startedAt: at, end: null }],
+        agents: [...agents, { role, agent, model, tree, log, inWorktree, startedAt: at, end: null }],
       }));
     }
     case 'agent-ended':
@@ -60,6 +61,7 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     startedAt: at,
     endedAt: null,
     notes: state.notes,
+    plan: state.scout?.plan ?? null,
     agents: [],
     tree,
     change: null,
@@ -76,7 +78,8 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     failure: null,
   };
   const { parts } = taskAt(state, key).unit;
-  return updateWork({ ...state, notes: [] }, key, ({ attempts }) => ({
+  const taken = updateScout({ ...state, notes: [] }, () => ({ plan: null, isChecked: false, isApproved: false }));
+  return updateWork(taken, key, ({ attempts }) => ({
     text,
     parts,
     attempts: [...attempts, attempt],
@@ -84,8 +87,8 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
 }
 
 function endAgent(attempt: Attempt, event: EventOf<'agent-ended'>): Partial<Attempt> {
-  const { outcome, message, resetAt, usage, denied, connected, tree, at } = event;
-  const end: AgentEnd & { at: Time } = { outcome, message, resetAt, usage, denied, connected, tree, at };
+  const end = agentEndOf(event);
+  const { outcome, tree } = end;
   const agents = attempt.agents.map((agent) => (agent.end ? agent : { ...agent, end }));
   if (event.role === 'builder') return { agents, tree: tree ?? attempt.tree, change: null };
   const wasSilent = !attempt.review && (outcome === 'finished' || outcome === 'failed');

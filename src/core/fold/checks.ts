@@ -1,12 +1,38 @@
 import { expectsRed, isGreen, isRed, knownRedFor, redWindow } from '../checks';
 import type { EventOf } from '../events';
 import type { CheckResult } from '../evidence';
-import type { CheckRun, State } from '../state';
+import type { CheckRun, State, TaskKey } from '../state';
 import { isOpen, plannedTasks, taskAt } from '../tasks';
 import { updateRun } from './run';
-import { updateAttempt, updateWork } from './update';
+import { updateSide } from './side';
+import { updateAttempt, updateScout, updateWork } from './update';
 
-export function applyChecks(before: State, event: EventOf<'checks-ended'>): State {
+/** The task in whose worktree the checks run, or null for the main tree. */
+function worktreeOf(state: State, { purpose, task }: EventOf<'checks-started' | 'checks-ended'>): TaskKey | null {
+  return purpose === 'attempt' && task !== null && taskAt(state, task).work?.side ? task : null;
+}
+
+export function startChecks(state: State, event: EventOf<'checks-started'>): State {
+  const key = worktreeOf(state, event);
+  const change = { checkingSince: event.at };
+  return key === null ? updateRun(state, () => change) : updateSide(state, key, change);
+}
+
+export function applyChecks(state: State, event: EventOf<'checks-ended'>): State {
+  const key = worktreeOf(state, event);
+  return key === null ? applyInMainTree(state, event) : applyInWorktree(state, key, event);
+}
+
+/** They say nothing about the main tree, so only the attempt hears of them. */
+function applyInWorktree(state: State, key: TaskKey, event: EventOf<'checks-ended'>): State {
+  const { tree, results, wrote, at } = event;
+  const startedAt = taskAt(state, key).work?.side?.checkingSince ?? at;
+  const checks = { startedAt, endedAt: at, tree, results, wrote, knownRed: excuses(state, event), inWorktree: true };
+  const ended = updateSide(state, key, { checkingSince: null });
+  return updateAttempt(ended, key, ({ checkRuns }) => ({ tree, checkRuns: [...checkRuns, checks] }));
+}
+
+function applyInMainTree(before: State, event: EventOf<'checks-ended'>): State {
   const { purpose, task, tree, results, wrote, at } = event;
   const remembered = remember(before, event);
   const checks: CheckRun = {
@@ -16,6 +42,7 @@ export function applyChecks(before: State, event: EventOf<'checks-ended'>): Stat
     results,
     wrote,
     knownRed: excuses(remembered, event),
+    inWorktree: false,
   };
   const kept = results.filter((result) => result.detected && isGreen(result)).map(({ command }) => command);
   const state = updateRun({ ...remembered, lastChecks: checks }, (run) => ({
@@ -24,9 +51,17 @@ export function applyChecks(before: State, event: EventOf<'checks-ended'>): Stat
     keptChecks: [...new Set([...run.keptChecks, ...kept])],
     baseline: purpose === 'baseline' ? checks : run.baseline,
   }));
+  if (purpose === 'final')
+    return updateScout(state, ({ finalChecks }) => ({ finalChecks: [...finalChecks, checks], isChecked: true }));
+  if (purpose === 'baseline' && isBeforeScout(state)) return updateScout(state, () => ({ baseline: checks }));
   if (task === null || purpose === 'baseline') return state;
   if (purpose === 'checkpoint') return updateWork(state, task, () => ({ checkpointRun: checks }));
   return updateAttempt(state, task, ({ checkRuns }) => ({ tree, checkRuns: [...checkRuns, checks] }));
+}
+
+/** What is red before a Scout has begun is a finding, and no reason to stop. */
+function isBeforeScout({ scout }: State): boolean {
+  return scout?.findings === null;
 }
 
 const outputs = (results: CheckResult[]): Record<string, string> =>
@@ -41,7 +76,7 @@ function remember(state: State, { purpose, task, results }: EventOf<'checks-ende
   const real = results.filter(({ status }) => status !== 'no-tests').map(({ command }) => command);
   return {
     ...state,
-    allowedRed: { ...stillRed(state.allowedRed), ...(state.run?.settings.allowRed ? red : {}) },
+    allowedRed: { ...stillRed(state.allowedRed), ...(state.run?.settings.allowRed || isBeforeScout(state) ? red : {}) },
     expectedRed: {
       ...(purpose === 'baseline' && followsRedTask(state, task) ? red : {}),
       ...stillRed(state.expectedRed),

@@ -1,9 +1,10 @@
 import type { LoopEvent } from '../events';
 import { EMPTY_STATE, type State } from '../state';
 import { applyToAttempt } from './attempt';
-import { applyChecks } from './checks';
+import { applyChecks, startChecks } from './checks';
 import { applyPlan } from './plan';
 import { applyToRun, startRun, updateRun } from './run';
+import { applyToScout } from './scout';
 import { applyToTask } from './task';
 
 export function fold(events: readonly LoopEvent[]): State {
@@ -19,6 +20,8 @@ export function apply(before: State, event: LoopEvent): State {
       return startRun(state, event);
     case 'plan-read':
       return applyPlan(state, event);
+    case 'checks-started':
+      return startChecks(state, event);
     case 'checks-ended':
       return applyChecks(state, event);
     case 'note-added':
@@ -33,7 +36,6 @@ export function apply(before: State, event: LoopEvent): State {
     case 'notice':
       return state;
     case 'baseline-skipped':
-    case 'checks-started':
     case 'mode-changed':
     case 'pause-requested':
     case 'paused':
@@ -54,6 +56,10 @@ export function apply(before: State, event: LoopEvent): State {
     case 'task-skipped':
     case 'reopen-started':
     case 'task-reopened':
+    case 'worktree-prepared':
+    case 'landing-started':
+    case 'task-landed':
+    case 'task-recalled':
       return applyToTask(state, event);
     case 'attempt-started':
     case 'agent-started':
@@ -67,6 +73,19 @@ export function apply(before: State, event: LoopEvent): State {
     case 'approval-refused':
     case 'attempt-failed':
       return applyToAttempt(state, event);
+    case 'scout-opened':
+    case 'scout-agent-started':
+    case 'scout-agent-ended':
+    case 'findings-reported':
+    case 'choice-requested':
+    case 'candidates-chosen':
+    case 'candidate-added':
+    case 'candidates-listed':
+    case 'iteration-planned':
+    case 'consent-given':
+    case 'scout-verdict':
+    case 'scout-sent-back':
+      return applyToScout(state, event);
   }
 }
 

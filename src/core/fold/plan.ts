@@ -12,7 +12,9 @@ export function applyPlan(state: State, { units, digest }: Pick<EventOf<'plan-re
     const key = known ?? tasks.length;
     const unit = units[index] as Unit;
     const task = tasks[key];
-    tasks[key] = task ? withUnit(task, unit) : { key, unit, work: null, past: [], skipped: false, reopenedWith: null };
+    tasks[key] = task
+      ? withUnit(task, unit)
+      : { key, unit, work: null, past: [], skipped: false, reopenedWith: null, recalled: null };
     return key;
   });
   return { ...read, tasks, order };

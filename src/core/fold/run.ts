@@ -1,8 +1,10 @@
 import type { EventOf, LoopEvent } from '../events';
-import type { AgentEnd, Role, Run, State } from '../state';
+import { DEFAULT_SCOUT_ITERATIONS } from '../scout/state';
+import { DEFAULT_SETTINGS } from '../settings';
+import type { AgentEnd, Run, State, Time } from '../state';
 import { isUnfinished, isWorkable, tasksInScope } from '../tasks';
 import { NO_USAGE, sumUsage } from '../usage';
-import { updateTask, updateWork } from './update';
+import { updateScout, updateTask, updateWork } from './update';
 
 export function updateRun(state: State, change: (run: Run) => Partial<Run>): State {
   return state.run ? { ...state, run: { ...state.run, ...change(state.run) } } : state;
@@ -16,7 +18,8 @@ export function supersede(state: State): State {
 export function startRun(before: State, { at, settings, only, until, tree, head }: EventOf<'run-started'>): State {
   const run: Run = {
     startedAt: at,
-    settings,
+    // A journal may be older than a setting.
+    settings: { ...DEFAULT_SETTINGS, ...settings },
     only,
     until,
     iterations: 0,
@@ -39,21 +42,21 @@ export function startRun(before: State, { at, settings, only, until, tree, head 
   if (only !== null) state = updateTask(state, only, () => ({ skipped: false }));
   for (const task of state.tasks) {
     if (!isUnfinished(state, task) || state.intent?.task === task.key || (only !== null && only !== task.key)) continue;
-    state = updateWork(state, task.key, ({ attempts, checkpointRun }) => ({
+    state = updateWork(state, task.key, ({ attempts, checkpointRun, side }) => ({
+      side: side && { ...side, isPrepared: false, checkingSince: null },
       block: null,
       failures: [],
       checkpointRun: attempts.length > 0 ? checkpointRun : null,
     }));
   }
+  state = updateScout(state, () => ({ halt: null, silent: 0, isChecked: false }));
   const open = tasksInScope(state).filter(isWorkable).length;
-  return updateRun(state, () => ({
-    maxIterations: settings.maxIterations ?? Math.max(open, 1) * settings.maxAttempts,
-  }));
+  const byDefault = state.scout ? DEFAULT_SCOUT_ITERATIONS : Math.max(open, 1) * settings.maxAttempts;
+  return updateRun(state, () => ({ maxIterations: settings.maxIterations ?? byDefault }));
 }
 
 type SimpleType =
   | 'baseline-skipped'
-  | 'checks-started'
   | 'mode-changed'
   | 'pause-requested'
   | 'paused'
@@ -67,8 +70,6 @@ export function applyToRun(run: Run, event: Extract<LoopEvent, { type: SimpleTyp
   switch (event.type) {
     case 'baseline-skipped':
       return { baseline: 'not-needed' };
-    case 'checks-started':
-      return { checkingSince: event.at };
     case 'mode-changed':
       return { settings: { ...run.settings, mode: event.mode } };
     case 'pause-requested':
@@ -101,17 +102,26 @@ function endWait({ rateLimit, waits }: Run, at: string): Partial<Run> {
   };
 }
 
-export function afterAgent(
-  run: Run,
-  { role, outcome, message, resetAt, usage }: AgentEnd & { role: Role },
-): Partial<Run> {
+export function agentEndOf(event: AgentEnd & { at: Time }): AgentEnd & { at: Time } {
+  const { outcome, message, resetAt, denied, connected, tree, at } = event;
+  const isUnknown = event.usage.costUsd === null && outcome !== 'rate-limited' && outcome !== 'fatal';
+  const usage = isUnknown ? { ...event.usage, hasUnknownCost: true as const } : event.usage;
+  return { outcome, message, resetAt, usage, denied, connected, tree, at };
+}
+
+export function afterAgent(run: Run, event: EventOf<'agent-ended' | 'scout-agent-ended'>): Partial<Run> {
+  const { outcome, message, resetAt, usage } = agentEndOf(event);
   // A builder that could not work costs no iteration.
-  const counts = role === 'builder' && (outcome === 'finished' || outcome === 'failed');
+  const counts = event.role === 'builder' && (outcome === 'finished' || outcome === 'failed');
   const { streak, waitedMs } = run.rateLimit ?? { streak: 0, waitedMs: 0 };
+  const met =
+    outcome === 'rate-limited' ? { message, resetAt, streak: streak + 1, waitedMs, wait: 'due' as const } : null;
+  // While one worker waits out a limit, those that were already running say nothing new about it.
+  const isWaiting = run.rateLimit !== null && run.rateLimit.wait !== 'over';
   return {
     iterations: run.iterations + (counts ? 1 : 0),
     usage: sumUsage([run.usage, usage]),
-    fatal: outcome === 'fatal' ? message : null,
-    rateLimit: outcome === 'rate-limited' ? { message, resetAt, streak: streak + 1, waitedMs, wait: 'due' } : null,
+    fatal: outcome === 'fatal' ? message : run.fatal,
+    rateLimit: isWaiting ? run.rateLimit : met,
   };
 }

@@ -3,7 +3,8 @@ import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
 import { standingWork, taskAt } from '../tasks';
 import { supersede, updateRun } from './run';
-import { closeWork, discredit, updateAttempt, updateTask, updateWork } from './update';
+import { land, recall, updateSide } from './side';
+import { closeWork, discredit, updateAttempt, updateScout, updateTask, updateWork } from './update';
 
 export function applyToTask(state: State, event: TaskEvent & { at: Time }): State {
   const { task: key, at } = event;
@@ -11,7 +12,7 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
     case 'task-started':
       return {
         ...updateTask(state, key, (task) => ({ work: newWork(event, task.unit.parts) })),
-        history: [...state.history, key],
+        history: event.side ? state.history : [...state.history, key],
       };
     case 'task-resumed': {
       const place = state.history.lastIndexOf(key);
@@ -43,12 +44,21 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
       return { ...state, intent: { type: 'reopen', task: key, feedback: event.feedback } };
     case 'task-reopened':
       return supersede({ ...reopen(state, key), intent: null });
+    case 'worktree-prepared':
+      return updateSide(state, key, { isPrepared: true });
+    case 'landing-started':
+      return { ...state, intent: { type: 'land', task: key, from: event.from, to: event.to } };
+    case 'task-landed':
+      return land(state, event);
+    case 'task-recalled':
+      return recall(state, event);
   }
 }
 
-function newWork({ at, branch, text }: EventOf<'task-started'>, parts: Work['parts']): Work {
+function newWork({ at, branch, text, side }: EventOf<'task-started'>, parts: Work['parts']): Work {
   const nothingYet = { checkpointRun: null, attempts: [], failures: [], disowned: [], block: null, tick: null };
-  return { startedAt: at, branch, text, parts, ...nothingYet, undone: false };
+  const place = { side: side ? { ...side, isPrepared: false, checkingSince: null } : null, landing: null };
+  return { startedAt: at, branch, text, parts, ...nothingYet, ...place, undone: false };
 }
 
 function endAttempt(state: State, key: number, at: Time): State {
@@ -68,7 +78,11 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
     block: null,
     tick: { at, ...evidence, boxes, left, handbacks: attempt?.handbacks ?? [], commit },
   }));
-  state = updateTask(state, key, ({ unit }) => ({ unit: { ...unit, parts: left }, reopenedWith: null }));
+  state = updateTask(state, key, ({ unit }) => ({
+    unit: { ...unit, parts: left },
+    reopenedWith: null,
+    recalled: null,
+  }));
   if (expectsRed(state, task)) {
     const red = checks.results.filter(isRed).map(({ command, output }): [string, string] => [command, output]);
     state = { ...state, expectedRed: { ...state.expectedRed, ...Object.fromEntries(red) } };
@@ -78,7 +92,8 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
 }
 
 function recheck(state: State): State {
-  return updateRun(state, () => ({ baseline: null, hasChecked: false }));
+  const unjudged = updateScout(state, () => ({ isChecked: false, isApproved: false }));
+  return updateRun(unjudged, () => ({ baseline: null, hasChecked: false }));
 }
 
 function undo(before: State, { task: key, at }: EventOf<'task-undone'>): State {
@@ -92,8 +107,8 @@ function undo(before: State, { task: key, at }: EventOf<'task-undone'>): State {
     skipped,
     unit: undone?.tick ? { ...task.unit, parts: undone.parts } : task.unit,
   }));
-  const history = state.history.slice(0, -1);
-  return recheck(discredit({ ...cleared, history }, (lesson) => lesson.task === key && attempts.has(lesson.attempt)));
+  const withdrawn = discredit(cleared, (lesson) => lesson.task === key && attempts.has(lesson.attempt));
+  return undone?.side ? withdrawn : recheck({ ...withdrawn, history: state.history.slice(0, -1) });
 }
 
 function reopen(before: State, key: number): State {

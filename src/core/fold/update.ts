@@ -1,10 +1,11 @@
 // Copies of the state with one part replaced.
+import type { Scout } from '../scout/state';
 import type { Attempt, Lesson, State, TaskKey, TaskState, Work } from '../state';
 import { taskAt } from '../tasks';
 
 export function updateTask(state: State, key: TaskKey, change: (task: TaskState) => Partial<TaskState>): State {
   const task = taskAt(state, key);
-  return { ...state, tasks: state.tasks.map((each) => (each === task ? { ...task, ...change(task) } : each)) };
+  return { ...state, tasks: Object.assign([...state.tasks], { [key]: { ...task, ...change(task) } }) };
 }
 
 export function updateWork(state: State, key: TaskKey, change: (work: Work) => Partial<Work>): State {
@@ -21,6 +22,11 @@ export function updateAttempt(state: State, key: TaskKey, change: (attempt: Atte
     if (!attempt) throw new Error(`The journal goes on with an attempt at task ${key} that it never started.`);
     return { attempts: [...attempts.slice(0, -1), { ...attempt, ...change(attempt) }] };
   });
+}
+
+/** Changes nothing in a loop that has a spec. */
+export function updateScout(state: State, change: (scout: Scout) => Partial<Scout>): State {
+  return state.scout ? { ...state, scout: { ...state.scout, ...change(state.scout) } } : state;
 }
 
 /** Moves the task's work into its past, so that the next go at it starts afresh. */

@@ -57,6 +57,9 @@ function stepOf({ state, status: { step }, checking }: TrackedSpec): SpecCard['s
   const labels = {
     builder: `Building task ${name}`,
     reviewer: `Reviewing task ${name}`,
+    scout: 'Scouting',
+    planner: 'Planning the next iteration',
+    critic: 'Auditing the work against the goal',
     checks: `Running ${checking?.commands.join(', ') || 'the checks'}`,
   };
   return { label: labels[step.kind], since: step.since };

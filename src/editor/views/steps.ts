@@ -13,6 +13,7 @@ export const FAILURES: Record<Failure['kind'], string> = {
   checks: 'Checks failed',
   reviewer: 'Rejected by the reviewer',
   person: 'Rejected by you',
+  recalled: 'Redone in the main tree',
 };
 
 const ENDINGS: Record<AgentEnd['outcome'], [Tone, string | null]> = {

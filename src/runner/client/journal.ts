@@ -54,10 +54,11 @@ export class JournalReader {
   }
 
   private fold(event: LoopEvent): State {
+    // The fold gives nothing for a type of event that it does not know.
+    const applyIfKnown: (state: State, event: LoopEvent) => State | undefined = apply;
     let state: State | undefined;
     try {
-      // The fold gives nothing for a type of event that it does not know.
-      state = apply(this.state, event) as State | undefined;
+      state = applyIfKnown(this.state, event);
     } catch (cause) {
       throw this.damaged(messageOf(cause), cause);
     }

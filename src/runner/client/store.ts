@@ -8,6 +8,8 @@ export interface Store {
   /** The top of the working tree. */
   root: string;
   gitDir: string;
+  /** The git folder that all the repository's working trees share. */
+  commonDir: string;
   /** Tells this working tree from the repository's others. */
   id: string;
   folder: string;
@@ -45,7 +47,7 @@ export function locateStore(cwd: string): Store {
   }
   const [gitDir, commonDir] = [own, common].map((each) => fs.realpathSync(path.resolve(cwd, each))) as [string, string];
   const id = gitDir === commonDir ? 'main' : `linked-${slugOf(path.basename(gitDir))}`;
-  return { root: path.resolve(top), gitDir, id, folder: path.join(commonDir, 'ralph-loop', id) };
+  return { root: path.resolve(top), gitDir, commonDir, id, folder: path.join(commonDir, 'ralph-loop', id) };
 }
 
 export function specStoreOf(store: Store, specPath: string): SpecStore {

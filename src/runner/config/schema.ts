@@ -1,5 +1,6 @@
 // The shape of .ralph-loop.json. The JSON schema that the editor applies is made from it.
 import * as z from 'zod';
+import { MAX_JOBS } from '../../core/settings';
 
 /** Timers cannot be set further ahead than about 24 days. */
 const MAX_SECONDS = 2_000_000;
@@ -57,6 +58,10 @@ export const Config = z
     optional: z.boolean().describe('Also do the optional tasks.'),
     granularity: z.enum(['task', 'subtask', 'section']).describe('What one builder is given. Default: task.'),
     commit: z.boolean().describe('Make one commit for each task.'),
+    jobs: count
+      .max(MAX_JOBS)
+      .describe('How many tasks may run side by side, where the spec declares them independent.'),
+    setup: text.describe('A shell command that prepares a fresh worktree for jobs. Default: read from the lock files.'),
     permissions: z
       .strictObject({
         shell: z

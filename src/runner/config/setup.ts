@@ -4,6 +4,7 @@ import { DEFAULT_PERMISSIONS } from '../../agents/permissions';
 import { installedAgents, KNOWN_AGENTS, resolveAgent } from '../../agents/registry';
 import { UserError } from '../../core/errors';
 import { DEFAULT_SETTINGS, type Settings } from '../../core/settings';
+import { findProgram } from '../../workspace/process/find-program';
 import { CONFIG_FILE, readConfig } from './read';
 import type { Config } from './schema';
 
@@ -24,7 +25,13 @@ export type Flags = Pick<
   | 'optional'
   | 'granularity'
   | 'commit'
-> & { task?: string; until?: string };
+  | 'jobs'
+> & {
+  task?: string;
+  until?: string;
+  /** Opens a Scout loop, unless the journal holds one. */
+  goal?: string;
+};
 
 export interface Setup {
   settings: Settings;
@@ -63,6 +70,7 @@ export function setUp(root: string, flags: Flags): Setup {
     optional: pick('optional') ?? false,
     granularity: pick('granularity') ?? DEFAULT_SETTINGS.granularity,
     commit: pick('commit') ?? false,
+    jobs: pick('jobs') ?? DEFAULT_SETTINGS.jobs,
   };
   const resolve = (name: string): Agent =>
     resolveAgent(name, new Map(Object.entries(config.agents ?? {})).get(name), { cwd: root, env: process.env });
@@ -77,8 +85,14 @@ export function setUp(root: string, flags: Flags): Setup {
 
 /** The agents that a person could choose from: those in the config with a command, and those that are installed. */
 export function availableAgents(root: string, config: Config = readConfig(root)): string[] {
-  const configured = Object.entries(config.agents ?? {}).flatMap(([name, { command }]) => (command ? name : []));
-  return [...new Set([...configured, ...installedAgents({ cwd: root, env: process.env }).map(({ name }) => name)])];
+  const where = { cwd: root, env: process.env };
+  const configured = Object.entries(config.agents ?? {}).flatMap(([name, { command }]) =>
+    command ? { name, command } : [],
+  );
+  const found = configured.filter(({ command: [program = ''] }) => findProgram(program, where) !== null);
+  const names = [...new Set([...found, ...installedAgents(where)].map(({ name }) => name))];
+  // With none to be found, choosing a configured one gives the error that names its program.
+  return names.length > 0 ? names : configured.map(({ name }) => name);
 }
 
 function onlyAgent(root: string, config: Config): string {

@@ -1,13 +1,10 @@
-// The MCP server through which agents reach their tools. It listens on loopback, and each process gets its own token.
+// The server through which agents reach their tools. It listens on loopback, and each process gets its own token.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
-import { version } from '../../../package.json';
-import type { Session } from '../session';
-import { type AgentCaller, toolsFor } from './tools';
+import type { Handler } from './mcp';
+import type { Answer, Tool } from './tool';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 
@@ -16,6 +13,8 @@ export interface Pass {
   url: string;
   token: string;
   tools: string[];
+  /** The agent has given the answer that it was started for. */
+  finished: AbortSignal;
   /** Calls a tool for an agent that has no MCP. Returns the refusal, if there is one. */
   call: (tool: string, input: unknown) => string | null;
   /** Makes the token worthless, and says whether it was ever used. */
@@ -23,72 +22,76 @@ export interface Pass {
 }
 
 export interface Dock {
-  admit: (caller: AgentCaller) => Pass;
+  admit: (tools: Tool[]) => Pass;
   close: () => void;
 }
 
 interface Guest {
   authorization: Buffer;
-  handle: ReturnType<typeof toNodeHandler>;
+  tools: Tool[];
+  handle?: Handler;
   hasConnected: boolean;
+  responses: Set<http.ServerResponse>;
 }
 
-export async function openDock(session: Session): Promise<Dock> {
+export async function openDock(): Promise<Dock> {
   const guests = new Set<Guest>();
-  const guards = [localhostHostValidation(), localhostOriginValidation()];
   const server = http.createServer((request, response) => {
-    if (!guards.every((allows) => allows(request, response))) return;
-    const given = Buffer.from(request.headers.authorization ?? '');
-    const guest = [...guests].find(
-      ({ authorization }) => authorization.length === given.length && timingSafeEqual(authorization, given),
-    );
-    if (!guest) return void response.writeHead(401).end('This token is not valid, or its process has ended.');
-    if (Number(request.headers['content-length']) > MAX_REQUEST_BYTES)
-      return void response.writeHead(413).end('The call is too large.');
-    guest.hasConnected = true;
-    guest.handle(request, response).catch(() => response.destroy());
+    serve(guests, request, response).catch(() => response.destroy());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
 
-  function admit(caller: AgentCaller): Pass {
+  function admit(offered: Tool[]): Pass {
     const token = randomBytes(24).toString('hex');
-    const tools = toolsFor(caller.by);
-    const handler = createMcpHandler(() => {
-      const mcp = new McpServer({ name: 'ralph', version });
-      for (const { name, description, schema, call } of tools) {
-        // They change nothing in the working tree, and some agents hide every other tool from a read-only role.
-        mcp.registerTool(name, { description, inputSchema: schema, annotations: { readOnlyHint: true } }, (input) => {
-          // A request can still be in flight when its process ends.
-          const { text, isError } = guests.has(guest)
-            ? call(session, caller, input)
-            : { text: 'Your turn is over.', isError: true };
-          return { content: [{ type: 'text', text }], isError };
-        });
-      }
-      return mcp;
+    const finished = new AbortController();
+    const tools = offered.map((tool) => {
+      const call = (input: unknown): Answer => {
+        // A request can still be in flight when its process ends.
+        const answer = guests.has(guest) ? tool.call(input) : { text: 'Your turn is over.', isError: true };
+        if (answer.isFinal) finished.abort();
+        return answer;
+      };
+      return { ...tool, call };
     });
     const guest: Guest = {
       authorization: Buffer.from(`Bearer ${token}`),
-      handle: toNodeHandler(handler),
+      tools,
       hasConnected: false,
+      responses: new Set(),
     };
     guests.add(guest);
     return {
       url,
       token,
       tools: tools.map(({ name }) => name),
+      finished: finished.signal,
       call: (name, input) => {
         guest.hasConnected = true;
-        const answer = tools.find((tool) => tool.name === name)?.call(session, caller, input);
+        const answer = tools.find((tool) => tool.name === name)?.call(input);
         return answer ? (answer.isError ? answer.text : null) : 'This role has no such tool.';
       },
       revoke: () => {
         guests.delete(guest);
-        server.closeAllConnections();
+        for (const response of guest.responses) response.destroy();
         return guest.hasConnected;
       },
     };
   }
   return { admit, close: () => server.close().closeAllConnections() };
+}
+
+async function serve(guests: Set<Guest>, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
+  const mcp = await import('./mcp');
+  if (!mcp.isLocal(request, response)) return;
+  const given = Buffer.from(request.headers.authorization ?? '');
+  const guest = [...guests].find(
+    ({ authorization }) => authorization.length === given.length && timingSafeEqual(authorization, given),
+  );
+  if (!guest) return void response.writeHead(401).end('This token is not valid, or its process has ended.');
+  if (Number(request.headers['content-length']) > MAX_REQUEST_BYTES)
+    return void response.writeHead(413).end('The call is too large.');
+  guest.hasConnected = true;
+  guest.responses.add(response.on('close', () => guest.responses.delete(response)));
+  await (guest.handle ??= mcp.handlerOf(guest.tools))(request, response);
 }

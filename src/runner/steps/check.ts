@@ -1,50 +1,67 @@
 import type { Step } from '../../core/decide';
 import type { Check, CheckResult, Tree } from '../../core/evidence';
+import type { TaskKey } from '../../core/state';
 import { runCheck } from '../../workspace/checks';
 import { differences } from '../../workspace/git/trees';
-import { touchedBy } from '../briefing';
-import { checksFor } from '../checks';
+import { checksFor, checksOfAttempt, touchedBy, touchedByAll } from '../checks';
 import { registryOf, type Session } from '../session';
+import type { Site } from '../site';
 
 const MAX_WRITTEN_LISTED = 200;
+
+interface Round {
+  site: Site;
+  task: TaskKey | null;
+  checks: Check[];
+}
 
 export async function check(
   session: Session,
   { purpose, task, final }: Extract<Step, { type: 'check' }>,
 ): Promise<void> {
-  const own = task === null ? [] : touchedBy(session.state, task);
-  // The slow moments judge the whole spec, and so every sub-project that it has touched.
-  const touched = final
-    ? [...new Set([...own, ...session.state.history.flatMap((key) => touchedBy(session.state, key))])]
-    : own;
-  const checks = checksFor(session.store.root, session.state, { touched, final });
-  let before = await session.tree();
+  const key = purpose === 'attempt' ? task : null;
+  const site = await session.siteOf(key);
+  const { state } = session;
+  const checks =
+    key === null
+      ? checksFor(site.root, state, { touched: touchedByAll(state), final })
+      : checksOfAttempt(site.root, state, key);
+  const before = await site.tree();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
-  let round = await runAll(session, checks, before);
+  let round = await runAndLook(session, { site, task: key, checks }, before);
+  const own = key === null ? [] : touchedBy(state, key);
   // A formatter and the person look alike here, so files that changed under the checks are checked once more.
-  if (purpose === 'attempt' && round?.wrote.some((file) => own.includes(file))) {
+  if (round?.wrote.some((file) => own.includes(file))) {
     const { wrote } = round;
-    before = round.tree;
-    round = await runAll(session, checks, before);
+    round = await runAndLook(session, { site, task: key, checks }, round.tree);
     if (round) round.wrote = [...new Set([...wrote, ...round.wrote])];
   }
   if (round)
     session.record({ type: 'checks-ended', purpose, task, ...round, wrote: round.wrote.slice(0, MAX_WRITTEN_LISTED) });
 }
 
-/** Null if the run was stopped. */
-async function runAll(
+async function runAndLook(
   session: Session,
-  checks: Check[],
+  round: Round,
   before: Tree,
 ): Promise<{ results: CheckResult[]; tree: Tree; wrote: string[] } | null> {
+  const { site } = round;
+  const results = await runChecks(session, round);
+  if (!results) return null;
+  const tree = await site.tree();
+  const wrote = (await differences(site.root, before, tree)).map(({ path }) => path);
+  return { results, tree, wrote: wrote.filter((file) => !site.files.isReport(file)) };
+}
+
+/** Null if the run was stopped. */
+export async function runChecks(session: Session, { site, task, checks }: Round): Promise<CheckResult[] | null> {
   const { store, settings, state } = session;
   const results: CheckResult[] = [];
   for (const each of checks) {
-    session.show({ kind: 'check', text: each.command });
+    session.show({ kind: 'check', text: each.command }, task);
     const result = await runCheck(each, {
-      root: store.root,
+      root: site.root,
       env: process.env,
       registry: registryOf(store),
       timeoutMs: settings.timeouts.check * 1000,
@@ -53,11 +70,9 @@ async function runAll(
       logFile: () => session.newLogFile('check'),
       signal: session.stopper.signal,
     });
-    session.filesMayHaveChanged();
+    site.filesMayHaveChanged();
     if (!result) return null;
     results.push(result);
   }
-  const tree = await session.tree();
-  const wrote = (await differences(store.root, before, tree)).map(({ path }) => path);
-  return { results, tree, wrote: wrote.filter((file) => !session.files.isReport(file)) };
+  return results;
 }

@@ -8,43 +8,49 @@ import { addLesson } from '../../report/progress';
 import { restoreMarks } from '../../spec/tick';
 import { reportFile } from '../files';
 import type { Session } from '../session';
+import type { Site } from '../site';
 
-function guardedFiles({
-  location,
-  spec,
-}: Session): Record<'tasks' | 'progress' | 'times', { file: string; copy: string }> {
-  const guarded = (file: string, name: string): { file: string; copy: string } => ({
+interface Guarded {
+  file: string;
+  copy: string;
+}
+
+/** The reports in a worktree are only copies, and need no guard. */
+function guardedFiles({ spec, main }: Session, site: Site): { tasks: Guarded; reports: Guarded[] } {
+  const { location } = site;
+  const prefix = site === main ? 'guard' : `guard-${path.basename(site.root)}`;
+  const guarded = (file: string, name: string): Guarded => ({
     file,
-    copy: path.join(spec.folder, `guard-${name}`),
+    copy: path.join(spec.folder, `${prefix}-${name}`),
   });
+  const reports = site === main ? (['progress', 'times'] as const) : [];
   return {
     tasks: guarded(path.join(location.root, location.path), 'tasks'),
-    progress: guarded(reportFile(location, 'progress'), 'progress'),
-    times: guarded(reportFile(location, 'times'), 'times'),
+    reports: reports.map((report) => guarded(reportFile(location, report), report)),
   };
 }
 
-export function raiseGuard(session: Session): void {
-  for (const { file, copy } of Object.values(guardedFiles(session))) {
+export function raiseGuard(session: Session, site: Site): void {
+  const { tasks, reports } = guardedFiles(session, site);
+  for (const { file, copy } of [tasks, ...reports]) {
     fs.rmSync(copy, { force: true });
     if (fs.existsSync(file)) fs.writeFileSync(copy, fs.readFileSync(file));
   }
 }
 
-export function lowerGuard(session: Session): void {
-  const { tasks, progress, times } = guardedFiles(session);
-  if (fs.existsSync(tasks.copy)) putMarksBack(session, tasks.file, fs.readFileSync(tasks.copy));
-  for (const { file, copy } of [progress, times]) {
+export function lowerGuard(session: Session, site: Site): void {
+  const { tasks, reports } = guardedFiles(session, site);
+  if (fs.existsSync(tasks.copy)) putMarksBack(session, site, fs.readFileSync(tasks.copy));
+  for (const { file, copy } of reports) {
     if (fs.existsSync(file) || !fs.existsSync(copy)) continue;
     fs.copyFileSync(copy, file);
     session.notice(`${path.basename(file)} was deleted while an agent ran, and has been put back.`);
-    if (file === progress.file) relearn(session, file);
+    if (file === reportFile(site.location, 'progress')) relearn(session, file);
   }
 }
 
-function putMarksBack(session: Session, file: string, before: Buffer): void {
-  const { location } = session;
-  const wasDeleted = !fs.existsSync(file);
+function putMarksBack(session: Session, { location }: Site, before: Buffer): void {
+  const wasDeleted = !fs.existsSync(path.join(location.root, location.path));
   let names: string[];
   try {
     names = restoreMarks(location, before).map(({ name }) => name);

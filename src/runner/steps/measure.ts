@@ -19,7 +19,8 @@ const MAX_TOTAL_BYTES = 24 * 1024 * 1024;
 const MAX_DEFINITION_DEPTH = 4;
 
 export async function measure(session: Session, key: TaskKey): Promise<void> {
-  const { files, store, location } = session;
+  const { store, location } = session;
+  const { files } = await session.siteOf(key);
   const task = session.startedTask(key);
   const { tree, number } = session.latestAttempt(key);
   const { base, outside } = await baseOf(files.repository, files.ownershipOf(task.work, tree), tree);
@@ -43,10 +44,12 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
 }
 
 export async function observe(session: Session, key: TaskKey): Promise<void> {
-  const { files, store, location } = session;
+  const { store, location } = session;
+  const site = await session.siteOf(key);
+  const { files } = site;
   const attempt = session.latestAttempt(key);
   await session.requireBranchOf(key);
-  const tree = await session.tree();
+  const tree = await site.tree();
   const paths = (await differences(store.root, attempt.tree, tree))
     .map(({ path }) => path)
     .filter((file) => !files.isReport(file));
@@ -81,10 +84,11 @@ async function judge(
   const scope: FlagScope = {
     checks: [...new Set([...(settings.checks ?? existingChecks(session, task)), ...settings.finalChecks])],
     specDocuments: [...documentsOf(location), ...gone.map(({ path }) => path), location.path],
-    taskText: task.work.text,
+    // Only the person's words can allow an edit, and in a Scout loop a task's text is an agent's.
+    taskText: state.scout?.goal ?? task.work.text,
     allowEdits: settings.allowEdits,
     wiped: state.origin
-      ? await wipedFiles(store.root, state.origin, change, () => headTree(session.files.repository))
+      ? await wipedFiles(store.root, state.origin, change, () => headTree(session.main.files.repository))
       : [],
   };
   scope.definitions = await definitionsIn(store.root, change.base, scope);

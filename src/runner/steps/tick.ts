@@ -41,7 +41,7 @@ export async function finishTick(session: Session, intent: TickIntent): Promise<
   const task = session.startedTask(intent.task);
   await session.requireBranchOf(task.key);
   setMarks(location, intent.boxes, 'done');
-  session.filesMayHaveChanged();
+  session.main.filesMayHaveChanged();
   const entry = entryOf(session.state, task.key, { endedAt: intent.at, mask: maskFor(location.root) });
   addEntry(reportFile(location, 'progress'), location.name, entry);
   addTime(reportFile(location, 'times'), location.name, entry);
@@ -51,7 +51,7 @@ export async function finishTick(session: Session, intent: TickIntent): Promise<
 
 async function commitOf(session: Session, { unit, work }: StartedTask, { boxes }: TickIntent): Promise<string | null> {
   const { location } = session;
-  const { commit, whole, nested } = await commitTask(session.files.repository, {
+  const { commit, whole, nested } = await commitTask(session.main.files.repository, {
     change: changeOf(work),
     message: `${unit.title.replace(/\s+/g, ' ')}\n\nTask ${unit.name} of ${location.path}\n`,
     taskFile: location.path,

@@ -15,19 +15,20 @@ import { findBoxes, setMarks } from './boxes';
 
 /** Records the intent, or throws with nothing changed. Returns the snapshot that holds what will be removed. */
 export async function startUndo(session: Session, key: TaskKey, skip: boolean): Promise<Tree> {
-  const { repository, snapshots } = session.files;
+  const { repository, snapshots } = session.main.files;
   const task = taskAt(session.state, key);
   const work = standingWork(task);
-  if (work && work === task.work && !work.tick) await session.requireBranchOf(key);
-  const change = work && changeOf(work);
+  if (work && work === task.work && !work.tick && !work.side) await session.requireBranchOf(key);
+  // What is in a worktree only has to be forgotten.
+  const change = work && !work.side ? changeOf(work) : null;
   if (change && !(await treeExists(repository.root, change.base))) {
     throw new UserError('not-now', {
       problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
       nextStep: 'Take it back with git, or untick it with "ralph-loop reopen".',
     });
   }
-  session.filesMayHaveChanged();
-  const from = await session.keeper.keep(await withoutTick(session, await session.tree(), work));
+  session.main.filesMayHaveChanged();
+  const from = await session.keeper.keep(await withoutTick(session, await session.main.tree(), work));
   const plan = change ? await planRevert(repository, change, from, snapshots.leftOut) : { tree: from };
   if ('conflicts' in plan) {
     throw new UserError('person-needed', {
@@ -38,11 +39,12 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
     });
   }
   session.record({ type: 'undo-started', task: key, from, to: await session.keeper.keep(plan.tree), skip });
-  return from;
+  return (work?.side && changeOf(work)?.tree) ?? from;
 }
 
 /** Where the task itself edited the task file, its tick next to that edit must not pass for an overlap. */
-async function withoutTick({ files, location }: Session, tree: Tree, work: Work | undefined): Promise<Tree> {
+async function withoutTick({ main, location }: Session, tree: Tree, work: Work | undefined): Promise<Tree> {
+  const { files } = main;
   const change = work && changeOf(work);
   if (!work?.tick || !change) return tree;
   const entry = (await differences(location.root, change.base, change.tree)).find(
@@ -68,9 +70,9 @@ export async function finishUndo(
     // A task file that is gone has no tick to take back.
     if (problemOf(error).code !== 'bad-spec') throw error;
   }
-  session.filesMayHaveChanged();
-  await applyRevert(session.files.repository, [from, to], await session.tree());
-  session.filesMayHaveChanged();
+  session.main.filesMayHaveChanged();
+  await applyRevert(session.main.files.repository, [from, to], await session.main.tree());
+  session.main.filesMayHaveChanged();
   session.record({ type: 'task-undone', task: key });
 }
 
@@ -80,6 +82,6 @@ export function finishReopen(session: Session, key: TaskKey): void {
   const required = unit?.boxes.filter(({ optional, line }) => !optional || line === unit.line).map(refOf);
   const ticked = taskAt(state, key).work?.tick?.boxes ?? [];
   setMarks(location, [...ticked, ...(required ?? [])], 'open');
-  session.filesMayHaveChanged();
+  session.main.filesMayHaveChanged();
   session.record({ type: 'task-reopened', task: key });
 }

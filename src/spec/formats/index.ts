@@ -5,10 +5,11 @@ import { kiro } from './kiro';
 import { openspec } from './openspec';
 import { plain } from './plain';
 import { ralph } from './ralph';
+import { scout } from './scout';
 import { speckit } from './speckit';
 
 /** The first that claims a task file has it. What none claims is a plain checklist. */
-export const FORMATS: readonly Format[] = [kiro, openspec, speckit, ralph];
+export const FORMATS: readonly Format[] = [scout, kiro, openspec, speckit, ralph];
 
 /** A spec's format and its absolute paths. */
 export interface Layout extends Claim {

@@ -11,7 +11,7 @@ const MAX_NESTED_FILES = 20_000;
 const MAX_TRIES = 3;
 
 /** Left out where they are untracked, since a new project has no .gitignore yet. */
-const DEPENDENCY_FOLDERS = [
+export const DEPENDENCY_FOLDERS = [
   ...['node_modules', 'bower_components', '.pnpm-store', '.parcel-cache', '.turbo', '.next', '.nuxt', '.svelte-kit'],
   ...['.venv', '__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.tox', '.nox', '.hypothesis'],
   ...['.gradle', '.terraform', '.dart_tool'],

@@ -1,0 +1,60 @@
+// The flags that several commands share, and how values are read.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { MAX_JOBS } from '../core/settings';
+
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
+  return Number(text);
+}
+
+function amountUpTo(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number above 0, and at most ${max}.`);
+  };
+}
+
+function words(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('It must not be blank.');
+  return text;
+}
+
+function jobCount(text: string): number {
+  if (wholeNumber(text) > MAX_JOBS) throw new InvalidArgumentError(`It must be at most ${MAX_JOBS}.`);
+  return Number(text);
+}
+
+export function positions(text: string): number[] {
+  if (!/^\d+(?:[, ]+\d+)*$/.test(text.trim())) throw new InvalidArgumentError('It must be positions, such as 3,1.');
+  return text.trim().split(/[, ]+/).map(Number);
+}
+
+export const modeOption = (): Option =>
+  new Option('--mode <mode>', 'in manual mode the run waits for you before each tick').choices(['auto', 'manual']);
+
+export function withRunFlags(command: Command): Command {
+  return command
+    .addOption(modeOption())
+    .option('--agent <name>', 'the agent that builds', words)
+    .option('--model <model>', "the builder's model", words)
+    .option('--reviewer <name>', 'the agent that reviews, or "none"', words)
+    .option('--reviewer-model <model>', "the reviewer's model", words)
+    .option('--check <command>', 'a check, in place of the detected ones (repeatable)', (check, all?: string[]) => [
+      ...(all ?? []),
+      words(check),
+    ])
+    .option('--allow-red', 'go on although checks are red at the start')
+    .option('--max-iterations <n>', 'builder runs in this run', wholeNumber)
+    .option('--max-attempts <n>', 'failed attempts before a task is blocked (default: 3)', wholeNumber)
+    .option('--max-cost <usd>', 'US dollars in this run', amountUpTo(1_000_000))
+    .option('--max-tokens <n>', 'tokens in this run', wholeNumber)
+    .option('--max-minutes <n>', 'minutes in this run', amountUpTo(30_000))
+    .addOption(new Option('--task <id>', 'do only this task').conflicts('until'))
+    .option('--until <id>', 'do the tasks up to and with this one')
+    .option('--optional', 'also do the optional tasks')
+    .addOption(new Option('--granularity <unit>', 'what one builder is given').choices(['task', 'subtask', 'section']))
+    .option('--commit', 'make one commit for each task')
+    .option('--jobs <n>', 'tasks side by side, where the spec declares them independent', jobCount)
+    .option('--dry-run', 'print the plan and the first prompt, and change nothing')
+    .option('--json', 'print events, one a line');
+}

@@ -1,0 +1,27 @@
+// Which tasks may start now, by what the spec declares.
+import { expectsRed, redWindow } from '../checks';
+import type { State, TaskState } from '../state';
+import { isWorkable, tasksInScope } from '../tasks';
+
+/** The tasks that may run together next, started ones included. There is always one, while any task is left. */
+export function readyTasks(state: State): TaskState[] {
+  const open = tasksInScope(state).filter(isWorkable);
+  const [first] = open;
+  if (!first?.unit.independence || (state.run?.settings.jobs ?? 1) === 1) return open.slice(0, 1);
+
+  // One task's expected failure would be held against another that lands after it.
+  const window = new Set(redWindow(state));
+  const redness = (task: TaskState): number => Number(window.has(task)) + Number(expectsRed(state, task));
+  const barrier = open.findIndex(
+    (task) => !task.unit.independence || task.unit.checkpoint || redness(task) !== redness(first),
+  );
+  const stretch = barrier < 0 ? open : open.slice(0, barrier);
+  const stage = stretch.reduce((least, { unit }) => Math.min(least, unit.independence?.stage ?? least), Infinity);
+  const unfinished = new Set(open.map(({ unit }) => unit.name));
+  const ready = stretch.filter(
+    ({ unit: { independence } }) =>
+      independence?.stage === stage && !independence.after.some((name) => unfinished.has(name)),
+  );
+  // Where tasks wait for each other in a ring, the file's order decides.
+  return ready.length > 0 ? ready : [first];
+}

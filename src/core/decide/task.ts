@@ -1,0 +1,60 @@
+// One task, from its start through its attempts.
+import { failingChecks, isVerified } from '../checks';
+import type { Run, State, TaskState } from '../state';
+import type { StartedTask } from '../tasks';
+import { carryOutApproval, continueAttempt } from './attempt';
+import { blockAfterFailure } from './blocks';
+import { endBlocked, endOnRedStart } from './endings';
+import { holdBuilder, holdForPause } from './gates';
+import { record, type Step } from './step';
+
+export function baseline(task: TaskState | undefined): Step {
+  return { type: 'check', purpose: 'baseline', task: task?.key ?? null, final: true };
+}
+
+/** What unfinished work left red is no reason to ask, so only --allow-red needs to know. */
+export function lateBaseline(run: Run, task?: TaskState): Step {
+  return run.settings.allowRed ? baseline(task) : record({ type: 'baseline-skipped' });
+}
+
+export function startTask(state: State, run: Run, task: TaskState, slot?: number): Step {
+  const held = task.unit.checkpoint ? holdForPause(run) : holdBuilder(state, run);
+  if (held) return held;
+  if (!run.baseline) return baseline(task);
+  const red = run.baseline === 'not-needed' ? [] : failingChecks(run.baseline);
+  return red.length > 0 ? endOnRedStart(red) : { type: 'start-task', task: task.key, slot };
+}
+
+/** Null where the task needs another attempt. */
+export function settleAttempt(state: State, run: Run, task: StartedTask): Step | null {
+  const { key, work } = task;
+  if (work.block) return endBlocked(task, work.block);
+  const attempt = work.attempts.at(-1);
+  if (attempt?.endedAt === null) return continueAttempt(state, run, task, attempt);
+  const block = blockAfterFailure(run, work);
+  return block && record({ type: 'task-blocked', task: key, block });
+}
+
+export function continueTask(state: State, run: Run, task: StartedTask): Step {
+  const { key, work } = task;
+  const settling = settleAttempt(state, run, task);
+  if (settling) return settling;
+  if (work.attempts.length === 0 && task.unit.checkpoint && task.reopenedWith === null && !work.side) {
+    const checks = work.checkpointRun;
+    if (!checks) return { type: 'check', purpose: 'checkpoint', task: key, final: true };
+    if (isVerified(checks)) return { type: 'start-tick', task: key };
+  }
+  const isRead = state.planIsFresh || work.side !== null;
+  return holdBuilder(state, run) ?? (isRead ? { type: 'start-attempt', task: key } : { type: 'read-plan' });
+}
+
+/** Whatever a builder did is measured at once, so that `diff` and `undo` see it however the run ends. */
+export function pendingMeasure(task: StartedTask | undefined): Step | null {
+  const attempt = task?.work.attempts.at(-1);
+  return task && attempt && attempt.agents.length > 0 && !attempt.change ? { type: 'measure', task: task.key } : null;
+}
+
+export function pendingApproval(state: State, task: StartedTask | undefined): Step | null {
+  const attempt = task?.work.attempts.at(-1);
+  return task && attempt?.approval ? carryOutApproval(state, task, attempt, attempt.approval) : null;
+}
