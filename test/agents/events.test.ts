@@ -56,6 +56,15 @@ describe('Claude Code', () => {
     });
   });
 
+  test('a command of several lines that fails is shown in one short line', async () => {
+    const call = assistant({ type: 'tool_use', id: 'a', name: 'Bash', input: { command: 'cd api\npytest\n' } });
+    const result = { type: 'tool_result', tool_use_id: 'a', is_error: true, content: 'Exit code 1\n=== FAILURES ===' };
+
+    const ran = await run('claude', print(call, { type: 'user', message: { content: [result] } }, SUCCESS));
+
+    expect(ran.shown).toEqual(['tool: Bash cd api ↵ pytest', 'warning: Bash cd api ↵ pytest failed: Exit code 1']);
+  });
+
   test('silence does not count during a tool call, and counts again after it', async () => {
     const call = print(assistant({ type: 'tool_use', id: 'a', name: 'Bash', input: { command: 'make' } }));
     const end = print({ type: 'user', message: { content: [{ type: 'tool_result', tool_use_id: 'a' }] } });

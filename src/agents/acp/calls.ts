@@ -34,7 +34,7 @@ export class Calls {
     if (call.denied || (fields.status === 'completed' && call.title !== 'invalid')) return;
     const output = text(record(records(fields.content)[0]?.content).text).slice(0, 300);
     if (call.kind !== 'other' && REFUSED.test(output)) this.transcript.deny(labelOf(call));
-    else this.transcript.note('warning', `${labelOf(call)} failed: ${output}`);
+    else this.transcript.failCall(labelOf(call), output);
   }
 
   /** Has `isAllowed` judge a call that waits for permission. */

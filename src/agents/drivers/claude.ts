@@ -144,7 +144,7 @@ function readToolResult(block: Json, event: Json, transcript: Transcript): void 
   const meta = records(event.tool_result_meta).find(({ id }) => id === block.tool_use_id);
   const isWithheld = /^<tool_use_error>Error: No such tool available: \w+\. \w+ is disabled/.test(output);
   if (isWithheld || record(meta?.permission_decision).decision === 'reject') transcript.deny(label);
-  else transcript.note('warning', `${label} failed: ${output.slice(0, 300).replace(/<\/?tool_use_error>/g, '')}`);
+  else transcript.failCall(label, output.replace(/<\/?tool_use_error>/g, ''));
 }
 
 function readTotals(result: Json, transcript: Transcript): void {

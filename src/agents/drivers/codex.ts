@@ -134,7 +134,7 @@ function endCall(item: Json, transcript: Transcript): void {
   const label = labelOf(item);
   if (label === null) return;
   if (item.status === 'declined') transcript.deny(label);
-  else if (item.status === 'failed') transcript.note('warning', `${label} failed. ${text(record(item.error).message)}`);
+  else if (item.status === 'failed') transcript.failCall(label, text(record(item.error).message));
 }
 
 /** Null for an item that is no tool call. */

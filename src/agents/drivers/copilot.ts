@@ -116,7 +116,7 @@ function endCall(data: Json, transcript: Transcript): void {
   if (data.success !== false) return;
   const { code, message } = record(data.error);
   if (code === 'denied' || WITHHELD.test(text(message))) transcript.deny(label);
-  else transcript.note('warning', `${label} failed: ${text(message)}`);
+  else transcript.failCall(label, text(message));
 }
 
 function failureIn({ errorType, message, statusCode }: Json): Failure {

@@ -113,6 +113,12 @@ export class Transcript {
     this.show(kind, this.label(label));
   }
 
+  /** A builder runs red tests all the time, so only the first line of the output is shown. */
+  failCall(call: string, output: string): void {
+    const cause = /\S.*/.exec(output)?.[0];
+    this.note('warning', `${shorten(call, MAX_LABEL_LENGTH / 2)} failed${cause === undefined ? '.' : `: ${cause}`}`);
+  }
+
   deny(call: string): void {
     const label = this.clean(this.label(call));
     if (this.denied.includes(label)) return;
@@ -179,7 +185,7 @@ export class Transcript {
   /** One short line, with paths given from the working tree. */
   private label(text: string): string {
     const line = this.clean(text.slice(0, 4 * MAX_LABEL_LENGTH)).replaceAll(this.request.cwd + path.sep, '');
-    return shorten(line.replace(/\s*\n\s*/g, ' ').trim(), MAX_LABEL_LENGTH);
+    return shorten(line.trim().replace(/\s*\n\s*/g, ' ↵ '), MAX_LABEL_LENGTH);
   }
 }
 
