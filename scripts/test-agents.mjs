@@ -11,7 +11,9 @@ installDependencies();
 installClis();
 runOrExit(process.execPath, ['scripts/build.mjs']);
 
-const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'agents', ...process.argv.slice(2)];
+// An agent mostly keeps to one core, so two files run side by side.
+const options = ['--project', 'agents', '--fileParallelism', '--maxWorkers', '2', ...process.argv.slice(2)];
+const vitest = ['node_modules/vitest/vitest.mjs', 'run', ...options];
 if (await findOrInstallEditor()) {
   runOrExit(process.execPath, vitest);
 } else {
