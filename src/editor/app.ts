@@ -6,6 +6,7 @@ import { runCommand } from './acting/commands';
 import { Setup } from './acting/setup';
 import { Starter } from './acting/start';
 import { Terminals } from './acting/terminals';
+import { watchArrivals } from './chrome/arrivals';
 import { provideCodeLenses } from './chrome/code-lenses';
 import { publishContextKeys } from './chrome/context-keys';
 import { notifyOfMoments } from './chrome/notifications';
@@ -40,10 +41,8 @@ export function startApp(context: vscode.ExtensionContext): App {
     const folders = vscode.workspace.workspaceFolders ?? [];
     catalog.setFolders(folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath));
   };
-  // The catalog watches the places that it knows. These tell of a new package's first spec, and of `git init`.
-  const arrivals = vscode.workspace.createFileSystemWatcher('**/{tasks.md,prd.json,.git}', false, true, true);
   context.subscriptions.push(
-    ...[catalog, terminals, setup, comments, panel, arrivals],
+    ...[catalog, terminals, setup, comments, panel],
     provideCodeLenses(catalog),
     publishContextKeys(catalog),
     notifyOfMoments(catalog, panel, actions),
@@ -52,9 +51,7 @@ export function startApp(context: vscode.ExtensionContext): App {
     showStatus(catalog),
     mirrorTicks(catalog),
     setup.onLookAgain.on(load),
-    arrivals.onDidCreate((uri) => {
-      if (!uri.path.includes('/node_modules/') && !catalog.ofTaskFile(uri.fsPath)) setup.lookAgainSoon();
-    }),
+    watchArrivals(catalog, setup.lookAgainSoon),
     vscode.workspace.onDidGrantWorkspaceTrust(load),
     vscode.workspace.onDidChangeWorkspaceFolders(load),
   );

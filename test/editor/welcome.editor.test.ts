@@ -119,8 +119,9 @@ test('new, changed and removed specs show at once, and their warnings are in the
 
   project.write({
     [specFile('cart')]: '# Nothing yet\n',
-    'packages/api/openspec/changes/add-auth/tasks.md': '- [ ] 1.1 Add auth\n',
+    '../packages/api/openspec/changes/add-auth/tasks.md': '- [ ] 1.1 Add auth\n',
   });
+  fs.renameSync(path.join(project.root, '../packages'), path.join(project.root, 'packages'));
   await window.row(/^add-auth, Ready/).waitFor();
   await window.row(/^cart, Cannot be read/).click();
   await window.card.getByText('has no tasks').waitFor();
