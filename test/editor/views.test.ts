@@ -90,6 +90,23 @@ describe('the tree', () => {
     expect(drawn(specOf(story))[0]).toMatch(/^1 \| Done \| unverified \| unchanged/);
   });
 
+  test('shows a question that was answered as that, and not as unchanged work that was rejected', () => {
+    const story = new Story(['Cart']).start(1).build('', { files: [] });
+    story.emit({
+      type: 'verdict',
+      ...story.where,
+      by: 'builder',
+      approved: false,
+      feedback: 'BLOCKED: Why?',
+      force: false,
+    });
+    story
+      .emit({ type: 'task-blocked', task: 0, block: { kind: 'question', reason: 'BLOCKED: Why?' } })
+      .person(false, 'So.');
+
+    expect(drawn(specOf(story)).slice(0, 2)).toEqual(['1 | Open | 1 attempt · 1m 0s', '  Answered by you']);
+  });
+
   test('does not mark a checkpoint for changing nothing', () => {
     const story = new Story(['Checkpoint']);
     story.state.tasks[0]!.unit.checkpoint = true;

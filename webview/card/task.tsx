@@ -19,6 +19,9 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
   const { spec, task, evidence, ask, waiting } = card;
   const attempt = task.attempts.find(({ number }) => number === card.attempt);
   const isEarlier = attempt !== task.attempts.at(-1);
+  // A verdict is the way on for a task that waits, and each flag has a line of its own.
+  const actions = task.actions.filter((action) => !ask || !action.startsWith('run-'));
+  const marks = task.marks.filter(({ label }) => label !== 'flagged');
   return (
     <>
       <div class="line title">
@@ -27,7 +30,7 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
           <h3>{`${task.name} ${task.title}`}</h3>
           <p class="dim">{[task.stateLabel, task.facts].filter(Boolean).join(' · ')}</p>
           <div class="links">
-            {task.actions.map((type) => (
+            {actions.map((type) => (
               <Link key={type} action={{ type, spec, task: task.key }}>
                 {ACTIONS[type]}
               </Link>
@@ -59,7 +62,7 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
         </Line>
       )}
       {!isEarlier &&
-        task.marks.map(({ label, meaning }) => (
+        marks.map(({ label, meaning }) => (
           <Line key={label} tone="warning">
             <strong class="capital">{label}.</strong> {meaning}
           </Line>
@@ -106,7 +109,7 @@ function Warnings({ evidence: { flags, handbacks, notes, failure } }: { evidence
     <>
       {failure && <Line tone="failed">{failure}</Line>}
       {flags.map((flag) => (
-        <Line key={flag} tone="warning" icon="report">
+        <Line key={flag} tone="warning">
           {flag}
         </Line>
       ))}

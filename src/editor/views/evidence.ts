@@ -6,11 +6,12 @@ import { tailOf } from '../model/files';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { CheckView, Evidence } from '../protocol/view';
 import { htmlOf } from './markdown';
-import { resultOf } from './steps';
+import { isQuestion, resultOf } from './steps';
 
 const OUTPUT_BYTES = 4000;
 
-export function evidenceOf(spec: TrackedSpec, attempt: Attempt): Evidence {
+/** `isAsking`: the attempt's question is at the top of the card, and is not repeated among the verdicts. */
+export function evidenceOf(spec: TrackedSpec, attempt: Attempt, isAsking: boolean): Evidence {
   const builder = attempt.agents.findLast(({ role }) => role === 'builder')?.end;
   const summary = builder?.outcome === 'finished' ? builder.message.trim() : '';
   const { failure } = attempt;
@@ -21,9 +22,9 @@ export function evidenceOf(spec: TrackedSpec, attempt: Attempt): Evidence {
     isLive: spec.isLive && attempt.agents.some(({ end }) => !end),
     summaryHtml: summary ? htmlOf(summary) : null,
     failure: isUnexplained ? failure.feedback : null,
-    verdicts: attempt.verdicts.map(verdictOf),
+    verdicts: attempt.verdicts.filter((verdict) => !(isAsking && isQuestion(verdict))).map(verdictOf),
     flags: [
-      ...(attempt.change?.flags.map(({ message }) => message) ?? []),
+      ...(attempt.change?.flags.map(({ message }) => `Flagged: ${message}`) ?? []),
       ...attempt.agents.flatMap(({ role, end }) => end?.denied.map((call) => `The ${role} was denied: ${call}`) ?? []),
     ],
     handbacks: attempt.handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`),
@@ -51,10 +52,14 @@ function checksOf(spec: TrackedSpec, run: CheckRun | undefined): Pick<Evidence, 
   };
 }
 
-function verdictOf({ by, approved, feedback, force }: Verdict): Evidence['verdicts'][number] {
+function verdictOf(verdict: Verdict): Evidence['verdicts'][number] {
+  const { by, approved, feedback, force } = verdict;
   const who = { person: 'You', reviewer: 'The reviewer', builder: 'The builder' }[by];
-  const isQuestion = !approved && by !== 'person' && feedback.startsWith('BLOCKED:');
-  const did = approved ? `approved${force ? ' by force' : ''}` : isQuestion ? 'asked for a person' : 'rejected';
+  const did = approved
+    ? `approved${force ? ' by force' : ''}`
+    : isQuestion(verdict)
+      ? 'asked for a person'
+      : 'rejected';
   return {
     label: `${who} ${did}`,
     tone: approved ? 'passed' : 'failed',

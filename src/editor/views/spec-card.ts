@@ -9,7 +9,7 @@ import type { RunView, SpecCard, Tone } from '../protocol/view';
 import { checkViewOf } from './evidence';
 import { outcomeOf } from './steps';
 import { specViewOf } from './tree';
-import { costOf, counted, durationOf, joined, msBetween, spendingOf, titleOf } from './words';
+import { costOf, counted, durationOf, firstLineOf, joined, msBetween, spendingOf, titleOf } from './words';
 
 const ENDS: Record<RunEnd['outcome'], [Tone, string]> = {
   complete: ['passed', 'Complete'],
@@ -28,7 +28,7 @@ export function specCardOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
   return {
     kind: 'spec',
     spec: specViewOf(spec, all),
-    reason: problem ? `${problem.problem} ${problem.nextStep}` : hasReason ? status.reason : null,
+    reason: problem ? `${problem.problem} ${problem.nextStep}` : hasReason ? reasonOf(spec) : null,
     waitingUntil: status.waitingUntil,
     step: stepOf(spec),
     mode: spec.isLive ? (state.run?.settings.mode ?? null) : null,
@@ -43,10 +43,17 @@ export function specCardOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
   };
 }
 
-/** A run that waits for a verdict or has red checks is moved on by those, and has no button of its own. */
+/** The output of red checks has a section of its own. */
+function reasonOf(spec: TrackedSpec): string | null {
+  const { reason } = spec.status;
+  return reason && redAtStart(spec).length > 0 ? firstLineOf(reason) : reason;
+}
+
+/** A run that waits for a verdict is moved on by that, and has no button of its own. */
 function nextStepOf(spec: TrackedSpec): SpecCard['nextStep'] {
   const [control] = controlsOf(spec);
-  if ((control !== 'start' && control !== 'resume') || needOf(spec) || redAtStart(spec).length > 0) return null;
+  if ((control !== 'start' && control !== 'resume') || needOf(spec)) return null;
+  if (redAtStart(spec).length > 0) return { control, label: 'Check Again' };
   if (specStateOf(spec) === 'rate-limited') return { control, label: 'Try Again Now' };
   return { control, label: control === 'resume' ? 'Continue the Run' : 'Start a Run' };
 }
@@ -96,7 +103,7 @@ function runsOf({ state, isLive }: TrackedSpec): RunView[] {
 }
 
 function runViewOf({ startedAt, end, settings, iterations, usage }: Run, isLive: boolean): RunView {
-  const unended: [Tone, string] = isLive ? ['live', 'Running'] : ['warning', 'Interrupted'];
+  const unended: [Tone, string] = isLive ? ['neutral', 'This run'] : ['warning', 'Interrupted'];
   const [tone, outcome] = end ? ENDS[end.outcome] : unended;
   const time = end && durationOf(msBetween(startedAt, end.at));
   const facts = joined([settings.mode, counted(iterations, 'iteration'), time, spendingOf(usage)]);

@@ -47,11 +47,16 @@ export function outcomeOf(work: Work, attempt: Attempt, isLive: boolean): [Tone,
   const isLast = work.attempts.at(-1) === attempt;
   if (isLast && work.undone) return ['neutral', 'Undone'];
   if (isLast && work.tick) return work.tick.forced ? ['warning', 'Forced'] : ['passed', 'Approved'];
+  if (attempt.failure?.kind === 'person' && attempt.verdicts.some(isQuestion)) return ['neutral', 'Answered by you'];
   if (attempt.failure) return ['failed', FAILURES[attempt.failure.kind]];
   if (isLast && work.block) return ['failed', 'Blocked'];
   if (attempt.endedAt !== null) return ['neutral', 'Ended'];
   if (attempt.awaitingSince !== null && !attempt.approval) return ['waiting', 'Needs review'];
   return isLive ? ['live', 'Running'] : ['neutral', 'Interrupted'];
+}
+
+export function isQuestion({ by, approved, feedback }: Verdict): boolean {
+  return !approved && by !== 'person' && feedback.startsWith('BLOCKED:');
 }
 
 export function resultOf(result: CheckResult, run: Pick<CheckRun, 'knownRed'>): { tone: Tone; result: string } {

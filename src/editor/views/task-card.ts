@@ -1,6 +1,6 @@
 // The review card: one task, at one of its attempts.
 import type { FileChange } from '../../core/evidence';
-import type { TaskState } from '../../core/state';
+import type { Block, TaskState } from '../../core/state';
 import { contextFor } from '../../spec/context';
 import { differences } from '../../workspace/git/trees';
 import { type Comparison, comparisonOf, filesOf, type Shown, shownAttempt } from '../model/change';
@@ -14,6 +14,13 @@ import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
 import { taskViewOf } from './tree';
 
 const MAX_FILES = 200;
+
+/** The journal's reasons for these quote the output or the flags, which have their own places on the card. */
+const SHOWN_BELOW: Partial<Record<Block['kind'], string>> = {
+  attempts: 'It has used up its attempts.',
+  'same-failure': 'It keeps failing in the same way.',
+  flagged: 'Its change is still flagged, so only you can approve it.',
+};
 
 export async function taskCardOf(
   spec: TrackedSpec,
@@ -34,7 +41,7 @@ export async function taskCardOf(
     textHtml: taskHtmlOf(text, task.unit.title),
     criteria: criteriaFor(spec, task, text),
     evidence: shown
-      ? evidenceOf(spec, shown.attempt)
+      ? evidenceOf(spec, shown.attempt, ask?.kind === 'question')
       : checkpointRun
         ? checkpointEvidenceOf(spec, checkpointRun)
         : null,
@@ -56,7 +63,8 @@ function textOf(given: string | undefined, current: string | undefined): string 
 function askOf(spec: TrackedSpec, shown: Shown | null): Ask | null {
   const need = needOf(spec);
   if (!need || need.attempt !== shown?.attempt) return null;
-  const reason = need.task.work.block?.reason.replace(/^BLOCKED:\s*/, '');
+  const { block } = need.task.work;
+  const reason = block && (SHOWN_BELOW[block.kind] ?? block.reason.replace(/^BLOCKED:\s*/, ''));
   return { kind: need.kind, html: reason ? htmlOf(reason) : null };
 }
 

@@ -2,7 +2,15 @@
 import path from 'node:path';
 import type { Attempt, TaskState } from '../../core/state';
 import { usageOf } from '../../core/status';
-import { attemptsOf, changeOf, isOpen, isTickedByHand, taskStatusOf, worksOf } from '../../core/tasks';
+import {
+  attemptsOf,
+  changeOf,
+  isAwaitingReview,
+  isOpen,
+  isTickedByHand,
+  taskStatusOf,
+  worksOf,
+} from '../../core/tasks';
 import { actionsOf, controlsOf, specStateOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Mark, SpecView, TaskView } from '../protocol/view';
@@ -79,11 +87,12 @@ function marksOf(task: TaskState): Mark[] {
   const { work } = task;
   const tick = work?.tick;
   const change = work && changeOf(work);
+  const isJudged = work && (tick || isAwaitingReview(work));
   const marks: [unknown, string, string][] = [
     [tick?.forced, 'forced', 'It was approved although a check was red.'],
     [tick && !tick.verified, 'unverified', 'No green run of the checks stands behind its tick.'],
     [change?.flags.length, 'flagged', 'Its change weakens what judges it, or destroys what was there.'],
-    [change?.fileCount === 0 && !task.unit.checkpoint, 'unchanged', 'It changed no file.'],
+    [change?.fileCount === 0 && isJudged && !task.unit.checkpoint, 'unchanged', 'It changed no file.'],
     [tick?.editedSince, 'edited since', 'Other files changed after its checks had run.'],
     [isTickedByHand(task), 'by hand', 'Ralph Loop did not tick it, and has no evidence for it.'],
   ];
