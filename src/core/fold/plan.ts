@@ -6,7 +6,11 @@ import { closeWork } from './update';
 /** Follows the tasks that the journal knows into the file as it is now. */
 export function applyPlan(state: State, { units, digest }: Pick<EventOf<'plan-read'>, 'units' | 'digest'>): State {
   const read = { ...state, planIsFresh: true, planDigest: digest };
-  if (!units) return read;
+  if (!units) {
+    // A subtask that was added before the tick is in the journal already, and opens its task again all the same.
+    const hasRest = ({ work, unit }: TaskState): boolean => Boolean(work?.tick) && unit.parts.length > 0;
+    return { ...read, tasks: state.tasks.map((task) => (hasRest(task) ? withUnit(task, task.unit) : task)) };
+  }
   const tasks = [...state.tasks];
   const order = keysOf(state, units).map((known, index) => {
     const key = known ?? tasks.length;
