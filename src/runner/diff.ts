@@ -19,7 +19,7 @@ export async function treesOfChange(
   const work = standingWork(task) ?? worksOf(task).at(-1);
   if (!work?.attempts.some(({ agents }) => agents.length > 0)) return null;
   const change = changeOf(work);
-  if (change && !(await treeExists(store.root, change.base))) {
+  if (change && !(await treeExists(store.root, change.base, change.tree))) {
     throw new UserError('not-now', {
       problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
       nextStep: 'An earlier summary.html has its diff.',

@@ -21,7 +21,7 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   if (work && work === task.work && !work.tick && !work.side) await session.requireBranchOf(key);
   // What is in a worktree only has to be forgotten.
   const change = work && !work.side ? changeOf(work) : null;
-  if (change && !(await treeExists(repository.root, change.base))) {
+  if (change && !(await treeExists(repository.root, change.base, change.tree))) {
     throw new UserError('not-now', {
       problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
       nextStep: 'Take it back with git, or untick it with "ralph-loop reopen".',

@@ -87,7 +87,7 @@ export function zeroEnded(fields: readonly string[]): string {
 
 function gitFailed(args: string[], detail: string): UserError {
   const isWrite =
-    /no space left|quota exceeded|file too large|read-only file system|unable to write|insufficient permission/i.test(
+    /no space left|quota exceeded|file too large|SIGXFSZ|read-only file system|unable to write|insufficient permission/i.test(
       detail,
     );
   return new UserError(isWrite ? 'write-failed' : 'git-failed', {

@@ -121,7 +121,8 @@ export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0);
 }
 
-/** Snapshots are pruned when they are old. */
-export async function treeExists(root: string, tree: Tree): Promise<boolean> {
-  return (await runGit(root, ['cat-file', '-e', tree], { allow: [1, 128] })).code === 0;
+/** Whether each of these is still there. Snapshots are pruned when they are old, unless a commit has the same files. */
+export async function treeExists(root: string, ...trees: Tree[]): Promise<boolean> {
+  const input = trees.map((tree) => `${tree}\n`).join('');
+  return !(await git(root, ['cat-file', '--batch-check'], { input })).includes(' missing');
 }
