@@ -6,6 +6,7 @@ import { Repository } from './repository.mjs';
 export { until } from './processes.mjs';
 export { CHECK, CLI, DONE, plainTasks, SPEC, TASKS } from './project.mjs';
 export * from './steps.mjs';
+export * from './wrappers.mjs';
 
 export const projectWith = (options?) => forThisTest(new Project(options));
 export const repositoryWith = (options?) => forThisTest(new Repository(options));
