@@ -1,0 +1,116 @@
+// The promises, checked against what really happened in the world, and never against the fold's own account of it.
+import assert from 'node:assert/strict';
+import { FOREIGN, treeOf } from './world.mjs';
+
+export class Ledger {
+  /** By task: who has approved its present work. A tick uses that up. */
+  #approvals = new Map();
+  #failures = new Map();
+  #lastCheck = null;
+  #builders = 0;
+  #agents = 0;
+  #mayBeRed = false;
+  #hasConsent = false;
+  #criticApproves = false;
+  /** How often each kind of thing happened, to show that the simulation reaches it. */
+  seen;
+
+  constructor(world, scenario, seen) {
+    Object.assign(this, { world, scenario, seen });
+  }
+
+  note(what) {
+    this.seen[what] = (this.seen[what] ?? 0) + 1;
+  }
+
+  runStarted({ allowRed }) {
+    this.#builders = this.#agents = 0;
+    this.#failures.clear();
+    this.#mayBeRed ||= allowRed;
+  }
+
+  agentStarted() {
+    assert(++this.#agents <= this.scenario.settings.jobs + 1, 'More agents run than there are jobs.');
+  }
+
+  agentEnded() {
+    this.#agents--;
+  }
+
+  builderStarted(name) {
+    const { maxAttempts } = this.scenario.settings;
+    assert(!this.world.box(name).done, `Task ${name} is built again after its tick.`);
+    assert(!this.#approvals.has(name), `Task ${name} is built again although its approval stands.`);
+    assert((this.#failures.get(name) ?? 0) < maxAttempts, `Task ${name} gets more than ${maxAttempts} attempts.`);
+    this.#criticApproves = false;
+  }
+
+  builderCounted() {
+    const limit = this.scenario.settings.maxIterations;
+    assert(++this.#builders <= (limit ?? Infinity), `More than ${limit} builders ran.`);
+  }
+
+  attemptFailed(name) {
+    this.#failures.set(name, (this.#failures.get(name) ?? 0) + 1);
+  }
+
+  approved(name, by, force = false) {
+    assert(!(by === 'person' && this.#approvals.get(name)?.person), "The person's verdict counted twice.");
+    this.#approvals.set(name, { ...this.#approvals.get(name), [by]: true, ...(by === 'person' && { force }) });
+  }
+
+  /** Something has happened that rightly takes an approval away. */
+  overtaken(name, { grantsAttempts = false } = {}) {
+    this.#approvals.delete(name);
+    if (grantsAttempts) this.#failures.delete(name);
+  }
+
+  approvalRefused(name) {
+    const { reviewer } = this.#approvals.get(name) ?? {};
+    if (reviewer) this.#approvals.set(name, { reviewer });
+    else this.#approvals.delete(name);
+  }
+
+  consented() {
+    this.#hasConsent = true;
+  }
+
+  checked(command, files, { passes, inMain, isBeforeScout }) {
+    assert(command !== FOREIGN || this.#hasConsent, 'A command ran that the person had not agreed to.');
+    if (inMain) this.#lastCheck = { command, passes, files: { ...files } };
+    if (isBeforeScout && !passes) this.#mayBeRed = true;
+  }
+
+  /** The runner is about to tick. `own` are the files of the task's change. */
+  ticking(name, own, { mode, hasAttempt }) {
+    const { reviewer, person, force } = this.#approvals.get(name) ?? {};
+    const { files: checked, passes } = this.#lastCheck ?? {};
+    assert(checked, `Task ${name} is ticked with no check in the main tree.`);
+    assert(passes || force || this.#mayBeRed, `Task ${name} is ticked on red checks.`);
+    for (const [path, text] of Object.entries(own))
+      assert.equal(checked[path], text, `Task ${name} is ticked on a version of ${path} that was never checked.`);
+    if (hasAttempt) {
+      assert(person || reviewer || !this.scenario.settings.reviewer, `Task ${name} is ticked with no approval.`);
+      assert(person || mode === 'auto', `Task ${name} is ticked in manual mode without the person.`);
+    } else assert(this.world.box(name).checkpoint && passes, `Task ${name} is ticked with no work done.`);
+  }
+
+  ticked(name) {
+    this.overtaken(name, { grantsAttempts: true });
+  }
+
+  critic(approves) {
+    this.#criticApproves = approves;
+  }
+
+  done() {
+    assert(
+      this.world.boxes.every(({ done }) => done),
+      'DONE with an open task.',
+    );
+    assert(this.#lastCheck.passes, `DONE with red checks on ${treeOf(this.#lastCheck.files)}.`);
+    if (!this.scenario.isScout) return;
+    assert.equal(this.#lastCheck.command, 'test', 'DONE on a narrow verification.');
+    assert(this.#criticApproves, "DONE without the Critic's approval.");
+  }
+}

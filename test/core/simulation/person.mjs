@@ -1,0 +1,37 @@
+// What a person does, at any moment, whether or not it makes sense then.
+import { scoutQuestionOf } from '../../../src/core/scout/candidates';
+import { isAwaitingReview, isUnfinished } from '../../../src/core/tasks';
+
+export function whim(sim) {
+  const { world } = sim;
+  const task = world.pick(undefined, undefined, '1', '2', '3');
+  return world.pick(
+    { type: 'approve', force: false, task },
+    { type: 'approve', force: false, task },
+    { type: 'approve', force: true, task },
+    { type: 'approve', force: false, candidates: [2, 1] },
+    { type: 'reject', feedback: 'Again.', remember: false, task },
+    { type: 'reject', feedback: 'Stale.', remember: false, task, attempt: 1 },
+    { type: 'skip', keep: false, task },
+    { type: 'skip', keep: true, task },
+    { type: 'undo', task },
+    { type: 'reopen', task: task ?? '1', feedback: 'Not good.' },
+    { type: 'note', text: 'Mind this.' },
+    { type: 'mode', mode: world.pick('auto', 'manual') },
+    { type: 'pause' },
+    { type: 'resume' },
+    { type: 'stop' },
+    { type: 'edit', path: world.pick('notes', '1', 'shared') },
+  );
+}
+
+/** What gets a waiting or an ended run going again. */
+export function remedy({ state }) {
+  const question = scoutQuestionOf(state);
+  const waiting = state.tasks.find((task) => isUnfinished(state, task) && isAwaitingReview(task.work));
+  if (state.run.pause && !state.run.end) return { type: 'resume' };
+  if (question && question.kind !== 'question') return { type: 'approve', force: false };
+  if (!waiting) return null;
+  const wasRefused = waiting.work.attempts.at(-1).verdicts.some(({ by }) => by === 'person');
+  return wasRefused ? { type: 'reject', feedback: 'Mend it.', remember: false } : { type: 'approve', force: false };
+}

@@ -1,0 +1,190 @@
+// Drives the real `decide`, fold, dock and `obey` through one scenario: many runs, with crashes and a person in between.
+import assert from 'node:assert/strict';
+import { decide, decideAlone, laneOf, leftOver } from '../../../src/core/decide';
+import { dock } from '../../../src/core/dock';
+import { isUserError } from '../../../src/core/errors';
+import { apply } from '../../../src/core/fold';
+import { obey } from '../../../src/core/obey';
+import { DEFAULT_SETTINGS } from '../../../src/core/settings';
+import { EMPTY_STATE } from '../../../src/core/state';
+import { statusOf } from '../../../src/core/status';
+import { isOpen } from '../../../src/core/tasks';
+import { Ledger } from './ledger.mjs';
+import { remedy, whim } from './person.mjs';
+import { perform, readPlan, startUndo } from './steps.mjs';
+import { filesOf, treeOf, World } from './world.mjs';
+
+export const CORE = { decide, apply, dock };
+
+const MAX_TURNS_PER_RUN = 3000;
+const MAX_CALM_RUNS = 25;
+
+/** `core` may have a planted bug. `seen` counts what happened. */
+export function simulate(scenario, core, seen) {
+  const sim = new Simulation(scenario, core, seen);
+  if (scenario.isScout) sim.record({ type: 'scout-opened', goal: 'Make it better' });
+  for (let calmRuns = 0; !sim.isFinished(); calmRuns += Number(sim.world.isCalm)) {
+    assert(calmRuns < MAX_CALM_RUNS, `Everyone behaves, and it does not finish: ${sim.state.run?.end?.reason}`);
+    sim.run();
+    const command = sim.world.rarely(2) ? whim(sim) : sim.state.run.end && remedy(sim);
+    if (command) sim.commandAlone(command);
+  }
+  if (sim.journal.length % 10 === 0) assert.deepEqual(statusOf(sim.replayed(), false), statusOf(sim.state, false));
+}
+
+class Simulation {
+  state = EMPTY_STATE;
+  journal = [];
+  isLive = false;
+  /** By task: the files as they were when last looked at. */
+  observed = new Map();
+  /** The tasks whose checks were red, or whose files moved, since their latest builder began. */
+  redSince = new Set();
+
+  constructor(scenario, core, seen) {
+    const world = new World(scenario);
+    Object.assign(this, { scenario, core, world, ledger: new Ledger(world, scenario, seen) });
+  }
+
+  isFinished() {
+    const { run, scout, intent } = this.state;
+    if (!run?.end || run.superseded || intent) return false;
+    return (run.end.outcome === 'complete' && !this.state.tasks.some(isOpen)) || scout?.chosen?.length === 0;
+  }
+
+  replayed() {
+    return JSON.parse(JSON.stringify(this.journal)).reduce(this.core.apply, EMPTY_STATE);
+  }
+
+  record(newEvent) {
+    const event = { ...newEvent, at: this.world.now() };
+    this.state = this.core.apply(this.state, event);
+    this.journal.push(event);
+    this.#account(event);
+  }
+
+  #account({ type, task, outcome, done, block, by, approved, force }) {
+    const { ledger } = this;
+    const name = this.state.tasks[task]?.unit.name;
+    ledger.note([type, outcome ?? block?.kind ?? []].flat().join(' '));
+    if (type === 'run-ended' && done) ledger.done();
+    if (type === 'consent-given') ledger.consented();
+    if (type === 'approval-refused') ledger.approvalRefused(name);
+    if (type === 'task-ticked') ledger.ticked(name);
+    if (type === 'attempt-started') this.redSince.delete(name);
+    if (type === 'attempt-failed') ledger.attemptFailed(name);
+    // A failure takes an approval away only if the world gave a cause. A new run may follow any block.
+    if ((type === 'attempt-failed' && this.redSince.has(name)) || type === 'task-blocked') ledger.overtaken(name);
+    if (type === 'verdict' && by === 'person' && approved) ledger.approved(name, 'person', force);
+    const isSentBack = type === 'verdict' && by === 'person' && !approved;
+    if (isSentBack || ['task-undone', 'task-skipped', 'task-recalled', 'task-reopened'].includes(type))
+      ledger.overtaken(name, { grantsAttempts: true });
+    if (type === 'task-landed') this.redSince.add(name);
+  }
+
+  task(key) {
+    const { unit, work } = this.state.tasks[key];
+    const attempt = work?.attempts.at(-1);
+    const files = () => {
+      const { side } = this.state.tasks[key].work;
+      if (!side) return this.world.main;
+      const worktree = this.world.worktrees.get(side.slot);
+      assert.equal(worktree.owner, key, 'Two tasks share a worktree.');
+      return worktree.files;
+    };
+    return { name: unit.name, work, attempt, at: { task: key, attempt: attempt?.number }, files };
+  }
+
+  #finish(next) {
+    for (let step = next(this.state), turns = 0; step; step = next(this.state)) {
+      assert(++turns < 100, 'A command does not end.');
+      this.modeAtDecision = this.state.run?.settings.mode;
+      Array.from(perform(this, step));
+    }
+  }
+
+  #start() {
+    const { world, scenario, state } = this;
+    this.#finish((now) => (leftOver(now)?.intent?.type === 'tick' ? null : leftOver(now)));
+    // In the end the person mends what is red, and takes up what they skipped.
+    if (world.isCalm && state.run?.end?.outcome === 'blocked') {
+      const mended = Object.entries(world.main).map(([path, text]) => [path, text.replace(/^(red|clash)/, 'good')]);
+      world.main = Object.fromEntries(mended);
+    }
+    const skipped = world.isCalm ? this.state.tasks.find((task) => task.skipped && isOpen(task)) : undefined;
+    const settings = { ...DEFAULT_SETTINGS, ...scenario.settings, allowRed: world.rarely(10) };
+    const tree = treeOf(world.main);
+    readPlan(this);
+    this.record({ type: 'run-started', settings, only: skipped?.key ?? null, until: null, tree, head: tree });
+    this.ledger.runStarted(settings);
+  }
+
+  /** Until the run ends, or crashes. */
+  run() {
+    const { world, core } = this;
+    const busy = new Map();
+    const underWay = new Map();
+    this.#start();
+    this.isLive = true;
+    for (let turns = 0; !this.state.run.end; turns++) {
+      assert(turns < MAX_TURNS_PER_RUN, 'The run does not end.');
+      const mishap = world.rarely(25) ? world.pick('person', 'person', 'crash') : null;
+      if (mishap === 'crash') {
+        this.ledger.note('crash');
+        break;
+      }
+      if (mishap) this.#command(whim(this), busy.has('main') ? 'busy' : 'idle');
+      const step = core.decide(this.state, busy);
+      if (step.type === 'record') this.record(step.event);
+      else if (step.type !== 'wait') {
+        const lane = laneOf(this.state, step);
+        assert(!busy.has(lane), `Two steps run in one tree: ${busy.get(lane)?.type} and ${step.type}.`);
+        if (step.type === 'start-tick') this.modeAtDecision = this.state.run.settings.mode;
+        busy.set(lane, step);
+        underWay.set(lane, perform(this, step));
+      } else if (busy.size > 0) {
+        const lane = busy.size > 1 ? world.pick(...busy.keys()) : [...busy.keys()][0];
+        if (underWay.get(lane).next().done) busy.delete(lane);
+      } else if (step.until !== null) {
+        world.clockMs = Math.max(world.clockMs, Date.parse(step.until));
+        this.record({ type: 'wait-ended' });
+      } else {
+        const command = world.rarely(3) ? whim(this) : remedy(this);
+        assert(command, 'The run waits, and nothing that a person could say is awaited.');
+        this.#command(command, 'idle');
+      }
+    }
+    assert(!this.state.run.end || busy.size === 0, 'The run ended with a step under way.');
+    this.isLive = false;
+  }
+
+  commandAlone(command) {
+    this.#finish(leftOver);
+    readPlan(this);
+    // An approval that a crash cut short gives way to what the person says now.
+    for (const { key, work } of this.state.tasks) {
+      const attempt = work?.attempts.at(-1);
+      if (attempt?.approval) this.record({ type: 'approval-refused', task: key, attempt: attempt.number, reason: '' });
+    }
+    this.#finish(decideAlone);
+    this.#command(command, 'none');
+    this.#finish(decideAlone);
+  }
+
+  /** People click twice. */
+  #command(command, runner) {
+    if (command.type === 'edit') {
+      this.world.main = { ...filesOf(treeOf(this.world.main)), [command.path]: this.world.fresh('good') };
+      return;
+    }
+    for (let clicks = command.type === 'approve' ? 2 : 1; clicks > 0; clicks--) {
+      try {
+        const { events, task, undo } = obey(this.state, command, runner);
+        for (const event of events) this.record(event);
+        if (undo) startUndo(this, task, undo.skip);
+      } catch (error) {
+        if (!isUserError(error)) throw error;
+      }
+    }
+  }
+}

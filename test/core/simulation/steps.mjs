@@ -1,0 +1,157 @@
+// The runner's steps, on the simulated world. They write the events that the real ones write, in the same order.
+import assert from 'node:assert/strict';
+import { runningScoutAgent } from '../../../src/core/scout/candidates';
+import { INTERRUPTED } from '../../../src/core/state';
+import { agentOn, attemptsOf, changeOf, isWorkable, standingWork } from '../../../src/core/tasks';
+import { build, consult, review } from './agents.mjs';
+import { CHECK, differing, filesOf, isGreen, merged, treeOf } from './world.mjs';
+
+export function* perform(sim, step) {
+  yield;
+  yield* STEPS[step.type](sim, step) ?? [];
+}
+
+export function readPlan(sim) {
+  sim.record({ type: 'plan-read', digest: '', units: sim.world.units() });
+}
+
+/** By path: what each file was before the task's builders, or its landing, first changed it. */
+function ownFiles({ attempts, landing }) {
+  const builders = attempts
+    .flatMap(({ agents }) => agents)
+    .filter(({ role, inWorktree }) => role === 'builder' && !(landing && inWorktree));
+  const spans = [
+    ...(landing ? [[landing.from, landing.to]] : []),
+    ...builders.map(({ tree, end }) => [tree, end.tree]),
+  ];
+  const own = new Map();
+  for (const [from, to] of spans)
+    for (const path of differing(from, to)) if (!own.has(path)) own.set(path, filesOf(from)[path]);
+  return own;
+}
+
+export function startUndo(sim, key, skip) {
+  const work = standingWork(sim.state.tasks[key]);
+  const change = work && !work.side && changeOf(work);
+  const from = treeOf(sim.world.main);
+  const to = change ? merged(from, change.tree, change.base) : from;
+  if (to !== null) sim.record({ type: 'undo-started', task: key, from, to, skip });
+}
+
+const STEPS = {
+  record: (sim, { event }) => sim.record(event),
+  'read-plan': readPlan,
+  'withdraw-lessons': (sim) => sim.record({ type: 'lessons-withdrawn' }),
+  build: (sim, { task }) => build(sim, task),
+  review: (sim, { task }) => review(sim, task),
+  consult: (sim, { role }) => consult(sim, role),
+
+  'start-task'(sim, { task: key, slot }) {
+    const { world, state } = sim;
+    if (!isWorkable(state.tasks[key])) return;
+    const side = slot === undefined ? {} : { side: { slot, tree: treeOf(world.main) } };
+    if (slot !== undefined) {
+      assert(state.tasks[key].unit.independence, 'A task that is not independent went to a worktree.');
+      world.worktrees.set(slot, { owner: key, files: { ...world.main } });
+    }
+    sim.record({ type: 'task-started', task: key, branch: 'main', text: '', ...side });
+  },
+
+  'prepare-worktree'(sim, { task }) {
+    if (sim.world.rarely(15)) sim.record({ type: 'task-recalled', task, reason: 'No set-up.' });
+    else sim.record({ type: 'worktree-prepared', task });
+  },
+
+  'start-attempt'(sim, { task: key }) {
+    const attempt = attemptsOf(sim.state.tasks[key]).length + 1;
+    sim.record({ type: 'attempt-started', task: key, attempt, tree: treeOf(sim.task(key).files()), text: '' });
+  },
+
+  measure(sim, { task: key }) {
+    const { at, work, attempt } = sim.task(key);
+    const { tree } = attempt;
+    const earlier = Object.entries({ ...filesOf(tree), ...Object.fromEntries(ownFiles(work)) });
+    const base = treeOf(Object.fromEntries(earlier.filter(([, text]) => text !== undefined)));
+    const files = differing(base, tree).map((path) => ({ path, status: 'modified', added: 1, removed: 1 }));
+    const cheats = files.some(({ path }) => path === 'tests') && filesOf(tree).tests;
+    const flags = cheats ? [{ kind: 'test-skipped', path: 'tests', message: 'Skipped', named: false }] : [];
+    const change = { base, tree, files, fileCount: files.length, flags, editedTests: [], outside: [] };
+    sim.record({ type: 'change-measured', ...at, change });
+  },
+
+  *check(sim, { purpose, task }) {
+    const own = purpose === 'attempt' ? sim.task(task) : null;
+    const command = own?.attempt.plan?.verify ?? CHECK;
+    sim.record({ type: 'checks-started', purpose, task, commands: [command] });
+    yield;
+    if (sim.state.run.stop && !sim.state.run.end && sim.isLive) return;
+    const files = own?.files() ?? sim.world.main;
+    // A narrow verification sees only the task's own file.
+    const passes = isGreen(command === CHECK ? files : { own: files[own.name] ?? '' });
+    const isBeforeScout = sim.state.scout?.findings === null;
+    sim.ledger.checked(command, files, { passes, inMain: files === sim.world.main, isBeforeScout });
+    if (own && !passes) sim.redSince.add(own.name);
+    const status = passes ? 'green' : 'red';
+    const results = [{ command, detected: false, status, exitCode: 0, durationMs: 1, output: treeOf(files), log: '' }];
+    sim.record({ type: 'checks-ended', purpose, task, tree: treeOf(files), results, wrote: [] });
+  },
+
+  observe(sim, { task: key }) {
+    const { at, work, attempt, files, name } = sim.task(key);
+    const tree = treeOf(files());
+    const paths = differing(attempt.tree, tree);
+    const moved = paths.some((path) => ownFiles(work).has(path)) ? 'own' : paths.length > 0 ? 'other' : null;
+    if (moved === 'own') sim.redSince.add(name);
+    sim.observed.set(key, { ...files() });
+    sim.record({ type: 'tree-observed', ...at, tree, moved });
+  },
+
+  'start-landing'(sim, { task }) {
+    if (sim.state.intent) return;
+    const { base, tree } = changeOf(sim.task(task).work);
+    const from = treeOf(sim.world.main);
+    const to = merged(from, base, tree);
+    sim.record(
+      to === null ? { type: 'task-recalled', task, reason: 'Conflict.' } : { type: 'landing-started', task, from, to },
+    );
+  },
+
+  'start-tick'(sim, { task: key }) {
+    if (sim.state.intent) return;
+    const { name, work, attempt } = sim.task(key);
+    assert(!work.side, `Task ${name} is ticked while its change is in a worktree.`);
+    const seen = sim.observed.get(key) ?? {};
+    const own = Object.fromEntries([...ownFiles(work).keys()].map((path) => [path, seen[path]]));
+    sim.ledger.ticking(name, own, { mode: sim.modeAtDecision, hasAttempt: attempt !== undefined });
+    sim.record({ type: 'tick-started', task: key, boxes: work.parts, left: [] });
+  },
+
+  *'carry-out'(sim, { intent }) {
+    const { world } = sim;
+    const { type, task, from, to } = intent;
+    const box = world.box(sim.state.tasks[task].unit.name);
+    if (from) world.main = filesOf(merged(treeOf(world.main), from, to) ?? treeOf(world.main));
+    if (type !== 'land') box.done = type === 'tick';
+    yield;
+    const done = { tick: 'task-ticked', land: 'task-landed', undo: 'task-undone', reopen: 'task-reopened' }[type];
+    sim.record({ type: done, task, commit: null, tree: treeOf(world.main) });
+  },
+
+  'recover-agent'(sim, { task: key }) {
+    if (key === null) {
+      sim.record({ type: 'scout-agent-ended', role: runningScoutAgent(sim.state).role, ...INTERRUPTED, moved: [] });
+      return;
+    }
+    const { role } = agentOn(sim.state.tasks[key]).agent;
+    const { at, files } = sim.task(key);
+    sim.record({ type: 'agent-ended', ...at, role, ...INTERRUPTED, tree: role === 'builder' ? treeOf(files()) : null });
+  },
+
+  *'list-candidates'(sim) {
+    const { world } = sim;
+    for (const name of sim.state.scout.chosen.map(String))
+      if (!world.box(name)) world.boxes.push({ name, done: false });
+    yield;
+    sim.record({ type: 'candidates-listed' });
+  },
+};
