@@ -37,7 +37,19 @@ const ASK_THE_USER = wholly(
   /(?:질문|문제)[이가] (?:있으면|생기면) 사용자에게 .{1,10}/u,
 );
 
-/** Whether every clause of the task is a checkpoint's label, a demand that tests pass or Kiro's stock line. */
+// Tests that exist are among "all tests" already. New ones would have to be written.
+const EXISTING_ONES_TOO = wholly(
+  /including (?:all |the )*(?:pre-?)?existing (?:ones|tests)(?: (?:in|of) \S+)?/u,
+  /y compris (?:les tests|ceux) (?:déjà )?existants(?: (?:dans|de) \S+)?/u,
+  /(?:inclusive|incluindo) os (?:testes )?(?:já )?existentes(?: (?:em|de) \S+)?/u,
+  /(?:incluidas|incluyendo) las (?:pruebas )?(?:ya )?existentes(?: (?:en|de) \S+)?/u,
+  /既存のテスト[をも]含(?:む|めて?)|包括(?:现有|已有)的?测试|기존 테스트를? 포함(?:하여)?/u,
+);
+
+/** A line such as "→ Agent: kiro" says who or when, and asks for nothing. */
+const BOOKKEEPING = /^[→_ ]*(?:agent|owner|assignee|assigned to|priority|estimate) ?: ?@?[\w.-]+_?$/i;
+
+/** Whether every clause of the task is a checkpoint's label, a demand that tests pass or an aside that adds no work. */
 export function isCheckpoint(title: string, details: readonly SourceLine[]): boolean {
   const heading = clausesOf(title);
   const isLabelled = heading.some((clause) => LABEL.test(clause));
@@ -45,20 +57,24 @@ export function isCheckpoint(title: string, details: readonly SourceLine[]): boo
     LABEL.test(clause) ||
     TESTS_PASS.test(clause) ||
     (isLabelled && SOME_TESTS_PASS.test(clause) && !ASKS_FOR_MORE.test(clause));
+  const isAside = (clause: string): boolean => ASK_THE_USER.test(clause) || EXISTING_ONES_TOO.test(clause);
   const isStock = (clause: string): boolean =>
-    isAboutTests(clause) || ASK_THE_USER.test(clause) || clause.split(' and ').every(isAboutTests);
+    isAboutTests(clause) || isAside(clause) || clause.split(' and ').every(isAboutTests);
   return (
-    heading.length > 0 &&
-    !heading.every((clause) => ASK_THE_USER.test(clause)) &&
+    !heading.every(isAside) &&
     heading.every(isStock) &&
-    details.every(({ text }) => isCitationLine(text) || clausesOf(text).every(isStock))
+    details.every(
+      ({ text }) => isCitationLine(text) || BOOKKEEPING.test(plain(text).trim()) || clausesOf(text).every(isStock),
+    )
   );
 }
 
+/** The dots of a name in backticks end no clause. */
 function clausesOf(text: string): string[] {
   return plain(text)
+    .replace(/`[^` ]+`/g, '`name`')
     .replace(/\[(?:P|US\d+)\]|\(P\)/g, '')
-    .split(/[,.;:!，。、；：—–]| - /)
+    .split(/[,.;:!()，。、；：（）—–]| - /)
     .map((clause) => clause.trim())
     .filter((clause) => /[\p{L}\d]/u.test(clause));
 }
