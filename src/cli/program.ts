@@ -108,6 +108,7 @@ function buildProgram(exit: (code: number) => void): Command {
   program
     .command('demo')
     .description('run a sample spec with a scripted agent')
+    .option('--scout', 'show the Scout loop, which finds and fixes a bug in the sample')
     .option('--setup <folder>', 'only write the sample project into this empty folder')
     .action(async (options: DemoOptions) => exit(await (await import('./commands/demo')).demo(options, runCli)));
   program

@@ -14,3 +14,11 @@ export async function callTool(name: string, input: Record<string, unknown>): Pr
     await client.close();
   }
 }
+
+export function giveVerdict(approved: boolean, feedback: string): Promise<void> {
+  return callTool('ralph_loop_dock', { approved, feedback });
+}
+
+export function askPerson(question: string): Promise<void> {
+  return giveVerdict(false, `BLOCKED: ${question}`);
+}

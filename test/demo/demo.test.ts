@@ -6,12 +6,14 @@ import { run, sandbox } from './sandbox';
 const CLI = path.resolve('dist/cli.js');
 const SPEC = '.kiro/specs/split-the-bill';
 
-async function sample({ hasNode = true } = {}) {
+async function sample({ hasNode = true, flags = [] as string[] } = {}) {
   const { home, env } = sandbox();
   if (!hasNode) fs.rmSync(path.join(env.PATH, 'node'));
   const root = path.join(home, 'sample');
-  expect(await run(process.execPath, [CLI, 'demo', '--setup', root], { cwd: home, env })).toMatchObject({ code: 0 });
+  const { code, output } = await run(process.execPath, [CLI, 'demo', ...flags, '--setup', root], { cwd: home, env });
+  expect(code, output).toBe(0);
   return {
+    setupOutput: output,
     root,
     cli: (...args: string[]) => run(process.execPath, [CLI, ...args], { cwd: root, env }),
     read: (file: string) => fs.readFileSync(path.join(root, file), 'utf8'),
@@ -58,6 +60,43 @@ test.each([
   expect(output).toContain('a script');
   expect(read(`${SPEC}/tasks.md`)).not.toContain('[x]');
   expect(read(file)).toBe(content);
+});
+
+const GOAL = 'Make refunds print correctly';
+
+test('"demo --scout" takes a goal through every role, with a narrowed check, and defers a candidate', async () => {
+  const { home, env } = sandbox();
+  fs.rmSync(path.join(env.PATH, 'node'));
+
+  const { code, output } = await run(process.execPath, [CLI, 'demo', '--scout'], { cwd: home, env });
+
+  expect(code, output).toBe(0);
+  expect(output).toMatch(/\nScout [^]*\nPlanner [^]*Wrote src\/money\.js[^]*by the reviewer[^]*\nCritic /);
+  expect(output).toMatch(/Iteration 1: .* test\/refund\.test\.js \(green/);
+  expect(output).toContain('(MEDIUM): deferred');
+  expect(output).toMatch(/\n<promise>DONE<\/promise>\n$/);
+});
+
+test('the command that "--scout --setup" names fixes a real bug, and finds nothing the second time', async () => {
+  const { root, cli, setupOutput } = await sample({ flags: ['--scout'] });
+  const script = 'import("./src/money.js").then(({ formatMoney }) => console.log(formatMoney(-250)))';
+  const refund = async () => (await run(process.execPath, ['-e', script], { cwd: root })).output;
+  expect(setupOutput).toContain(`ralph-loop scout "${GOAL}"`);
+  expect(await refund()).toBe('-3.-50\n');
+
+  expect(await cli('scout', GOAL)).toMatchObject({ code: 0 });
+
+  expect(await refund()).toBe('-2.50\n');
+  expect(await cli('scout', GOAL)).toEqual({ code: 0, output: expect.stringContaining('nothing was changed') });
+});
+
+test('the script does not pretend to scout for another goal', async () => {
+  const { cli } = await sample();
+
+  const { code, output } = await cli('scout', `${GOAL} in yen`);
+
+  expect(code, output).toBe(3);
+  expect(output).toContain('is a script');
 });
 
 test.each(['.', 'README.md'])('the sample is not written over %s', async (target) => {

@@ -8,16 +8,24 @@ import { print } from '../output/print';
 
 export interface DemoOptions {
   setup?: string;
+  scout?: boolean;
 }
+
+/** The one goal that the demo's agent has lines for. */
+const GOAL = 'Make refunds print correctly';
 
 /** The sample project, as the package ships it. A leading underscore stands for a dot, which packagers would drop. */
 const SAMPLE = path.join(__dirname, 'demo-project');
 
-export async function demo({ setup }: DemoOptions, runCli: (args: string[]) => Promise<number>): Promise<number> {
+export async function demo(
+  { setup, scout }: DemoOptions,
+  runCli: (args: string[]) => Promise<number>,
+): Promise<number> {
   const folder = setup === undefined ? fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-demo-')) : path.resolve(setup);
   await writeSample(folder);
   if (setup !== undefined) {
-    print(`The demo project is in ${folder}. Run "ralph-loop run" there.`);
+    const next = scout ? `Run this there:\n\n  ralph-loop scout "${GOAL}"` : 'Run "ralph-loop run" there.';
+    print(`The demo project is in ${folder}. ${next}`);
     return 0;
   }
   print([
@@ -26,7 +34,7 @@ export async function demo({ setup }: DemoOptions, runCli: (args: string[]) => P
   ]);
   print(['dim', `The project is in ${folder}\n`]);
   process.chdir(folder);
-  return runCli(['run']);
+  return runCli(scout ? ['scout', GOAL] : ['run']);
 }
 
 async function writeSample(folder: string): Promise<void> {
