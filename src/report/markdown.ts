@@ -4,6 +4,7 @@ import { codeSpan, inertLine, oneLine, splitCodeSpans } from './inert';
 import type { ReportInput } from './input';
 import { reportOf } from './model';
 import type { AttemptReport, CheckReport, CriterionReport, Report, TaskReport } from './model/types';
+import type { Item } from './scout/outputs';
 import * as wording from './wording';
 
 /** GitHub takes 65,536 characters, and the person may want to add some. */
@@ -19,31 +20,33 @@ interface Section {
 export function renderMarkdown(input: ReportInput): string {
   const report = reportOf(input);
   const opening = openingOf(report);
-  const sections = [concerns, tasks, requirements, evidence, lessons]
-    .map((section) => section(report))
+  const sections = [concerns, scoutOutputs, tasks, requirements, evidence, lessons]
+    .flatMap((section) => section(report))
     .filter(({ items }) => items.length > 0);
   return `${[opening, ...fitted(sections, MAX_LENGTH - opening.length)].join('\n\n')}\n`;
 }
 
 function openingOf(report: Report): string {
-  const { totals, spend, agents } = report;
+  const { totals, spend, agents, scout } = report;
   const nextStep = wording.nextStepOf(report);
+  const sideBySide = wording.sideBySideText(report);
   const facts = [
     count(totals.attempts, 'attempt'),
     `files changed: ${wording.filesText(report)} (+${totals.linesAdded} −${totals.linesRemoved})`,
-    `time: ${duration(totals.elapsedMs)}`,
+    `time: ${duration(totals.wallMs)}${sideBySide ? ` (${sideBySide})` : ''}`,
     `tokens: ${wording.tokensText(spend.total)}`,
     `cost: ${wording.costText(spend.total)}`,
   ];
   const reviewers = agents.reviewer.length > 0 ? `, reviewed by ${text(agents.reviewer.join(', '))}` : '';
   const builders = agents.builder.length > 0 ? ` Built by ${text(agents.builder.join(', '))}${reviewers}.` : '';
   return [
-    `## ${text(report.spec.name)}`,
-    `**${wording.STATES[report.state].text}.** ${wording.headlineOf(report)}`,
+    `## ${text(scout ? 'Scout loop' : report.spec.name)}`,
+    scout && `**Goal:** ${text(scout.goal, 2000)}`,
+    `**${wording.stateLabel(report).text}.** ${wording.headlineOf(report)}`,
     report.reason && `> ${text(report.reason, 2000)}`,
     nextStep && `**Next step:** ${text(nextStep, 1000)}`,
     totals.startedAt && facts.join(' · '),
-    `Spec: ${code(report.spec.path)}.${builders}`,
+    `${scout ? 'Checklist' : 'Spec'}: ${code(report.spec.path)}.${builders}`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -56,6 +59,18 @@ function concerns(report: Report): Section {
     .map((task) => `- **${wording.concernLabel(task).text}:** ${titleOf(task)}. ${text(task.concerns.join(' '), 600)}`);
   if (uncited.length > 0) items.unshift(`- **Criteria that no task cites:** ${text(uncited.join(', '), 600)}`);
   return { head: '### Needs a look\n', items, foot: '' };
+}
+
+function scoutOutputs({ scout }: Report): Section[] {
+  const itemText = ({ text: line, facts = [], quote, isPrinted }: Item): string => {
+    const words = quote === undefined || isPrinted ? [] : [text(runOn(quote), 1500)];
+    return [`- ${text(line, 600)}`, ...facts.map((fact) => text(fact, 600)), ...words].join('\n  - ');
+  };
+  return (scout?.outputs ?? []).map(({ heading, items }) => ({
+    head: `### ${heading}\n`,
+    items: items.map(itemText),
+    foot: '',
+  }));
 }
 
 function tasks(report: Report): Section {
@@ -106,7 +121,7 @@ function evidence(report: Report): Section {
         task.summary && `> ${text(runOn(task.summary), 500)}\n`,
         task.attempts.length === 0 && task.checks.length > 0 && `- Checks: ${checksText(task.checks)}`,
         ...task.attempts.slice(-10).map(attemptText),
-        `- Files: ${files.join(', ') || 'none'}${more}`,
+        `- Files${task.inWorktree ? ', in its worktree' : ''}: ${files.join(', ') || 'none'}${more}`,
       ]
         .filter(Boolean)
         .join('\n');
@@ -116,19 +131,29 @@ function evidence(report: Report): Section {
 
 function attemptText(attempt: AttemptReport): string {
   const outcome = wording.attemptLabel(attempt).text.toLowerCase();
+  const { plan, failure } = attempt;
+  const fate = wording.fateText(attempt)?.toLowerCase();
   const points = [
-    checksText(attempt.checks),
+    plan && `Target: ${text(plan.target, 400)}`,
+    plan && `Verification: ${plan.verify === null ? 'the full checks' : code(plan.verify)}`,
+    checksText(attempt.checks, attempt),
     ...attempt.flags.slice(0, MAX_FILES).map(({ message }) => `Flagged: ${text(message)}`),
     ...attempt.verdicts.map((verdict) =>
       [wording.verdictLabel(verdict).text, text(verdict.feedback, 400)].filter(Boolean).join(': '),
     ),
+    failure?.kind === 'recalled' && text(failure.feedback, 600),
   ];
-  const head = `- Attempt ${attempt.number}: ${outcome}${attempt.undone ? ', then undone' : ''}`;
+  const head = `- Attempt ${attempt.number}: ${outcome}${fate ? `, then ${fate}` : ''}`;
   return [head, ...points.filter(Boolean)].join('\n  - ');
 }
 
-function checksText(checks: readonly CheckReport[]): string {
-  return checks.map((check) => `${code(check.command)} ${wording.checkLabel(check).text.toLowerCase()}`).join('; ');
+function checksText(checks: readonly CheckReport[], attempt?: AttemptReport): string {
+  const words = (check: CheckReport): (string | null)[] => [
+    code(check.command),
+    wording.checkLabel(check).text.toLowerCase(),
+    wording.placeText(check, attempt),
+  ];
+  return checks.map((check) => words(check).filter(Boolean).join(' ')).join('; ');
 }
 
 function lessons(report: Report): Section {

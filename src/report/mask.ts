@@ -1,4 +1,5 @@
 // People commit and share the reports, so secrets and the paths of this machine are taken out of them.
+import { printable } from './inert';
 import type { Mask } from './input';
 
 const MASKED = '[masked]';
@@ -15,7 +16,9 @@ export function createMask(machine: { root: string; home: string; env: Record<st
     .sort((a, b) => b.path.length - a.path.length)
     .map(({ path, replacement }) => ({ pattern: folderPattern(path), replacement }));
   return (source) => {
-    let text = secrets ? source.replace(secrets, MASKED) : source;
+    // A colour code in the middle of a secret would hide it, and is taken out on the way to the page.
+    let text = printable(source);
+    if (secrets) text = text.replace(secrets, MASKED);
     for (const shape of TOKEN_SHAPES) text = text.replace(shape, MASKED);
     for (const shape of LABELLED_SHAPES) text = text.replace(shape, `$1${MASKED}`);
     for (const { pattern, replacement } of folders) if (pattern) text = text.replace(pattern, replacement);

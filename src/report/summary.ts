@@ -8,23 +8,26 @@ import { Markup, markup } from './page/markup';
 import { concerns, header } from './page/overview';
 import { ICONS } from './page/parts';
 import { requirements } from './page/requirements';
+import { scoutOutputs } from './page/scout';
 import { SCRIPT } from './page/script';
 import { STYLE } from './page/style';
 import { cost, timing } from './page/tables';
 import { taskTree } from './page/tasks';
 import { timeline } from './page/timeline';
-import { STATES } from './wording';
+import { stateLabel } from './wording';
 
 export function renderSummary(input: ReportInput): string {
   const report = reportOf(input);
-  const sections = [concerns, taskTree, requirements, timeline, timing, cost, lessons].map((each) => each(report));
+  const sections = [concerns, scoutOutputs, taskTree, requirements, timeline, timing, cost, lessons].map((each) =>
+    each(report),
+  );
   return markup`<!doctype html>
     <html lang="en">
     <head>
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${new Markup(policy())}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${report.spec.name}: ${STATES[report.state].text} · Ralph Loop</title>
+    <title>${report.spec.name}: ${stateLabel(report).text} · Ralph Loop</title>
     <link rel="icon" href="data:,">
     <style>${new Markup(STYLE)}</style>
     </head>

@@ -1,9 +1,20 @@
 // The words that the page and the pull request's description share.
+import { ROLE_TITLES } from '../core/scout/state';
 import type { Failure, Verdict } from '../core/state';
 import type { RunStatus } from '../core/status';
 import { tokensOf } from '../core/usage';
-import { count } from './format';
-import type { AttemptReport, CheckReport, Coverage, Phase, Report, Spend, Standing, TaskReport } from './model/types';
+import { count, duration } from './format';
+import type {
+  AttemptReport,
+  CheckReport,
+  Coverage,
+  Phase,
+  Report,
+  ScoutReport,
+  Spend,
+  Standing,
+  TaskReport,
+} from './model/types';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'busy' | 'quiet';
 
@@ -14,7 +25,7 @@ export interface Label {
 
 const label = (text: string, tone: Tone): Label => ({ text, tone });
 
-export const STATES: Record<RunStatus, Label> = {
+const STATES: Record<RunStatus, Label> = {
   complete: label('Complete', 'good'),
   idle: label('Not finished', 'quiet'),
   running: label('Running', 'busy'),
@@ -26,6 +37,10 @@ export const STATES: Record<RunStatus, Label> = {
   stopped: label('Stopped', 'warn'),
   interrupted: label('Interrupted', 'bad'),
 };
+
+export function stateLabel({ state, scout }: Report): Label {
+  return state === 'idle' && scout?.stage === 'nothing-to-do' ? label('Nothing to do', 'quiet') : STATES[state];
+}
 
 export const STANDINGS: Record<Standing, Label> = {
   verified: label('Verified', 'good'),
@@ -53,6 +68,7 @@ export const PHASE_NAMES: Record<Phase, string> = {
   checks: 'Checks',
   review: 'Review',
   waiting: 'Waiting',
+  ...ROLE_TITLES,
 };
 
 export const AUTHORS: Record<Verdict['by'] | 'checks', string> = {
@@ -72,28 +88,64 @@ const FAILURES: Record<Failure['kind'], string> = {
   recalled: 'Redone in the main tree',
 };
 
-export function headlineOf({ totals: { tasks, done, verified } }: Report): string {
-  if (tasks === 0) return 'No tasks have been read yet.';
-  const progress = `${done.toLocaleString('en-US')} of ${count(tasks, 'task')} done`;
+export function headlineOf(report: Report): string {
+  const { scout, totals } = report;
+  if (scout) return scoutHeadline(report, scout);
+  return totals.tasks === 0 ? 'No tasks have been read yet.' : progressText(report, 'task');
+}
+
+function scoutHeadline(report: Report, { stage, criticVerdict, deferred }: ScoutReport): string {
+  if (stage === 'scouting') return 'The Scout has not reported yet.';
+  if (stage === 'choosing') return 'The Scout has reported, and no candidate is chosen yet.';
+  const critic = {
+    approved: 'The Critic approves.',
+    rejected: 'The Critic objected, and has not approved since.',
+    none: 'The Critic has not approved yet.',
+  }[criticVerdict ?? 'none'];
+  const lead = stage === 'working' ? `${progressText(report, 'candidate')} ${critic}` : 'Nothing was changed.';
+  return deferred > 0 ? `${lead} ${count(deferred, 'candidate is', 'candidates are')} deferred.` : lead;
+}
+
+function progressText({ totals: { tasks, done, verified } }: Report, noun: string): string {
+  const progress = `${done.toLocaleString('en-US')} of ${count(tasks, noun)} done`;
   if (done === 0) return `${progress}.`;
   const share = verified === 0 ? 'none' : verified < done ? verified.toLocaleString('en-US') : done > 1 ? 'all' : '';
   return `${progress}, ${share && `${share} `}verified by green checks.`;
 }
 
 /** A run that ended with no reason of its own still leaves the reader a way on. */
-export function nextStepOf({ state, nextStep }: Report): string | null {
-  return nextStep ?? (state === 'idle' ? '"ralph-loop run" goes on with the open tasks.' : null);
+export function nextStepOf({ state, nextStep, scout }: Report): string | null {
+  if (nextStep !== null || state !== 'idle' || scout?.stage === 'nothing-to-do') return nextStep;
+  return scout ? '"ralph-loop scout" goes on.' : '"ralph-loop run" goes on with the open tasks.';
+}
+
+/** Null unless tasks ran side by side. */
+export function sideBySideText({ totals: { mostAtOnce, elapsedMs } }: Report): string | null {
+  return mostAtOnce > 1 ? `${duration(elapsedMs)} summed over tasks, up to ${mostAtOnce} at once` : null;
 }
 
 /** For a task that has concerns, where "Verified" would say the opposite of what is meant. */
-export function concernLabel({ standing }: TaskReport): Label {
+export function concernLabel({ standing, inWorktree }: TaskReport): Label {
+  if (inWorktree && standing === 'open') return label('In a worktree', 'warn');
   return standing === 'verified' ? label('Caution', 'warn') : STANDINGS[standing];
 }
 
 export function attemptLabel({ outcome, failure }: AttemptReport): Label {
   if (outcome === 'accepted') return label('Accepted', 'good');
-  if (failure) return label(FAILURES[failure.kind], 'bad');
+  if (failure) return label(FAILURES[failure.kind], outcome === 'recalled' ? 'quiet' : 'bad');
   return outcome === 'blocked' ? label('Blocked', 'bad') : label('Unfinished', 'quiet');
+}
+
+/** What became of its change afterwards, where `attemptLabel` does not say so. */
+export function fateText({ undone, setAside, outcome }: AttemptReport): string | null {
+  if (undone) return 'Undone';
+  return setAside && outcome !== 'recalled' ? 'Set aside' : null;
+}
+
+/** Said only of an attempt that had a worktree. */
+export function placeText(check: CheckReport, attempt?: AttemptReport): string | null {
+  if (check.inWorktree) return 'in its worktree';
+  return attempt?.inWorktree ? 'in the main tree' : null;
 }
 
 export function checkLabel({ status, exitCode, knownRed }: CheckReport): Label {

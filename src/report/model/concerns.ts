@@ -4,9 +4,16 @@ import { changeOf } from '../../core/tasks';
 import { codeSpan } from '../inert';
 import type { CheckReport, Standing } from './types';
 
-export function concernsOf(standing: Standing, work: Work | undefined, checks: readonly CheckReport[]): string[] {
+export function concernsOf(
+  name: string,
+  standing: Standing,
+  work: Work | undefined,
+  checks: readonly CheckReport[],
+): string[] {
   const flaky = checks.filter(({ status }) => status === 'flaky');
   return [
+    // First, as a long reason is cut short in a list.
+    ...(work?.side && standing !== 'running' && changeOf(work)?.fileCount ? [inWorktree(name)] : []),
     ...aboutStanding(standing, work, checks),
     ...(standing === 'handed-back' ? (work?.tick?.handbacks ?? []) : []).map(
       ({ name, title, reason }) => `${name} "${title}" is left to a person: ${reason}`,
@@ -15,6 +22,11 @@ export function concernsOf(standing: Standing, work: Work | undefined, checks: r
     ...(flaky.length > 0 ? [`Flaky: ${commandsOf(flaky)} failed, then passed when run again.`] : []),
     ...(work?.tick?.editedSince ? ['Other files were edited after its checks had run.'] : []),
   ];
+}
+
+function inWorktree(name: string): string {
+  const command = `ralph-loop diff --task ${name.replace(/^#/, '')}`;
+  return `Its change is in a worktree, and not in the working tree: ${codeSpan(command)} prints it.`;
 }
 
 function aboutStanding(standing: Standing, work: Work | undefined, checks: readonly CheckReport[]): string[] {

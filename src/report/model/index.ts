@@ -1,15 +1,17 @@
-import type { AgentRun, Role, TaskKey } from '../../core/state';
+import type { AgentRun, AnyRole, State, TaskKey } from '../../core/state';
 import { statusOf } from '../../core/status';
 import { attemptsOf, taskAt } from '../../core/tasks';
 import { withoutDoneMarker } from '../done-marker';
 import { printable } from '../inert';
 import type { ReportInput } from '../input';
 import { likenessOf } from '../progress';
+import { overlay, periodsOf } from './periods';
+import { reportScout } from './scout';
 import { spendOf } from './spend';
 import { isUnder, Standings, trace } from './standing';
 import { reportTask } from './task';
 import { phasesOf, timelineOf } from './timeline';
-import type { LessonReport, Report, Span, TaskReport, Totals } from './types';
+import type { ByRole, LessonReport, Report, Span, TaskReport, Totals } from './types';
 
 /** Every text in it is masked and printable, and none is shortened yet: a secret cut in half could not be found. */
 export function reportOf(input: ReportInput): Report {
@@ -18,8 +20,12 @@ export function reportOf(input: ReportInput): Report {
   const standings = new Standings(state, boxes, live);
   const timeline = timelineOf(state, live ? now : state.now);
   const tasks = reportTasks(input, standings, timeline);
-  const agents = state.tasks.flatMap(attemptsOf).flatMap((attempt) => attempt.agents);
-  const inRole = (role: Role): AgentRun[] => agents.filter((agent) => agent.role === role);
+  const agents = [...state.tasks.flatMap(attemptsOf).flatMap(({ agents }) => agents), ...(state.scout?.agents ?? [])];
+  const byRole = <Value>(valueOf: (runs: AgentRun<AnyRole>[]) => Value): ByRole<Value> => {
+    const of = (role: AnyRole): Value => valueOf(agents.filter((agent) => agent.role === role));
+    const inScoutLoop = state.scout && { scout: of('scout'), planner: of('planner'), critic: of('critic') };
+    return { builder: of('builder'), reviewer: of('reviewer'), ...inScoutLoop };
+  };
   const report: Report = {
     formatVersion: 1,
     spec: { name: input.specName, path: input.specPath },
@@ -27,9 +33,10 @@ export function reportOf(input: ReportInput): Report {
     state: status.state,
     reason: status.reason,
     nextStep: status.nextStep,
-    totals: totalsOf(tasks, timeline),
-    agents: { builder: namesOf(inRole('builder')), reviewer: namesOf(inRole('reviewer')) },
-    spend: { total: spendOf(agents), builder: spendOf(inRole('builder')), reviewer: spendOf(inRole('reviewer')) },
+    totals: totalsOf(state, tasks, timeline),
+    agents: byRole(namesOf),
+    spend: { total: spendOf(agents), ...byRole(spendOf) },
+    scout: reportScout(input),
     tasks,
     criteria: trace(input.criteria, boxes, standings),
     timeline,
@@ -55,27 +62,35 @@ function reportTasks({ state, live, boxes, diffs }: ReportInput, standings: Stan
   });
 }
 
-function totalsOf(all: readonly TaskReport[], timeline: readonly Span[]): Totals {
+function totalsOf(state: State, all: readonly TaskReport[], timeline: readonly Span[]): Totals {
   const tasks = all.filter(({ standing }) => standing !== 'left-out');
-  const files = tasks.flatMap((task) => task.files);
-  const times = tasks.flatMap(({ startedAt, endedAt }) => (startedAt && endedAt ? [startedAt, endedAt] : [])).sort();
+  const inTree = tasks.filter(({ inWorktree }) => !inWorktree);
+  const files = inTree.flatMap((task) => task.files);
+  const spansByTask = groupBy(timeline, ({ task }) => task);
+  const periods = [
+    ...tasks.flatMap(({ key }) => periodsOf(taskAt(state, key), spansByTask.get(key) ?? [])),
+    ...(state.scout ? (spansByTask.get(null) ?? []) : []),
+  ];
+  const times = periods.flatMap(({ from, to }) => [from, to]).sort();
   return {
     tasks: tasks.length,
     done: tasks.filter(({ state }) => state === 'done').length,
     verified: tasks.filter(({ standing }) => standing === 'verified').length,
     attempts: tasks.reduce((sum, { attempts }) => sum + attempts.length, 0),
     files: new Set(files.map(({ path }) => path)).size,
-    hasMoreFiles: tasks.some((task) => task.fileCount > task.files.length),
+    hasMoreFiles: inTree.some((task) => task.fileCount > task.files.length),
     linesAdded: files.reduce((sum, { added }) => sum + (added ?? 0), 0),
     linesRemoved: files.reduce((sum, { removed }) => sum + (removed ?? 0), 0),
     startedAt: times[0] ?? null,
     endedAt: times.at(-1) ?? null,
     elapsedMs: tasks.reduce((sum, { elapsedMs }) => sum + (elapsedMs ?? 0), 0),
+    wallMs: overlay(periods).coveredMs,
+    mostAtOnce: overlay(timeline.filter(({ task, phase }) => task !== null && phase !== 'waiting')).mostAtOnce,
     phasesMs: phasesOf(timeline),
   };
 }
 
-function namesOf(agents: readonly AgentRun[]): string[] {
+function namesOf(agents: readonly AgentRun<AnyRole>[]): string[] {
   return [...new Set(agents.map(({ agent, model }) => (model ? `${agent} (${model})` : agent)))];
 }
 
@@ -102,7 +117,8 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => TaskKey | 
 }
 
 /** Fields that hold a word of ours or a time. A password that happens to be "reviewer" must not break them. */
-const OWN_FIELD = /^(?:state|standing|status|coverage|outcome|kind|role|by|approvedBy|timeline|at|\w+At)$/;
+const OWN_FIELD =
+  /^(?:state|standing|status|coverage|outcome|kind|role|stage|criticVerdict|heading|result|by|approvedBy|timeline|at|\w+At)$/;
 
 /** Goes over the whole model, so that a field added later cannot be forgotten. */
 function cleaned(value: unknown, clean: (text: string) => string): unknown {

@@ -1,9 +1,10 @@
 // The evidence of one task.
-import type { Attempt, CheckRun, TaskState, Time, Work } from '../../core/state';
+import type { Attempt, CheckRun, TaskState, Work } from '../../core/state';
 import { attemptsOf, changeOf, standingWork, taskStatusOf, worksOf } from '../../core/tasks';
 import { msBetween } from '../format';
 import type { Box, Diff } from '../input';
 import { concernsOf } from './concerns';
+import { type Period, periodsOf } from './periods';
 import { spendOf } from './spend';
 import type { Standings } from './standing';
 import { phasesOf } from './timeline';
@@ -35,14 +36,15 @@ export function reportTask(task: TaskState, { live, standings, boxes, parent, sp
     subtasks: boxes
       .filter((box) => box.name !== name || box.title !== title)
       .map((box) => ({ name: box.name, title: box.title, standing: standings.ofBox(box) })),
-    concerns: concernsOf(standing, work, checks),
+    concerns: concernsOf(name, standing, work, checks),
     summary: builders.findLast(({ end }) => end?.outcome === 'finished')?.end?.message ?? '',
     approvedBy: approversOf(task.work),
-    ...periodOf(task, spans),
+    ...timesOf(periodsOf(task, spans)),
     phasesMs: phasesOf(spans),
     spend: spendOf(attemptsOf(task).flatMap(({ agents }) => agents)),
     checks,
     attempts: worksOf(task).flatMap((each) => each.attempts.map((attempt) => reportAttempt(attempt, each))),
+    inWorktree: Boolean(work?.side),
     files: change?.files ?? [],
     fileCount: change?.fileCount ?? 0,
     editedTests: change?.editedTests ?? [],
@@ -60,18 +62,11 @@ function approversOf(work: Work | null): TaskReport['approvedBy'] {
   return approvers.length === 0 && work.tick.verified ? ['checks'] : approvers;
 }
 
-/** Each go at the task counts from its start to its tick or its last activity, and the time between them does not. */
-function periodOf(task: TaskState, spans: readonly Span[]): Pick<TaskReport, 'startedAt' | 'endedAt' | 'elapsedMs'> {
-  const works = worksOf(task);
-  const periods = works.map(({ startedAt, tick }, index): [Time, Time] => {
-    const next = works[index + 1]?.startedAt;
-    const last = spans.findLast(({ from }) => from >= startedAt && (!next || from < next));
-    return [startedAt, tick?.at ?? last?.to ?? startedAt];
-  });
+function timesOf(periods: readonly Period[]): Pick<TaskReport, 'startedAt' | 'endedAt' | 'elapsedMs'> {
   return {
-    startedAt: periods[0]?.[0] ?? null,
-    endedAt: periods.at(-1)?.[1] ?? null,
-    elapsedMs: periods.length > 0 ? periods.reduce((sum, [from, to]) => sum + msBetween(from, to), 0) : null,
+    startedAt: periods[0]?.from ?? null,
+    endedAt: periods.at(-1)?.to ?? null,
+    elapsedMs: periods.length > 0 ? periods.reduce((sum, { from, to }) => sum + msBetween(from, to), 0) : null,
   };
 }
 
@@ -81,7 +76,10 @@ function reportAttempt(attempt: Attempt, work: Work): AttemptReport {
     startedAt: attempt.startedAt,
     endedAt: attempt.endedAt,
     outcome: outcomeOf(attempt, work),
-    undone: work.undone,
+    undone: work.undone && !work.side,
+    inWorktree: attempt.agents.some(({ role, inWorktree }) => role === 'builder' && inWorktree),
+    setAside: work.undone && work.side !== null,
+    plan: attempt.plan && { target: attempt.plan.target, verify: attempt.plan.verify },
     agents: attempt.agents.map(({ role, agent, model, end }) => ({
       role,
       agent,
@@ -90,7 +88,9 @@ function reportAttempt(attempt: Attempt, work: Work): AttemptReport {
       message: end?.message ?? '',
       denied: end?.denied ?? [],
     })),
-    checks: reportChecks(attempt.checkRuns.at(-1)),
+    checks: [true, false].flatMap((place) =>
+      reportChecks(attempt.checkRuns.findLast(({ inWorktree }) => inWorktree === place)),
+    ),
     verdicts: attempt.verdicts,
     flags: attempt.change?.flags ?? [],
     handbacks: attempt.handbacks,
@@ -101,13 +101,14 @@ function reportAttempt(attempt: Attempt, work: Work): AttemptReport {
 function outcomeOf(attempt: Attempt, work: Work): AttemptReport['outcome'] {
   const isLast = attempt === work.attempts.at(-1);
   if (isLast && work.tick) return 'accepted';
-  if (attempt.failure) return 'failed';
+  if (attempt.failure) return attempt.failure.kind === 'recalled' ? 'recalled' : 'failed';
   return isLast && work.block ? 'blocked' : 'unfinished';
 }
 
 function reportChecks(run: CheckRun | null | undefined): CheckReport[] {
   if (!run) return [];
   return run.results.map(({ command, status, exitCode, durationMs, output }) => {
-    return { command, status, exitCode, durationMs, output, knownRed: Object.hasOwn(run.knownRed, command) };
+    const knownRed = Object.hasOwn(run.knownRed, command);
+    return { command, status, exitCode, durationMs, output, knownRed, inWorktree: run.inWorktree };
   });
 }

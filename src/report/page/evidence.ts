@@ -1,8 +1,9 @@
 // What an opened task shows.
 import type { FileChange } from '../../core/evidence';
+import type { Verdict } from '../../core/state';
 import { duration, excerpt, msBetween } from '../format';
 import type { AgentReport, AttemptReport, CheckReport, TaskReport } from '../model/types';
-import { attemptLabel, checkLabel, type Label, STANDINGS, verdictLabel } from '../wording';
+import { attemptLabel, checkLabel, fateText, type Label, placeText, STANDINGS, verdictLabel } from '../wording';
 import { diffView } from './diff';
 import { type Content, inline, markup, type Markup, prose, quoted } from './markup';
 import { lineCounts } from './overview';
@@ -40,30 +41,39 @@ function subtasks(task: TaskReport): Markup {
 const step = (name: string, body: Content): Markup => markup`<dt>${name}</dt><dd>${body}</dd>`;
 
 function attempt(attempt: AttemptReport, limits: Limits): Markup {
-  const { number, startedAt, endedAt, agents, failure } = attempt;
+  const { number, startedAt, endedAt, agents, failure, plan, verdicts } = attempt;
   const isNoteworthy = ({ role, outcome, denied }: AgentReport): boolean =>
     role === 'reviewer' && (outcome !== 'finished' || denied.length > 0 || attempt.verdicts.length === 0);
   const reviewer = agents.findLast(({ role }) => role === 'reviewer');
+  const verdict = (verdict: Verdict): Markup =>
+    step(
+      'Verdict',
+      markup`${result(verdictLabel(verdict))} ${verdict.by === 'reviewer' && reviewer && agentName(reviewer)}
+        ${verdict.feedback && quoted(verdict.feedback)}`,
+    );
+  // A change from a worktree is checked again in the main tree, after its review.
+  const afterLanding = attempt.checks.filter(({ inWorktree }) => attempt.inWorktree && !inWorktree);
+  const beforeReview = attempt.checks.filter((check) => !afterLanding.includes(check));
+  const fate = fateText(attempt);
   const steps = [
+    plan && step('Target', quoted(plan.target)),
+    plan && step('Verification', plan.verify === null ? 'The full checks' : markup`<code>${plan.verify}</code>`),
     agents.filter(({ role }) => role === 'builder').map((each) => step('Builder', agent(each))),
     attempt.flags.map(({ message }) =>
       step('Flag', markup`${result({ text: 'Flagged', tone: 'warn' })} ${inline(message)}`),
     ),
     attempt.handbacks.map(({ name, title, reason }) => step('Handed back', inline(`${name} ${title}: ${reason}`))),
-    checks(attempt.checks, limits),
+    checks(beforeReview, limits, attempt),
     agents.filter(isNoteworthy).map((each) => step('Reviewer', agent(each))),
-    attempt.verdicts.map((verdict) =>
-      step(
-        'Verdict',
-        markup`${result(verdictLabel(verdict))} ${verdict.by === 'reviewer' && reviewer && agentName(reviewer)}
-          ${verdict.feedback && quoted(verdict.feedback)}`,
-      ),
-    ),
+    verdicts.filter(({ by }) => by !== 'person').map(verdict),
+    checks(afterLanding, limits, attempt),
+    verdicts.filter(({ by }) => by === 'person').map(verdict),
+    failure?.kind === 'recalled' && step('Why', quoted(failure.feedback)),
     // Every other failure is told by one of the steps above.
     failure?.kind === 'empty' && step('Failure', quoted(failure.feedback)),
   ].flat();
   return markup`<h3>Attempt ${number} ${badge(attemptLabel(attempt))}
-    ${attempt.undone && badge({ text: 'Undone', tone: 'quiet' })}
+    ${fate && badge({ text: fate, tone: 'quiet' })}
     ${endedAt && markup`<span class="facts">${duration(msBetween(startedAt, endedAt))}</span>`}</h3>
     ${steps.some(Boolean) && markup`<dl class="steps">${steps}</dl>`}`;
 }
@@ -88,11 +98,11 @@ function agentName({ agent, model }: AgentReport): Markup {
   return markup`<span class="facts">${agent}${model && ` (${model})`}</span>`;
 }
 
-function checks(all: readonly CheckReport[], limits: Limits): Markup[] {
+function checks(all: readonly CheckReport[], limits: Limits, attempt?: AttemptReport): Markup[] {
   return all.map((check) =>
     step(
       'Check',
-      markup`${result(checkLabel(check))} <code>${check.command}</code> <span class="facts">${duration(check.durationMs)}</span>
+      markup`${result(checkLabel(check))} <code>${check.command}</code> <span class="facts">${duration(check.durationMs)} ${placeText(check, attempt)}</span>
         ${check.output.trim() && markup`<details class="more"><summary>Output</summary><pre>${excerpt(check.output.trimEnd(), limits.output)}</pre></details>`}`,
     ),
   );
@@ -100,7 +110,7 @@ function checks(all: readonly CheckReport[], limits: Limits): Markup[] {
 
 function change(task: TaskReport, limits: Limits): Markup {
   const more = task.fileCount - task.files.length;
-  return markup`<h3>Change ${task.commit && markup`<span class="facts">commit <code>${task.commit.slice(0, 10)}</code></span>`}</h3>
+  return markup`<h3>Change ${task.inWorktree && badge({ text: 'Not in the working tree', tone: 'warn' })} ${task.commit && markup`<span class="facts">commit <code>${task.commit.slice(0, 10)}</code></span>`}</h3>
     <ul class="files">${task.files.map(file)}${more > 0 && markup`<li class="facts">and ${more} more</li>`}</ul>
     ${task.editedTests.length > 0 && markup`<p class="note">Existing tests that it edited: ${codeList(task.editedTests)}</p>`}
     ${task.outsideEdits.length > 0 && markup`<p class="note">Edited meanwhile, and no part of this task: ${codeList(task.outsideEdits)}</p>`}

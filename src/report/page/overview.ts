@@ -2,21 +2,20 @@
 import { count, duration } from '../format';
 import type { Report } from '../model/types';
 import * as wording from '../wording';
-import { type Content, inline, markup, type Markup } from './markup';
+import { type Content, inline, markup, type Markup, quoted, sentence } from './markup';
 import { result, section, stackedBar, taskLink } from './parts';
 
 const MAX_CONCERNS_SHOWN = 8;
 
 export function header(report: Report): Markup {
-  const state = wording.STATES[report.state];
+  const state = wording.stateLabel(report);
   const nextStep = wording.nextStepOf(report);
-  // The terminal's messages quote commands, which the page can set as code.
-  const sentence = (text: string): Markup => inline(text.replace(/"(ralph-loop [^"`]*)"/g, '`$1`'), 4000);
   return markup`<header>
     <p class="eyebrow"><strong>Ralph Loop</strong> <span>${report.spec.path}</span></p>
-    <div class="title"><h1>${report.spec.name}</h1><span class="state ${state.tone}">${result(state)}</span></div>
+    <div class="title"><h1>${report.scout ? 'Scout loop' : report.spec.name}</h1><span class="state ${state.tone}">${result(state)}</span></div>
+    ${report.scout && markup`<div class="goal"><span class="facts">Goal</span>${quoted(report.scout.goal)}</div>`}
     <p class="headline">${wording.headlineOf(report)}</p>
-    ${progress(report)}
+    ${report.totals.tasks > 0 && progress(report)}
     ${
       (report.reason ?? nextStep) &&
       markup`<div class="callout ${state.tone}">
@@ -40,7 +39,7 @@ function progress({ tasks, totals }: Report): Markup {
 }
 
 function figures(report: Report): Markup {
-  const { totals, spend, criteria, lessons } = report;
+  const { totals, spend, criteria, lessons, scout } = report;
   const figure = (name: string, value: string | number, note: Content): Markup =>
     markup`<div><dt>${name}</dt><dd class="${value === wording.NOT_REPORTED ? 'figure unknown' : 'figure'}">${value}</dd><dd>${note}</dd></div>`;
   const verified = criteria.filter(({ coverage }) => coverage === 'verified').length;
@@ -48,12 +47,13 @@ function figures(report: Report): Markup {
   const unresolved = lessons.filter(({ text }) => /^\W*UNRESOLVED/.test(text)).length;
   const tokens = wording.tokensText(spend.total);
   const { waiting } = totals.phasesMs;
+  const aboutTime = waiting > 0 ? `${duration(waiting)} waiting` : `over all ${scout ? 'roles' : 'tasks'}`;
   const attempted = report.tasks.filter(({ attempts }) => attempts.length > 0).length;
   return markup`<dl class="figures card">
     ${criteria.length > 0 && figure('Requirements', `${verified} of ${criteria.length}`, 'criteria verified')}
-    ${figure('Attempts', totals.attempts.toLocaleString('en-US'), `on ${count(attempted, 'task')}`)}
+    ${figure(scout ? 'Iterations' : 'Attempts', totals.attempts.toLocaleString('en-US'), `on ${count(attempted, scout ? 'candidate' : 'task')}`)}
     ${figure('Files changed', wording.filesText(report), lineCounts(totals.linesAdded, totals.linesRemoved))}
-    ${figure('Time', duration(totals.elapsedMs), waiting > 0 ? `${duration(waiting)} waiting` : 'over all tasks')}
+    ${figure('Time', duration(totals.wallMs), wording.sideBySideText(report) ?? aboutTime)}
     ${figure('Cost', wording.costText(spend.total), /\d/.test(tokens) ? `${tokens} tokens` : spend.total.runs > 0 ? `tokens ${tokens}` : 'no agent ran')}
     ${figure('Corrections', corrections.toLocaleString('en-US'), unresolved > 0 ? `${unresolved} unresolved` : `and ${count(lessons.length - corrections, 'pattern')}`)}</dl>`;
 }

@@ -7,6 +7,7 @@ export const STYLE = `
   --bad: #b02323; --bad-fill: #d94545; --bad-wash: #fdecea;
   --busy: #1c57b8; --busy-fill: #4a83e0; --busy-wash: #e8f0fd;
   --builder: #4a78d6; --checks: #1f9e96; --review: #9a6ad6; --waiting: #a3a8b0;
+  --worktree-checks: #92d4cf; --scout: #d9822b; --planner: #8c9a2b; --critic: #c95fa8;
   --mono: ui-monospace, 'SF Mono', Menlo, Consolas, 'DejaVu Sans Mono', monospace;
 }
 @media screen and (prefers-color-scheme: dark) {
@@ -17,6 +18,7 @@ export const STYLE = `
     --bad: #fa9590; --bad-fill: #e05b57; --bad-wash: #382022;
     --busy: #8ab4f8; --busy-fill: #5b8fe3; --busy-wash: #1b2940;
     --builder: #5f8be3; --checks: #33b0a7; --review: #a881df; --waiting: #6d747e;
+    --worktree-checks: #276d69; --scout: #e0954a; --planner: #a3b043; --critic: #d77bba;
   }
 }
 .good { --tone: var(--good); --fill: var(--good-fill); --wash: var(--good-wash); }
@@ -28,6 +30,10 @@ export const STYLE = `
 .checks { --fill: var(--checks); }
 .review { --fill: var(--review); }
 .waiting { --fill: var(--waiting); }
+.worktree-checks { --fill: var(--worktree-checks); }
+.scout { --fill: var(--scout); }
+.planner { --fill: var(--planner); }
+.critic { --fill: var(--critic); }
 span:is(.good, .warn, .bad, .busy, .quiet) { color: var(--tone); }
 
 * { box-sizing: border-box; }
@@ -80,6 +86,7 @@ summary::before {
 h1 { font-size: 1.875rem; font-weight: 650; line-height: 1.25; letter-spacing: -0.01em; }
 .state { padding: 0.2rem 0.8rem 0.2rem 0.6rem; border-radius: 1rem; background: var(--wash); }
 .headline { margin-top: 0.35rem; font-size: 1.0625rem; }
+.goal { margin: 0.6rem 0 0.75rem; padding-left: 0.8rem; border-left: 3px solid var(--line); font-size: 1.0625rem; }
 .progress { margin-top: 1rem; }
 .progress .bar { height: 0.625rem; border-radius: 1rem; }
 .progress rect { stroke: var(--page); stroke-width: 2; }
@@ -92,7 +99,11 @@ header .callout { margin-top: 1.25rem; }
 
 .concerns li { display: grid; grid-template-columns: 9.5rem 1fr; gap: 0.1rem 1rem; padding: 0.6rem 1rem; }
 .concerns p { color: var(--dim); }
-.concerns li + li, .tree > li + li, .fold:not(:first-child), .fold li { border-top: 1px solid var(--line); }
+.outputs > li { display: flex; gap: 0.55rem; padding: 0.6rem 1rem; }
+.outputs > li > div { flex: 1; min-width: 0; }
+.outputs .icon { margin-top: 0.16rem; }
+.outputs :is(.detail, .prose) { margin-top: 0.15rem; color: var(--dim); }
+.concerns li + li, .outputs > li + li, .tree > li + li, .fold:not(:first-child), .fold li { border-top: 1px solid var(--line); }
 .fold > summary { padding: 0.6rem 1rem; font-weight: 500; }
 .lessons li { display: flex; justify-content: space-between; gap: 1rem; padding: 0.5rem 1rem; }
 .lessons .facts { flex: none; }
@@ -176,6 +187,8 @@ tfoot :is(th, td) { font-weight: 600; }
 .names line { stroke: var(--dim); }
 .names text { fill: var(--dim); font-size: 0.75rem; }
 .axis { grid-column: 2; display: flex; justify-content: space-between; gap: 1rem; }
+.side-by-side { grid-template-columns: minmax(0, 1fr); }
+.side-by-side .axis { grid-column: 1; }
 footer { margin-top: 2.5rem; }
 
 @media screen and (max-width: 44rem) {
@@ -212,7 +225,7 @@ footer { margin-top: 2.5rem; }
   a { color: inherit; }
   .tools, summary::before, .more:not([open]) { display: none; }
   .section-head, h3, summary { break-after: avoid; }
-  tr, .concerns li, .lessons li, .task:not(:has(> [open])), #timeline, #cost { break-inside: avoid; }
+  tr, .concerns li, .outputs > li, .lessons li, .task:not(:has(> [open])), #timeline, #cost { break-inside: avoid; }
   tfoot { display: table-row-group; }
   .scrolling { overflow: visible; }
   .task > details:not([open]) + .peek { display: block; position: static; width: auto; padding: 0 1rem 0.6rem 2.55rem; border: 0; box-shadow: none; }

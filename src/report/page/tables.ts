@@ -1,40 +1,78 @@
 // The time of each task, and the tokens and cost of each role.
-import type { Time } from '../../core/state';
+import type { AnyRole, Time } from '../../core/state';
 import { count, duration, localTime } from '../format';
-import { PHASES, type Report, type Spend, type TaskReport } from '../model/types';
-import { costText, PHASE_NAMES, tokensText } from '../wording';
+import { phasesOf } from '../model/timeline';
+import { type Phase, type Report, SCOUT_PHASES, type Spend, TASK_PHASES, type TaskReport } from '../model/types';
+import { costText, PHASE_NAMES, sideBySideText, tokensText } from '../wording';
 import { type Content, inline, markup, type Markup } from './markup';
 import { scrolling, section, stackedBar, taskLink } from './parts';
 
-export function timing({ tasks: all, totals, spend }: Report): Content {
-  const tasks = all.filter(({ startedAt }) => startedAt);
+type Timed = Pick<TaskReport, 'startedAt' | 'endedAt' | 'elapsedMs' | 'phasesMs' | 'spend'> & { label: Content };
+
+export function timing(report: Report): Content {
+  const { tasks, totals, spend, scout } = report;
   if (!totals.startedAt || !totals.endedAt) return null;
+  const rows: Timed[] = tasks
+    .filter(({ startedAt }) => startedAt)
+    .map((task) => ({
+      ...task,
+      label: taskLink(task.key, markup`<span class="name">${task.name}</span> ${inline(task.title, 80)}`),
+    }));
+  if (scout) rows.push(outsideTasks(report, scout.spend));
   const day = localTime(totals.startedAt).slice(0, 10);
   const isOneDay = localTime(totals.endedAt).startsWith(day);
   const clock = (time: Time | null): string => (time ? localTime(time).slice(isOneDay ? 11 : 5) : '');
-  const working = PHASES.filter((phase) => phase !== 'waiting');
-  const workMs = (task: TaskReport): number => working.reduce((sum, phase) => sum + task.phasesMs[phase], 0);
-  const longest = tasks.reduce((most, task) => Math.max(most, workMs(task)), 0);
-  const row = (task: TaskReport): Markup => {
-    const parts = working.map((phase) => ({ size: task.phasesMs[phase], className: phase }));
-    const split = PHASES.map((phase) => `${PHASE_NAMES[phase]} ${duration(task.phasesMs[phase])}`).join(', ');
-    return markup`<tr><th scope="row">${taskLink(task.key, markup`<span class="name">${task.name}</span> ${inline(task.title, 80)}`)}</th>
-      ${numbers(clock(task.startedAt), clock(task.endedAt), duration(task.elapsedMs ?? 0))}
+  const working = SCOUT_PHASES.filter((phase) => phase !== 'waiting');
+  const workMs = ({ phasesMs }: Timed): number => working.reduce((sum, phase) => sum + phasesMs[phase], 0);
+  const longest = rows.reduce((most, each) => Math.max(most, workMs(each)), 0);
+  const row = ({ label, startedAt, endedAt, elapsedMs, phasesMs, spend }: Timed): Markup => {
+    const parts = working.map((phase) => ({ size: phasesMs[phase], className: phase }));
+    const isTold = (phase: Phase): boolean =>
+      phasesMs[phase] > 0 || (startedAt !== null && TASK_PHASES.includes(phase));
+    const split = SCOUT_PHASES.filter(isTold)
+      .map((phase) => `${PHASE_NAMES[phase]} ${duration(phasesMs[phase])}`)
+      .join(', ');
+    return markup`<tr><th scope="row">${label}</th>
+      ${numbers(clock(startedAt), clock(endedAt), duration(elapsedMs ?? 0))}
       <td class="split" title="${split}">${stackedBar(parts, longest)}<span class="unseen">${split}</span></td>
-      ${numbers(tokensText(task.spend), costText(task.spend))}</tr>`;
+      ${numbers(tokensText(spend), costText(spend))}</tr>`;
   };
   const table = markup`<table class="timing">
     <thead><tr><th scope="col">Task</th>${numberHeads('Start', 'End', 'Elapsed')}<th scope="col" class="split">Work</th>${numberHeads('Tokens', 'Cost')}</tr></thead>
-    <tbody>${tasks.map(row)}</tbody>
-    <tfoot><tr><th scope="row">Total</th>${numbers(clock(totals.startedAt), clock(totals.endedAt), duration(totals.elapsedMs))}
+    <tbody>${rows.map(row)}</tbody>
+    <tfoot><tr><th scope="row">Total</th>${numbers(clock(totals.startedAt), clock(totals.endedAt), duration(totals.wallMs))}
     <td class="split"></td>${numbers(tokensText(spend.total), costText(spend.total))}</tr></tfoot></table>`;
+  const sideBySide = sideBySideText(report);
+  const note =
+    sideBySide &&
+    markup`<p class="note">Tasks ran side by side, so the total is by the clock. It is ${sideBySide}.</p>`;
   return section(
     'timing',
     'Time per task',
-    scrolling('Time per task', table),
+    [scrolling('Time per task', table), note],
     isOneDay && markup`<p class="facts">${day}</p>`,
   );
 }
+
+/** A Planner that runs between two attempts is in its task's elapsed time already. */
+function outsideTasks({ timeline, totals }: Report, spend: Spend): Timed {
+  return {
+    label: 'Scout, Planner, Critic and the full checks',
+    startedAt: null,
+    endedAt: null,
+    elapsedMs: Math.max(0, totals.wallMs - totals.elapsedMs),
+    phasesMs: phasesOf(timeline.filter(({ task }) => task === null)),
+    spend,
+  };
+}
+
+const ROLES: [AnyRole, string][] = [
+  ['scout', 'Scout'],
+  ['planner', 'Planner'],
+  ['builder', 'Builder'],
+  ['reviewer', 'Reviewer'],
+  ['critic', 'Critic'],
+];
 
 export function cost({ spend, agents }: Report): Content {
   const { runs, runsWithoutCost, runsWithoutTokens } = spend.total;
@@ -42,9 +80,13 @@ export function cost({ spend, agents }: Report): Content {
   const row = (name: string, who: readonly string[], each: Spend): Markup =>
     markup`<tr><th scope="row">${name} <span class="facts">${who.join(', ')}</span></th>
       ${numbers(String(each.runs), tokensText(each, each.inputTokens), tokensText(each, each.outputTokens), costText(each))}</tr>`;
+  const rows = ROLES.map(([role, name]) => {
+    const each = spend[role];
+    return each && each.runs > 0 && row(name, agents[role] ?? [], each);
+  });
   const table = markup`<table class="roles">
     <thead><tr><th scope="col">Role</th>${numberHeads('Runs', 'Tokens in', 'Tokens out', 'Cost')}</tr></thead>
-    <tbody>${row('Builder', agents.builder, spend.builder)}${spend.reviewer.runs > 0 && row('Reviewer', agents.reviewer, spend.reviewer)}</tbody>
+    <tbody>${rows}</tbody>
     <tfoot>${row('Total', [], spend.total)}</tfoot></table>`;
   const gaps = [
     runsWithoutCost > 0 && `${runsWithoutCost} reported no cost in dollars`,

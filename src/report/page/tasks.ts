@@ -1,7 +1,7 @@
 // The task tree.
 import { count, duration, runOn, shorten } from '../format';
 import type { Report, TaskReport } from '../model/types';
-import { approversText, checkLabel, STANDINGS } from '../wording';
+import { approversText, checkLabel, placeText, STANDINGS } from '../wording';
 import { evidence } from './evidence';
 import { type Content, inline, markup, type Markup, styledInline } from './markup';
 import { badge, section, standingIcon } from './parts';
@@ -49,7 +49,10 @@ function row(task: TaskReport): Markup {
 function peek(task: TaskReport): Markup {
   const files = task.files.slice(0, 4).map(({ path }) => path);
   const more = task.fileCount > files.length ? ` and ${task.fileCount - files.length} more` : '';
-  const checks = task.checks.map((check) => `${shorten(check.command, 60)} (${checkLabel(check).text.toLowerCase()})`);
+  const checks = task.checks.map((check) => {
+    const outcome = [checkLabel(check).text.toLowerCase(), placeText(check)].filter(Boolean).join(' ');
+    return `${shorten(check.command, 60)} (${outcome})`;
+  });
   const facts = Object.entries({
     Checks: checks.join(', '),
     'Approved by': approversText(task),

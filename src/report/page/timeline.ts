@@ -1,7 +1,8 @@
-// The run as lanes of builder, checks, review and waiting.
+// The run as one lane for each phase or, where tasks ran side by side, as rows of tasks.
 import type { TaskKey } from '../../core/state';
 import { duration, localTime, msBetween } from '../format';
-import { type Phase, PHASES, type Report, type Span } from '../model/types';
+import { overlay } from '../model/periods';
+import { type Phase, type Report, SCOUT_PHASES, type Span, TASK_PHASES } from '../model/types';
 import { PHASE_NAMES } from '../wording';
 import { type Content, markup, type Markup } from './markup';
 import { percent, section } from './parts';
@@ -19,31 +20,72 @@ interface Placed {
   end: number;
 }
 
-export function timeline({ timeline: spans, tasks, totals }: Report): Content {
-  const [first, last] = [spans[0], spans.at(-1)];
-  if (!first || !last) return null;
-  const { builder, checks, review } = totals.phasesMs;
-  const { placed, isShortened } = place(spans, builder + checks + review);
+type Names = ReadonlyMap<TaskKey, string>;
+
+export function timeline({ timeline: spans, tasks, totals, scout }: Report): Content {
+  const [first] = spans;
+  if (!first) return null;
+  const last = spans.reduce((latest, { to }) => (to > latest ? to : latest), first.to);
+  const { placed, isShortened } = place(spans, overlay(spans.filter(({ phase }) => phase !== 'waiting')).coveredMs);
   const names = new Map(tasks.map(({ key, name }) => [key, name]));
+  const phases = scout ? SCOUT_PHASES : TASK_PHASES;
+  const isSideBySide = totals.mostAtOnce > 1;
   const bar = ({ span, start, end }: Placed): Markup => {
     const task = span.task !== null && names.has(span.task) && `Task ${names.get(span.task) ?? ''}: `;
     const width = Math.max(end - start, span.failed ? MIN_BAR_SHARE : Math.min(MIN_BAR_SHARE, 0.1 / spans.length));
-    return markup`<rect class="${span.failed ? 'failed' : span.phase}" x="${percent(Math.min(start, 1 - width))}" width="${percent(width)}" height="100%"><title>${task}${span.label}, ${duration(msBetween(span.from, span.to))}${span.failed && ', failed'}</title></rect>`;
+    const kind = span.failed ? 'failed' : isWorktreeCheck(span) ? 'worktree-checks' : span.phase;
+    return markup`<rect class="${kind}" x="${percent(Math.min(start, 1 - width))}" width="${percent(width)}" height="100%"><title>${task}${span.label}, ${duration(msBetween(span.from, span.to))}${span.failed && ', failed'}</title></rect>`;
   };
-  const lane = (phase: Phase): Markup => {
+  const marks = (own: readonly Placed[]): Markup =>
+    markup`<svg class="names" aria-hidden="true">${taskMarks(own, names)}</svg>`;
+  const phaseLane = (phase: Phase): Markup => {
     const total = duration(totals.phasesMs[phase]);
-    return markup`<span><i class="swatch ${phase}"></i>${PHASE_NAMES[phase]}</span>
+    return markup`<span>${swatch(phase, PHASE_NAMES[phase])}</span>
       <svg class="lane" role="img" aria-label="${PHASE_NAMES[phase]}: ${total} in all">${placed.filter(({ span }) => span.phase === phase).map(bar)}</svg>
       <span class="facts">${total}</span>`;
   };
-  const body = markup`<div class="card timeline">
-    <span class="facts">Task</span><svg class="names" aria-hidden="true">${taskMarks(placed, names)}</svg><span></span>
-    ${PHASES.map(lane)}
-    <p class="axis facts"><span>${localTime(first.from).slice(0, 16)}</span><span>${localTime(last.to).slice(0, 16)}</span></p></div>
+  const taskLane = (own: readonly Placed[]): Markup => {
+    const held = [...new Set(own.flatMap(({ span }) => names.get(span.task ?? -1) ?? []))];
+    return markup`<div>${marks(own)}<svg class="lane" role="img" aria-label="Tasks ${held.join(', ')}">${own.map(bar)}</svg></div>`;
+  };
+  const lanes = isSideBySide
+    ? sideBySide(placed).map(taskLane)
+    : markup`<span class="facts">Task</span>${marks(placed)}<span></span>${phases.map(phaseLane)}`;
+  const legend = [
+    ...phases.map((phase) => swatch(phase, `${PHASE_NAMES[phase]} ${duration(totals.phasesMs[phase])}`)),
+    swatch('worktree-checks', 'Checks that ran in a worktree'),
+  ];
+  const body = markup`<div class="card timeline${isSideBySide && ' side-by-side'}">${lanes}
+    <p class="axis facts"><span>${localTime(first.from).slice(0, 16)}</span><span>${localTime(last).slice(0, 16)}</span></p></div>
+    ${isSideBySide && markup`<ul class="legend">${legend.map((each) => markup`<li>${each}</li>`)}</ul><p class="note">Tasks that ran side by side are in different rows. These times are sums over all of them.</p>`}
     ${isShortened && markup`<p class="note">Long waits and the pauses between runs are drawn shorter than they were.</p>`}`;
   const key =
-    spans.some(({ failed }) => failed) && markup`<p class="facts"><i class="swatch failed"></i>Failed or rejected</p>`;
+    spans.some(({ failed }) => failed) && markup`<p class="facts">${swatch('failed', 'Failed or rejected')}</p>`;
   return section('timeline', 'Timeline', body, key);
+}
+
+const swatch = (className: string, text: string): Markup => markup`<i class="swatch ${className}"></i>${text}`;
+
+const isWorktreeCheck = ({ phase, inWorktree }: Span): boolean => phase === 'checks' && inWorktree;
+
+/** Each task keeps to one row, the first that is free from its start on. */
+function sideBySide(placed: readonly Placed[]): Placed[][] {
+  const groups = new Map<TaskKey | Span, Placed[]>();
+  for (const each of placed) {
+    const key = each.span.task ?? each.span;
+    groups.set(key, [...(groups.get(key) ?? []), each]);
+  }
+  const rows: { end: number; placed: Placed[] }[] = [];
+  for (const group of groups.values()) {
+    const end = Math.max(...group.map(({ end }) => end));
+    const free = rows.find((row) => group.every(({ start }) => start >= row.end));
+    if (!free) rows.push({ end, placed: group });
+    else {
+      free.end = end;
+      free.placed.push(...group);
+    }
+  }
+  return rows.map((row) => row.placed);
 }
 
 /** Gives each span its start and end between 0 and 1. One night of waiting must not squeeze the work out of sight. */
@@ -76,7 +118,7 @@ function place(spans: readonly Span[], workMs: number): { placed: Placed[]; isSh
 }
 
 /** A mark where each task begins. Where two names would overlap, the task that took longer keeps its mark. */
-function taskMarks(placed: readonly Placed[], names: ReadonlyMap<TaskKey, string>): Markup[] {
+function taskMarks(placed: readonly Placed[], names: Names): Markup[] {
   const stretches: { name: string; start: number; end: number }[] = [];
   for (const { span, start, end } of placed) {
     const name = span.task === null ? undefined : names.get(span.task);

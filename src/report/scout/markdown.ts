@@ -9,7 +9,7 @@ export function scoutMarkdown(outputs: readonly Output[], goal: string, mask: Ma
   return withoutDoneMarker(`# Scout: ${headline(mask(goal))}\n\n${scoutSections(outputs, mask)}`);
 }
 
-export function scoutSections(outputs: readonly Output[], mask: Mask): string {
+function scoutSections(outputs: readonly Output[], mask: Mask): string {
   return outputs
     .map(({ heading, items }) => `## ${heading}\n\n${items.map((item) => itemOf(item, mask)).join('')}`)
     .join('\n');

@@ -1,11 +1,12 @@
 // The five outputs of a Scout loop. The terminal, report.md, the JSON and the dashboard all show this one model.
-import { isRed } from '../../core/checks';
+import { isGreen, isRed } from '../../core/checks';
 import { deferredCandidates, iterationsOf, positionOf, urgentPositions } from '../../core/scout/candidates';
 import type { Candidate, Scout } from '../../core/scout/state';
 import type { CheckRun, State } from '../../core/state';
 import { statusOf, summaryOf } from '../../core/status';
 import { isOpen } from '../../core/tasks';
 import { failureExcerpt } from '../excerpt';
+import type { Mask } from '../input';
 
 export interface Output {
   heading: string;
@@ -20,17 +21,22 @@ export interface Item {
   facts?: string[];
   /** To be shown as it is written, line by line. */
   quote?: string;
+  /** The quote is what a command printed, and not someone's words. */
+  isPrinted?: true;
+  /** Where it passed or failed. */
+  result?: 'good' | 'bad';
 }
 
-export function scoutOutputs(state: State, live: boolean): Output[] {
+/** `mask` is for what is cut short here, since half a secret could not be found later. */
+export function scoutOutputs(state: State, live: boolean, mask: Mask = (text) => text): Output[] {
   const { scout } = state;
   if (!scout) return [];
   const orElse = (items: Item[], text: string): Item[] => (items.length > 0 ? items : [{ text }]);
   return [
     { heading: 'Scout findings', items: findingsOf(scout) },
     { heading: 'HIGH action candidates', items: candidatesOf(state, scout, live) },
-    { heading: 'Loop iteration log', items: orElse(logOf(state, scout), 'No iteration has run.') },
-    { heading: 'Verification evidence', items: orElse(evidenceOf(state, scout), 'Nothing has been verified.') },
+    { heading: 'Loop iteration log', items: orElse(logOf(state, scout, mask), 'No iteration has run.') },
+    { heading: 'Verification evidence', items: orElse(evidenceOf(state, scout, mask), 'Nothing has been verified.') },
     { heading: 'Next action', items: nextActionOf(state, scout, live) },
   ];
 }
@@ -39,7 +45,7 @@ function findingsOf({ findings, baseline }: Scout): Item[] {
   const red = baseline?.results.filter(isRed) ?? [];
   return [
     findings === null ? { text: 'The Scout has not reported.' } : { text: 'The Scout reports:', quote: findings },
-    ...red.map(({ command }) => ({ text: `Red at the start: ${command}` })),
+    ...red.map(({ command }): Item => ({ text: `Red at the start: ${command}`, result: 'bad' })),
   ];
 }
 
@@ -65,32 +71,40 @@ function standingOf({ tasks, order }: State, scout: Scout, position: number, liv
   return state === 'done' && !verified ? 'done, unverified' : state.replace('-', ' ');
 }
 
-function logOf(state: State, { critiques }: Scout): Item[] {
+function logOf(state: State, { critiques }: Scout, mask: Mask): Item[] {
   const iterations = iterationsOf(state).map(({ position, attempt, outcome }, index) => {
     const { plan, change, verdicts, failure } = attempt;
     const files = change?.files.slice(0, 10).map(({ path }) => path) ?? [];
     const more = (change?.fileCount ?? 0) - files.length;
     const facts = [
       `Target: ${plan?.target ?? 'none'}`,
+      `Verification: ${plan?.verify ?? 'the full checks'}`,
       `Changed: ${files.join(', ') || 'no file'}${more > 0 ? ` and ${more} more` : ''}`,
       ...verdicts.map(({ by, approved, feedback }) =>
         `${approved ? 'Approved' : 'Rejected'} by the ${by}. ${feedback}`.trim(),
       ),
-      ...(failure && verdicts.every(({ approved }) => approved) ? [failure.feedback.split('\n')[0] ?? ''] : []),
+      ...(failure && verdicts.every(({ approved }) => approved) ? [mask(failure.feedback).split('\n')[0] ?? ''] : []),
     ];
+    const result = resultOf(outcome === 'approved', failure !== null || outcome === 'blocked');
     return {
       at: attempt.startedAt,
-      item: { text: `Iteration ${index + 1}, candidate ${position}: ${outcome}`, facts },
+      item: { text: `Iteration ${index + 1}, candidate ${position}: ${outcome}`, facts, result },
     };
   });
   const audits = critiques.map(({ at, approved, feedback }) => ({
     at,
-    item: { text: `Critic: ${approved ? 'approved' : 'rejected'}`, facts: feedback.trim() ? [feedback] : [] },
+    item: {
+      text: `Critic: ${approved ? 'approved' : 'rejected'}`,
+      facts: feedback.trim() ? [feedback] : [],
+      result: resultOf(approved, !approved),
+    },
   }));
   return [...iterations, ...audits].sort((a, b) => a.at.localeCompare(b.at)).map(({ item }) => item);
 }
 
-function evidenceOf(state: State, { baseline, finalChecks }: Scout): Item[] {
+const resultOf = (isGood: boolean, isBad: boolean): Item['result'] => (isGood ? 'good' : isBad ? 'bad' : undefined);
+
+function evidenceOf(state: State, { baseline, finalChecks }: Scout, mask: Mask): Item[] {
   const runs: [string, CheckRun | null | undefined][] = [
     ['At the start', baseline],
     ...iterationsOf(state).map(({ attempt }, index): [string, CheckRun | undefined] => [
@@ -101,9 +115,11 @@ function evidenceOf(state: State, { baseline, finalChecks }: Scout): Item[] {
   ];
   return runs.flatMap(([when, run]): Item[] => {
     if (run?.results.length === 0) return [{ text: `${when}: there was no check to run` }];
-    return (run?.results ?? []).map(({ command, status, output, durationMs }) => ({
-      text: `${when}: ${command} (${status}, ${(durationMs / 1000).toFixed(1)} s)`,
-      quote: failureExcerpt(output) || undefined,
+    return (run?.results ?? []).map((check) => ({
+      text: `${when}: ${check.command} (${check.status}, ${(check.durationMs / 1000).toFixed(1)} s)`,
+      quote: failureExcerpt(mask(check.output)) || undefined,
+      isPrinted: true,
+      result: resultOf(isGreen(check), isRed(check)),
     }));
   });
 }
