@@ -13,6 +13,10 @@ import { EditorWindow } from '../editor/support/window.mjs';
 const EVENTS = 20;
 const LINES_PER_SECOND = 100;
 const IDLE_MS = 5000;
+/** In each of the two workspaces. */
+const ACTIVATIONS = 3;
+
+const medianOf = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** Each figure is `{ name, value, unit }`, with `limit` where it has a target. */
 export async function benchPanel() {
@@ -26,7 +30,12 @@ export async function benchPanel() {
       { name: 'Journal event to screen, median, 1,000 tasks', value: large.eventMs, unit: 'ms', limit: 100 },
       { name: 'The same, 1,000 tasks against 10', value: +(large.eventMs / small.eventMs).toFixed(2), unit: 'times' },
       { name: 'Tasks of the page over 50 ms, 1,000 tasks', value: large.longTasks.length, unit: 'tasks', limit: 0 },
-      { name: 'Activation, 1,000 tasks', value: large.activationMs, unit: 'ms', limit: 50 },
+      {
+        name: 'Activation, median',
+        value: medianOf([...small.activations, ...large.activations]),
+        unit: 'ms',
+        limit: 50,
+      },
       { name: 'Messages and redraws in 5 idle seconds', value: large.idleWork, unit: 'times', limit: 0 },
     ];
   } finally {
@@ -66,9 +75,13 @@ async function measure(server, cli, taskCount) {
   await ended;
   await window.card.getByText(/^Stopped ·/).waitFor();
   const idleWork = await workWhileIdle(window.panel);
-  const activationMs = await activationOf(window);
+  const activations = [await activationOf(window)];
+  while (activations.length < ACTIVATIONS) {
+    await window.reload();
+    activations.push(await activationOf(window));
+  }
   await window.page.close();
-  return { eventMs: delays.sort((a, b) => a - b)[EVENTS / 2], longTasks, idleWork, activationMs };
+  return { eventMs: medianOf(delays), longTasks, idleWork, activations };
 }
 
 /** Runs in the page. A task that is queued from an animation frame runs once that frame has been painted. */

@@ -306,7 +306,7 @@ test('the last approval, given by its keys, completes the spec, and the summary 
   expect(project.read(specFile('user-login'))).not.toContain('[ ]');
   await window.activityIcon.locator('.badge-content').waitFor({ state: 'hidden' });
   await window.notification('user-login is complete').getByRole('button', { name: 'Open Summary' }).click();
-  await window.frameWith('body:not(:has(.tree)) :text("Validate the login form")');
+  await window.frameWith('h1:text("user-login")');
   await window.button('Show terminal').click();
   await window.terminal('<promise>DONE</promise>').waitFor();
 });

@@ -88,7 +88,7 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
         </Section>
       )}
       {corrections.length > 0 && (
-        <Section title="Corrections" count={corrections.length}>
+        <Section title="Corrections and patterns" count={corrections.length}>
           <Paged items={corrections}>
             {({ text, words, taughtBy }) => (
               <div key={text} class="with-tools">

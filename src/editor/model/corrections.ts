@@ -1,4 +1,4 @@
-// The corrections in a spec's progress.md, which is the person's file and has the last word.
+// The corrections and patterns in a spec's progress.md, which is the person's file and has the last word.
 import path from 'node:path';
 import { likenessOf, readMemory } from '../../report/progress';
 import type { CorrectionView } from '../protocol/view';
@@ -9,7 +9,7 @@ export const besideTasks = (spec: TrackedSpec, name: string): string => path.joi
 
 const read = new WeakMap<TrackedSpec, { stamp: string; texts: string[] }>();
 
-/** The latest first. One that a person or another tool wrote there was taught by no task. */
+/** Corrections, then patterns, the latest of each first. One that a person or another tool wrote there was taught by no task. */
 export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
   const { lessons, tasks } = spec.state;
   const teachers = new Map(lessons.map((lesson) => [likenessOf(lesson.text), lesson]));
@@ -29,7 +29,8 @@ function textsOf(spec: TrackedSpec): string[] {
   if (known?.stamp === stamp) return known.texts;
   let texts: string[] = [];
   try {
-    texts = [...readMemory(file).corrections].reverse();
+    const { corrections, patterns } = readMemory(file);
+    texts = [...patterns, ...corrections].reverse();
   } catch {
     // A file that cannot be read must not take the rest of the card with it. The runner reports it.
   }

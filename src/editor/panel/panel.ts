@@ -21,7 +21,7 @@ type Focus = Extract<ToPanel, { type: 'focus' }>['on'];
 export class Panel implements vscode.Disposable {
   private view: vscode.WebviewView | null = null;
   /** Null while there is no page to send to. */
-  private page: { tree: TreeSender; activity: ActivityFeed; card: string } | null = null;
+  private page: { tree: TreeSender; activity: ActivityFeed; sent: Map<string, string> } | null = null;
   /** Undefined until the page has said what it was showing before a reload. */
   private pinned: Selection | null | undefined;
   private focus: Focus | null = null;
@@ -83,12 +83,19 @@ export class Panel implements vscode.Disposable {
     if (this.page) void this.view?.webview.postMessage(message);
   }
 
+  /** Most changes on disk, such as a report being written, change nothing on the page. */
+  private postIfNew(message: ToPanel): void {
+    const text = JSON.stringify(message);
+    if (this.page?.sent.get(message.type) !== text) this.post(message);
+    this.page?.sent.set(message.type, text);
+  }
+
   private async receive(message: ToHost): Promise<void> {
     switch (message.type) {
       case 'ready': {
         this.closePage();
         const activity = new ActivityFeed((spec, lines) => this.post({ type: 'activity', spec, lines }));
-        this.page = { tree: new TreeSender(), activity, card: '' };
+        this.page = { tree: new TreeSender(), activity, sent: new Map() };
         if (this.pinned === undefined) this.pinned = message.pinned;
         return this.render();
       }
@@ -143,14 +150,11 @@ export class Panel implements vscode.Disposable {
     if (!page) return;
     const { specs } = this.catalog;
     const turn = ++this.renders;
-    this.post(page.tree.messageFor(specs, this.setup.notices()));
+    this.postIfNew(page.tree.messageFor(specs, this.setup.notices()));
     page.activity.follow(specs);
     const card = await this.cardOf(specs);
     if (turn !== this.renders) return;
-    const message: ToPanel = { type: 'card', card, pinned: this.pinned ?? null };
-    const text = JSON.stringify(message);
-    if (text !== page.card) this.post(message);
-    page.card = text;
+    this.postIfNew({ type: 'card', card, pinned: this.pinned ?? null });
     if (this.focus) this.post({ type: 'focus', on: this.focus });
     this.focus = null;
   }
