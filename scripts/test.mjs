@@ -1,4 +1,5 @@
 // `npm test`: installs, builds and runs the main and the editor's tests. Arguments go to Vitest in place of that plan.
+import { findOrInstallActionlint } from './actionlint-setup.mjs';
 import { installDependencies, run, runOrExit } from './dependencies.mjs';
 import { findOrInstallEditor, onPath } from './editor-setup.mjs';
 
@@ -11,6 +12,7 @@ if (process.argv.length > 2) process.exit(run(process.execPath, [...VITEST, ...p
 
 // First, as it also installs the `ps` that some of the main tests use.
 const editor = await findOrInstallEditor();
+if (!findOrInstallActionlint()) notRun('the lint of the example workflow', 'It needs actionlint on PATH.');
 suite('main', process.execPath, [...VITEST, '--project', 'main']);
 if (editor) suite('editor', process.execPath, [...VITEST, '--project', 'editor']);
 else {
