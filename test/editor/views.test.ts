@@ -72,7 +72,7 @@ describe('the tree', () => {
       '    npm test: passed · 10s',
       '    Reviewer: approved · 20s',
       '    You: waiting for your verdict',
-      '1 | Done | 2 attempts · 2m 40s · $0.75',
+      '1 | Done | 2 attempts · 2m 40s · at least $0.75',
       '  Checks failed',
       '    Builder: claude · 1m 0s · $0.25',
       '    npm test: failed · 10s',
@@ -226,6 +226,7 @@ test.each([
 
 test.each([
   [{}, null],
+  [{ credits: 3, hasUnknownCost: true }, '3 credits'],
   [{ costUsd: 0.001 }, '<$0.01'],
   [{ costUsd: 2, credits: 0.126 }, '$2.00 + 0.13 credits'],
 ])('%o costs %s', (usage, words) => {

@@ -50,9 +50,10 @@ export function durationOf(ms: number): string {
 }
 
 /** Null where the agent reported none, which must never read as zero. */
-export function costOf({ costUsd, credits }: Usage): string | null {
+export function costOf({ costUsd, credits, hasUnknownCost }: Usage): string | null {
   const dollars = costUsd !== null && (costUsd > 0 && costUsd < 0.005 ? '<$0.01' : `$${costUsd.toFixed(2)}`);
-  return [dollars, credits !== null && `${Number(credits.toFixed(2))} credits`].filter(Boolean).join(' + ') || null;
+  const known = [dollars, credits !== null && `${Number(credits.toFixed(2))} credits`].filter(Boolean).join(' + ');
+  return known ? `${hasUnknownCost && dollars ? 'at least ' : ''}${known}` : null;
 }
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
