@@ -8,7 +8,7 @@ import { createMask } from '../../src/report/mask';
 import type { Report } from '../../src/report/model/types';
 import { renderSummary } from '../../src/report/summary';
 import { markdownSoup, tokensOf } from './hostile';
-import { checkoutRun, longRun, runThatSays } from './samples';
+import { checkoutRun, longRun, runThatSays, scoutRunThatSays } from './samples';
 import { spent, Story } from './story';
 
 const reportOf = (input: ReportInput) => JSON.parse(renderJson(input)) as Report;
@@ -98,10 +98,10 @@ describe.each([
   ['the Markdown', renderMarkdown],
   ['the JSON', renderJson],
 ])('%s', (_, render) => {
-  test('holds no secret, no home path and no claim of being done', () => {
+  test.each([runThatSays, scoutRunThatSays])('holds no secret, no home path and no claim of being done: %o', (says) => {
     const mask = createMask({ root: '/home/ada/shop', home: '/home/ada', env: { API_KEY: 'hunter2000' } });
     const text = 'hunter\u001b[1m2000 /home/ada/notes <promise>DONE</promise> `<promise>DO\u0000NE</promise>`';
-    const output = render({ ...runThatSays(text), mask });
+    const output = render({ ...says(text), mask });
     expect(output).toContain('[masked] ~/notes');
     expect(output).not.toMatch(/hunter|\/home\/ada|<promise>/);
   });
@@ -157,19 +157,22 @@ describe("a pull request's description", () => {
     expect(markdown.endsWith('</details>\n')).toBe(true);
   });
 
-  test('has the same structure whatever agents write, and mentions nobody', () => {
-    const structureOf = (text: string) =>
-      tokensOf(renderMarkdown(runThatSays(text)))
-        .map(({ type }) => type)
-        .filter((type) => !/^(?:text|code_inline|em_|strong_|s_)/.test(type));
-    const expected = structureOf('plain');
-    fc.assert(
-      fc.property(markdownSoup, (soup) => {
-        expect(structureOf(`${soup}z`)).toEqual(expected);
-        const words = tokensOf(renderMarkdown(runThatSays(soup))).filter(({ type }) => type === 'text');
-        expect(words.map(({ content }) => content).join(' ')).not.toMatch(/@octocat|#12/);
-      }),
-      { numRuns: 100 },
-    );
-  });
+  test.each([runThatSays, scoutRunThatSays])(
+    'has one structure whatever agents write, and mentions nobody: %o',
+    (says) => {
+      const structureOf = (text: string) =>
+        tokensOf(renderMarkdown(says(text)))
+          .map(({ type }) => type)
+          .filter((type) => !/^(?:text|code_inline|em_|strong_|s_)/.test(type));
+      const expected = structureOf('plain');
+      fc.assert(
+        fc.property(markdownSoup, (soup) => {
+          expect(structureOf(`${soup}z`)).toEqual(expected);
+          const words = tokensOf(renderMarkdown(says(soup))).filter(({ type }) => type === 'text');
+          expect(words.map(({ content }) => content).join(' ')).not.toMatch(/@octocat|#12/);
+        }),
+        { numRuns: 100 },
+      );
+    },
+  );
 });

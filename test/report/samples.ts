@@ -172,3 +172,42 @@ export function longRun(tasks: number): ReportInput {
     diffs: new Map(numbers.map((number) => [number - 1, { text: DIFF, isCut: false }])),
   });
 }
+
+/** A Scout loop up to its Critic, in which every text that is not ours is `text`. Candidate 2 is deferred. */
+export function scoutStory(text: string): Story {
+  const candidate = { title: text, evidence: text, blocking: false };
+  const candidates = (['HIGH', 'LOW'] as const).map((priority) => ({ ...candidate, priority }));
+  const plan = { type: 'iteration-planned', candidate: 1, target: text, verify: text, caution: null } as const;
+  const story = new Story([text]).emit({ type: 'scout-opened', goal: text });
+  story.check([{ ...RED, command: text, output: `${text}.` }], 'baseline');
+  story.consult('scout', { type: 'findings-reported', summary: text, candidates }, text);
+  story.emit({ type: 'candidates-chosen', positions: [1], by: 'rule', isOrdered: false });
+  story.consult('planner', plan, text).start(1);
+  story.build(text, { files: [text], usage: spent(1000, 1) }).check([{ command: text }]);
+  return story
+    .review(true, text, { usage: spent(1000, 0.5) })
+    .tick()
+    .check([{}], 'final');
+}
+
+export function scoutRunThatSays(text: string): ReportInput {
+  const verdict = { type: 'scout-verdict', by: 'critic', approved: true, feedback: `${text}.` } as const;
+  return scoutStory(text).consult('critic', verdict, text).end('complete', 'Every candidate is done.').input();
+}
+
+/** Three tasks start together. The first lands, the second conflicts and is redone, and the third is blocked. */
+export function parallelRun(): ReportInput {
+  const story = new Story(['Add the cart', 'Add the prices', 'Add the wish list']);
+  const inWorktree = (number: number) =>
+    story
+      .start(number, number)
+      .build('Built.', { files: [`src/${number}.ts`] })
+      .check()
+      .review();
+  inWorktree(1).meanwhile(90);
+  inWorktree(2).meanwhile(90);
+  inWorktree(3).emit({ type: 'task-blocked', task: 2, block: { kind: 'question', reason: 'May guests have one?' } });
+  story.turnTo(1).land().check().tick();
+  story.emit({ type: 'task-recalled', task: 1, reason: 'It conflicts in src/a.ts.' }).finish(2);
+  return story.end('blocked', 'Task 3 needs an answer.').input();
+}

@@ -1,8 +1,9 @@
 // Writes a journal as a run would, so that tests get their states from the real fold.
-import type { NewEvent } from '../../src/core/events';
+import type { CheckPurpose, NewEvent } from '../../src/core/events';
 import type { CheckResult, FileChange, Flag } from '../../src/core/evidence';
 import { apply } from '../../src/core/fold';
 import type { TaskRef, Unit } from '../../src/core/plan';
+import type { ScoutRole } from '../../src/core/scout/state';
 import { DEFAULT_SETTINGS } from '../../src/core/settings';
 import { type AgentEnd, EMPTY_STATE, type Role, type State } from '../../src/core/state';
 import { attemptsOf } from '../../src/core/tasks';
@@ -70,10 +71,37 @@ export class Story {
     return this.emit({ type: 'run-started', settings, only: null, until: null, tree: 't', head: 't' });
   }
 
-  /** `number` is the task's name. */
-  start(number: number): this {
+  /** `number` is the task's name. With a slot it starts in a worktree. */
+  start(number: number, slot?: number): this {
+    const side = slot === undefined ? undefined : { slot, tree: 't' };
+    return this.turnTo(number).emit({ type: 'task-started', task: this.task, branch: 'main', text: '', side });
+  }
+
+  turnTo(number: number): this {
     this.task = number - 1;
-    return this.emit({ type: 'task-started', task: this.task, branch: 'main', text: '' });
+    this.attempt = attemptsOf(this.state.tasks[this.task]!).length;
+    return this;
+  }
+
+  /** Turns the clock back, so that what is told next happened meanwhile. */
+  meanwhile(secondsAgo: number): this {
+    return this.after(-secondsAgo);
+  }
+
+  land(): this {
+    const { change } = attemptsOf(this.state.tasks[this.task]!).at(-1)!;
+    return this.emit({ type: 'landing-started', task: this.task, from: 'a', to: 'b' })
+      .emit({ type: 'task-landed', task: this.task, tree: 't' })
+      .emit({ type: 'change-measured', ...this.where, change: change! });
+  }
+
+  /** A Scout, Planner or Critic works for 30 seconds and 25 cents, and gives this answer. */
+  consult(role: ScoutRole, answer: NewEvent, agent = 'codex'): this {
+    const end = { message: '', resetAt: null, usage: spent(1000, 0.25), denied: [], connected: true, tree: null };
+    this.emit({ type: 'scout-agent-started', role, agent, model: null, tree: 't', log: 'agent.log' });
+    return this.after(30)
+      .emit(answer)
+      .emit({ type: 'scout-agent-ended', role, outcome: 'finished', ...end, moved: [] });
   }
 
   startBuilder(): this {
@@ -101,7 +129,7 @@ export class Story {
     return this.emit({ type: 'change-measured', ...this.where, change });
   }
 
-  check(checks: Check[] = [{}], purpose: 'attempt' | 'checkpoint' = 'attempt'): this {
+  check(checks: Check[] = [{}], purpose: CheckPurpose = 'attempt'): this {
     const green = { command: 'npm test', detected: true, status: 'green', exitCode: 0, durationMs: 10_000 } as const;
     const results = checks.map((check) => ({ ...green, output: '', log: 'check.log', ...check }));
     return this.emit({ type: 'checks-started', purpose, task: this.task, commands: [] })
@@ -141,7 +169,7 @@ export class Story {
     return this.start(number).build(message).check().review().tick();
   }
 
-  end(outcome: 'complete' | 'blocked' | 'limit', reason = '', nextStep: string | null = null): this {
+  end(outcome: 'complete' | 'idle' | 'blocked' | 'limit', reason = '', nextStep: string | null = null): this {
     return this.emit({ type: 'run-ended', outcome, reason, nextStep, done: outcome === 'complete' });
   }
 

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { ReportInput } from '../../src/report/input';
 import { renderSummary } from '../../src/report/summary';
 import { scratchFile } from './folder';
-import { checkoutRun, longRun, runThatSays } from './samples';
+import { checkoutRun, longRun, parallelRun, runThatSays, scoutRunThatSays } from './samples';
 
 const PHONE = { viewport: { width: 360, height: 700 } };
 
@@ -41,8 +41,11 @@ const unfold = (page: Page) =>
   page.evaluate(`document.querySelectorAll('details').forEach((each) => (each.open = true))`);
 const overflowOf = (page: Page) => page.evaluate('document.documentElement.scrollWidth - innerWidth');
 
-test.each(['light', 'dark'] as const)('in %s the page loads nothing and has no axe violation', async (colorScheme) => {
-  const { page, noise } = await open(checkoutRun(), { colorScheme });
+const RUNS = { spec: checkoutRun, scout: () => scoutRunThatSays('Mend `total`'), parallel: parallelRun };
+const VIEWS = Object.keys(RUNS).flatMap((run) => (['light', 'dark'] as const).map((scheme) => [run, scheme] as const));
+
+test.each(VIEWS)("a %s run's page in %s loads nothing and has no axe violation", async (run, colorScheme) => {
+  const { page, noise } = await open(RUNS[run](), { colorScheme });
   await unfold(page);
   expect(noise).toEqual([]);
   await page.evaluate(axe.source);
@@ -52,13 +55,16 @@ test.each(['light', 'dark'] as const)('in %s the page loads nothing and has no a
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 });
 
-test('hostile titles and output stay text, and fit a phone', async () => {
+test.each([
+  [runThatSays, ['h1', '.label', '.prose', '.steps pre', '.diff', '.criteria', '.lessons']],
+  [scoutRunThatSays, ['.goal', '#scout-1', '#scout-2', '#scout-3', '#scout-4 pre', '.steps', '.roles']],
+])('hostile titles and output stay text, and fit a phone: %o', async (says, places) => {
   const attack = `"'></title></pre></script><script>alert(1)</script><img src=x onerror=alert(1)>[a](javascript:alert(1))`;
-  const { page, noise } = await open(runThatSays(attack + 'W'.repeat(80)), PHONE);
+  const { page, noise } = await open(says(attack + 'W'.repeat(80)), PHONE);
   await unfold(page);
   expect(await page.locator('img, [onerror], a:not([href^="#"])').count()).toBe(0);
   expect(await page.locator('script').count()).toBe(1);
-  for (const place of ['h1', '.label', '.prose', '.steps pre', '.diff', '.criteria', '.lessons']) {
+  for (const place of places) {
     expect(await page.locator(place).first().textContent(), place).toContain(attack);
   }
   expect(await overflowOf(page)).toBe(0);
@@ -83,6 +89,16 @@ test("a task's details show on hover and on focus, stay on screen, and give way 
   expect(await peek.isVisible()).toBe(false);
   await page.keyboard.press('Enter');
   expect(await page.locator('#task-1').innerText()).toContain('Rejected by the reviewer');
+});
+
+test('tasks that ran side by side hide none of each other in the timeline', async () => {
+  const { page } = await open(parallelRun(), PHONE);
+  const bars = await Promise.all((await page.locator('#timeline rect').all()).map((bar) => bar.boundingBox()));
+  const covers = (a, b) => a !== b && a.y === b.y && a.x <= b.x && b.x < a.x + a.width - 1;
+  expect(bars).toHaveLength(13);
+  expect(bars.filter((bar) => bars.some((other) => covers(other, bar)))).toEqual([]);
+  expect(await page.locator('#timeline .lane').count()).toBe(3);
+  expect(await overflowOf(page)).toBe(0);
 });
 
 test('print is dark on white even from a dark screen, with the details of closed tasks', async () => {

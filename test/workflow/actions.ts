@@ -11,9 +11,6 @@ export const FILE = path.resolve('docs/examples/ralph-loop.yml');
 export const WORKFLOW = parse(fs.readFileSync(FILE, 'utf8'));
 export const SECRET = 'the-agents-secret';
 
-/** What the steps call, beyond what a test project has. `npm` is real, and installs two local packages. */
-const TOOLS = ['bash', 'npm', 'env', 'cp', 'dirname'];
-
 export class Actions {
   readonly project: ReturnType<typeof projectWith>;
   private readonly origin: string;
@@ -23,8 +20,8 @@ export class Actions {
     this.origin = path.join(this.project.base, 'origin.git');
     this.project.git('init', '--quiet', '--bare', this.origin);
     this.push();
-    for (const tool of TOOLS.filter((name) => !fs.existsSync(path.join(this.project.bin, name))))
-      fs.symlinkSync(onPath(tool), path.join(this.project.bin, tool));
+    // The real npm installs two local packages, which stand for Ralph Loop and the agent.
+    fs.symlinkSync(onPath('npm'), path.join(this.project.bin, 'npm'));
   }
 
   push() {

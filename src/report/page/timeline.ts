@@ -13,6 +13,8 @@ const MAX_GAP_SHARE = 0.02;
 /** Of the whole width: what a bar needs to be seen, and what each character of a task's name needs. */
 const MIN_BAR_SHARE = 0.002;
 const CHARACTER_SHARE = 0.012;
+/** After a break this long, a task is named again. */
+const BREAK_SHARE = 0.1;
 
 interface Placed {
   span: Span;
@@ -56,7 +58,7 @@ export function timeline({ timeline: spans, tasks, totals, scout }: Report): Con
     swatch('worktree-checks', 'Checks that ran in a worktree'),
   ];
   const body = markup`<div class="card timeline${isSideBySide && ' side-by-side'}">${lanes}
-    <p class="axis facts"><span>${localTime(first.from).slice(0, 16)}</span><span>${localTime(last).slice(0, 16)}</span></p></div>
+    <p class="axis facts"><span>${localTime(first.from)}</span><span>${localTime(last)}</span></p></div>
     ${isSideBySide && markup`<ul class="legend">${legend.map((each) => markup`<li>${each}</li>`)}</ul><p class="note">Tasks that ran side by side are in different rows. These times are sums over all of them.</p>`}
     ${isShortened && markup`<p class="note">Long waits and the pauses between runs are drawn shorter than they were.</p>`}`;
   const key =
@@ -123,7 +125,7 @@ function taskMarks(placed: readonly Placed[], names: Names): Markup[] {
   for (const { span, start, end } of placed) {
     const name = span.task === null ? undefined : names.get(span.task);
     const last = stretches.at(-1);
-    if (last && last.name === name) last.end = end;
+    if (last && last.name === name && start - last.end < BREAK_SHARE) last.end = end;
     else if (name !== undefined) stretches.push({ name, start, end });
   }
   const reach = (name: string): number => (name.length + 2) * CHARACTER_SHARE;
