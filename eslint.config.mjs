@@ -5,11 +5,12 @@ import ts from 'typescript-eslint';
 /** Each folder of src, and the folders that it may import. docs/architecture.md gives the reasons. */
 const ROOMS = {
   core: [],
-  spec: ['core'],
+  disk: [],
+  spec: ['core', 'disk'],
   workspace: ['core'],
   agents: ['core', 'workspace'],
-  report: ['core'],
-  runner: ['core', 'spec', 'workspace', 'agents', 'report'],
+  report: ['core', 'disk'],
+  runner: ['core', 'disk', 'spec', 'workspace', 'agents', 'report'],
   cli: ['core', 'spec', 'workspace', 'agents', 'report', 'runner'],
   editor: ['core', 'spec', 'workspace', 'agents', 'report', 'runner'],
   demo: [],

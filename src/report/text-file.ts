@@ -1,9 +1,8 @@
 // Edits a file that belongs to a person line by line, and writes every other line back as the bytes that it was.
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync } from 'node:fs';
 import { systemCodeOf } from '../core/errors';
+import { replaceWhole } from '../disk/replace';
 
 export class TextFile {
   private readonly encoding: Encoding;
@@ -47,9 +46,7 @@ export class TextFile {
 
   /** Atomic, and on the disk when it returns. */
   save(): void {
-    const target = targetOf(this.path);
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileAtomic.sync(target, Buffer.concat([this.encoding.bom, this.encoding.dump(this.stored.join(''))]));
+    replaceWhole(this.path, Buffer.concat([this.encoding.bom, this.encoding.dump(this.stored.join(''))]));
   }
 }
 
@@ -97,15 +94,5 @@ function readIfPresent(path: string): Buffer {
   } catch (error) {
     if (systemCodeOf(error) === 'ENOENT') return Buffer.alloc(0);
     throw error;
-  }
-}
-
-/** write-file-atomic follows a link to a file, but would replace a link whose file does not exist yet. */
-function targetOf(path: string): string {
-  try {
-    if (existsSync(path)) return path;
-    return resolve(dirname(path), readlinkSync(path));
-  } catch {
-    return path;
   }
 }

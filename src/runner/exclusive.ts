@@ -4,11 +4,12 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../core/errors';
+import { removeDrafts } from '../disk/replace';
 import type { SpecLocation } from '../spec/types';
 import { endLeftovers } from '../workspace/process/start';
 import { type Holder, takeLock } from './client/lock';
 import type { Store } from './client/store';
-import { scratchFolderOf } from './files';
+import { reportFile, scratchFolderOf } from './files';
 import { registryOf, Session } from './session';
 
 /** A command that holds the lock with no run is usually done within moments. */
@@ -27,6 +28,7 @@ export async function takeOver(store: Store, location: SpecLocation, socket: str
   try {
     const leftovers = await endLeftovers(registryOf(store));
     clearScratch(store);
+    clearDrafts(location);
     const session = new Session(store, location);
     return {
       session,
@@ -75,6 +77,12 @@ function clearScratch(store: Store): void {
     if (Number(name) === process.pid || !isAlive(Number(name)))
       fs.rmSync(path.join(folder, name), { recursive: true, force: true });
   }
+}
+
+function clearDrafts(location: SpecLocation): void {
+  const reports = (['progress', 'times', 'summary', 'scout'] as const).map((report) => reportFile(location, report));
+  for (const file of [path.join(location.root, location.path), ...reports])
+    removeDrafts(file, (pid) => pid !== process.pid && isAlive(pid));
 }
 
 function isAlive(pid: number): boolean {

@@ -1,9 +1,9 @@
 // Gathers what src/report renders.
-import writeFileAtomic from 'write-file-atomic';
 import { problemOf } from '../core/errors';
 import { applyPlan } from '../core/fold/plan';
 import type { State, TaskKey } from '../core/state';
 import { changeOf, runningAgent, standingWork, taskAt } from '../core/tasks';
+import { replaceWhole } from '../disk/replace';
 import type { Diff, ReportInput } from '../report/input';
 import { readMemory } from '../report/progress';
 import { scoutMarkdown } from '../report/scout/markdown';
@@ -31,7 +31,7 @@ export async function writeReports(location: SpecLocation, state: State): Promis
 /** Returns the file. */
 export async function writeSummary(location: SpecLocation, state: State, live: boolean): Promise<string> {
   const file = reportFile(location, 'summary');
-  await writeFileAtomic(file, renderSummary(await reportInput(location, state, live)));
+  replaceWhole(file, Buffer.from(renderSummary(await reportInput(location, state, live))));
   return file;
 }
 

@@ -5,6 +5,18 @@ import { plainTasks, projectWith, sh, SPEC, TASKS, withPreload, withRoomFor, wor
 
 const FAILED_WRITE = /(EFBIG|SIGXFSZ)[^]*Free some disk space/i;
 
+test('a journal that cannot grow', async () => {
+  const project = projectWith({ tasks: 2 });
+
+  const { stderr } = await project.exits(1, 'run', withRoomFor(3000));
+
+  expect(stderr).toMatch(FAILED_WRITE);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect(project.processes()).toEqual([]);
+  await project.exits(0, 'run');
+  expect(project.marks()).toBe('xx');
+});
+
 test('a task file that cannot be written', async () => {
   const tasks = `${'Some words of introduction.\n\n'.repeat(4000)}${plainTasks(1)}`;
   const project = projectWith({ tasks, config: { mode: 'manual' } });

@@ -1,10 +1,10 @@
 // The steps that only a Scout loop has.
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { runningScoutAgent } from '../../core/scout/candidates';
 import type { ScoutRole } from '../../core/scout/state';
 import { type AgentEnd, INTERRUPTED } from '../../core/state';
+import { replaceWhole } from '../../disk/replace';
 import { candidateBox, checklistHead } from '../../report/scout/checklist';
 import { parseSpec } from '../../spec/read';
 import { differences } from '../../workspace/git/trees';
@@ -83,8 +83,7 @@ export function writeChecklist(session: Session): void {
     return present.has(String(position)) ? [] : candidateBox(position, mask(title), isDone);
   });
   if (before && boxes.length === 0) return;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
   const head = before?.toString().replace(/\n?$/, '\n') ?? checklistHead(mask(scout.goal));
-  writeFileAtomic.sync(file, head + boxes.join(''));
+  replaceWhole(file, Buffer.from(head + boxes.join('')));
   session.main.filesMayHaveChanged();
 }
