@@ -64,7 +64,11 @@ export class Pool {
       fs.writeFileSync(label, owner);
     }
     const location = { ...main.location, root: repository.root };
-    const site = new Site(location, new Files(repository, location, this.onLeftOut), this.keeper, isOwn ? null : tree);
+    const site = new Site(location, new Files(repository, location, this.onLeftOut), this.keeper);
+    if (!isOwn) {
+      site.files.snapshots.adopt(tree);
+      site.became(tree);
+    }
     this.sites.set(side.slot, { owner, site });
     return site;
   }

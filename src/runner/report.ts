@@ -25,7 +25,7 @@ export async function writeReports(location: SpecLocation, state: State): Promis
   await writeSummary(location, state, false);
   if (!state.scout) return;
   const markdown = scoutMarkdown(scoutOutputs(state, false), state.scout.goal, maskFor(location.root));
-  await writeFileAtomic(reportFile(location, 'scout'), markdown);
+  replaceWhole(reportFile(location, 'scout'), Buffer.from(markdown));
 }
 
 /** Returns the file. */

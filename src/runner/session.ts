@@ -26,7 +26,7 @@ export function registryOf(store: Store): string {
 }
 
 export function keeperOf(store: Store, spec: SpecStore): Keeper {
-  return new Keeper(store.root, `${store.id}/${spec.id}`);
+  return new Keeper(store, `${store.id}/${spec.id}`);
 }
 
 export class Session {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCodeOf, UserError } from '../core/errors';
 import { holdsStories, scan } from './scan';
-import type { Spec, SpecLocation } from './types';
+import type { Spec, SpecLocation, Warning } from './types';
 import { warningsAbout } from './warnings';
 
 const MAX_BYTES = 5 * 1024 * 1024;
@@ -25,10 +25,14 @@ export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
   if (bytes.length > MAX_BYTES) throw tooLarge(location);
   const { entries, warnings, fault } = scan(location, bytes);
   if (fault) throw new UserError('bad-spec', { ...fault, problem: `${location.path}, ${fault.problem}` });
+  let all: Warning[] | undefined;
   return {
     location,
     tasks: entries.map(({ task }) => task),
-    warnings: [...warnings, ...warningsAbout(location, entries)].sort((a, b) => a.line - b.line),
+    // Finding them reads the requirements, which most steps have no use for.
+    get warnings(): Warning[] {
+      return (all ??= [...warnings, ...warningsAbout(location, entries)].sort((a, b) => a.line - b.line));
+    },
     bytes,
     entries,
   };

@@ -7,8 +7,17 @@ import type { Scan, SpecLocation } from './types';
 
 export const holdsStories = ({ path }: SpecLocation): boolean => /\.json$/i.test(path);
 
+/** The steps of one task read the same bytes many times. No one changes a scan. */
+let latest: { file: string; bytes: Buffer; found: Scan } | undefined;
+
 /** Makes out what it can of a task file, however broken, and gives each task its name. */
 export function scan(location: SpecLocation, bytes: Buffer): Scan {
+  const file = `${location.root}/${location.path}`;
+  if (latest?.file !== file || !latest.bytes.equals(bytes)) latest = { file, bytes, found: scanAnew(location, bytes) };
+  return latest.found;
+}
+
+function scanAnew(location: SpecLocation, bytes: Buffer): Scan {
   const { text, encoding } = decode(bytes);
   const found = holdsStories(location)
     ? scanStories(text)

@@ -1,6 +1,7 @@
 // A task's change: the files that changed while its builders ran, each from its state before that to its state now.
 import type { Tree } from '../core/evidence';
-import { graft, type Repository } from './git/repository';
+import { graft } from './git/graft';
+import type { Repository } from './git/repository';
 import { statInTree } from './git/snapshots';
 import { differences, type Entry, sameEntry } from './git/trees';
 

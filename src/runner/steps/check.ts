@@ -51,7 +51,8 @@ async function runAndLook(
   if (!results) return null;
   const tree = await site.tree();
   const wrote = (await differences(site.root, before, tree)).map(({ path }) => path);
-  return { results, tree, wrote: wrote.filter((file) => !site.files.isReport(file)) };
+  // A tick from just before may be missing from the earlier snapshot.
+  return { results, tree, wrote: wrote.filter((file) => !site.files.isReport(file) && file !== site.location.path) };
 }
 
 /** Null if the run was stopped. */

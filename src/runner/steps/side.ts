@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isGreen, isRed } from '../../core/checks';
 import { problemOf } from '../../core/errors';
-import type { Check, CheckResult } from '../../core/evidence';
+import type { Check, CheckResult, Tree } from '../../core/evidence';
 import { checksFeedback } from '../../core/feedback';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf } from '../../core/tasks';
@@ -76,7 +76,7 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   await session.requireBranchOf(key);
   const { repository, snapshots } = session.main.files;
   const change = changeOf(session.startedTask(key).work);
-  const from = await session.main.tree();
+  const from = await treeUnder(session, key);
   // To make a change is to take back its opposite.
   const plan = change
     ? await planRevert(repository, { base: change.tree, tree: change.base }, from, snapshots.leftOut)
@@ -101,7 +101,16 @@ export async function finishLanding(
 ): Promise<void> {
   const { main } = session;
   await session.requireBranchOf(task);
-  await applyRevert(main.files.repository, [from, to], await main.tree());
-  main.filesMayHaveChanged();
+  const now = await treeUnder(session, task);
+  await applyRevert(main.files.repository, [from, to], now);
+  if (now === from) main.became(to);
+  else main.filesMayHaveChanged();
   session.record({ type: 'task-landed', task, tree: await main.tree() });
+}
+
+/** The main tree, as far as the task's change can touch it. */
+function treeUnder(session: Session, key: TaskKey): Promise<Tree> {
+  const { files = [], fileCount = 0 } = changeOf(session.startedTask(key).work) ?? {};
+  if (files.length < fileCount) session.main.filesMayHaveChanged();
+  return session.main.treeFor(files);
 }

@@ -7,7 +7,8 @@ import type { Tree } from '../../core/evidence';
 import { fieldsOf, git, runGit } from './git';
 import { ignoredAmong } from './ignored';
 import { mergeEntry } from './merge';
-import { graft, headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
+import { graft } from './graft';
+import { headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
 import { differences, type Entry, readBlobs, sameEntry } from './trees';
 
 export interface CommitRequest {

@@ -14,7 +14,10 @@ export interface Repository {
 export type Entries = ReadonlyMap<string, Entry | null>;
 
 /** Null on a detached HEAD. */
-export async function currentBranch({ root }: Repository): Promise<string | null> {
+export async function currentBranch({ root, gitDir }: Repository): Promise<string | null> {
+  // It is asked before almost every step, and the file usually says it. Where refs are in a table, it names ".invalid".
+  const [, named] = /^ref: refs\/heads\/([^.].*)\n$/.exec(fs.readFileSync(path.join(gitDir, 'HEAD'), 'utf8')) ?? [];
+  if (named !== undefined) return named;
   const ref = await git(root, ['symbolic-ref', '-q', 'HEAD'], { allow: [1] });
   return ref.replace(/^refs\/heads\//, '') || null;
 }
@@ -53,16 +56,6 @@ export function copyIndex({ gitDir }: Repository, to: string): void {
   fs.mkdirSync(path.dirname(to), { recursive: true });
   fs.copyFileSync(from, to);
   fs.utimesSync(to, stat.atime, Math.floor(stat.mtimeMs / 1000));
-}
-
-/** The tree with these files replaced, or removed where the entry is null. */
-export async function graft(repository: Repository, tree: Tree, entries: Entries): Promise<Tree> {
-  if (entries.size === 0) return tree;
-  return withScratchPath(repository, async (index) => {
-    await git(repository.root, ['read-tree', tree], { index });
-    await setEntries(repository, entries, { index, idLength: tree.length });
-    return git(repository.root, ['write-tree'], { index });
-  });
 }
 
 /** Without an `index`, this changes the person's own. */

@@ -6,7 +6,8 @@ import type { Tree } from '../../core/evidence';
 import { fieldsOf, git, zeroEnded } from './git';
 import { ignoredAmong } from './ignored';
 import { mergeEntry } from './merge';
-import { graft, type Repository, withScratchPath } from './repository';
+import { graft } from './graft';
+import { type Repository, setEntries, withScratchPath } from './repository';
 import { statInTree } from './snapshots';
 import { type Difference, differences, type Entry, isBinary, sameEntry } from './trees';
 
@@ -106,13 +107,15 @@ async function checkOut(repository: Repository, tree: Tree, files: Difference[])
     fs.mkdirSync(folder);
     const index = path.join(folder, 'index');
     const drafts = path.join(folder, 'files');
-    await git(root, ['read-tree', tree], { index });
+    const entries = new Map(files.map(({ path: file, after }) => [file, after]));
+    await setEntries(repository, entries, { index, idLength: tree.length });
     const input = zeroEnded(files.map(({ path: file }) => file));
     await git(root, ['checkout-index', `--prefix=${drafts.replaceAll(path.sep, '/')}/`, '-z', '--stdin'], {
       index,
       input,
     });
-    const converts = await convertsLineEnds(root, input);
+    const replaces = files.some(({ before }) => before);
+    const converts = replaces ? await convertsLineEnds(root, input) : new Set();
     for (const { path: file } of files) {
       const [draft, target] = [path.join(drafts, file), path.join(root, file)];
       takeAfter(draft, target, converts.has(file));

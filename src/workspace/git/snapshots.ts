@@ -42,6 +42,12 @@ export class Snapshots {
     this.index = path.join(repository.scratch, 'index');
   }
 
+  /** Git has just checked out this tree, so its index can be taken on trust. */
+  adopt(tree: Tree): void {
+    copyIndex(this.repository, this.index);
+    this.latest = tree;
+  }
+
   async take(): Promise<Tree> {
     for (let tries = 1; ; tries++) {
       try {

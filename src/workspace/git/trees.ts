@@ -21,9 +21,24 @@ export function sameEntry(a: Entry | null, b: Entry | null): boolean {
 
 const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 
+const MAX_REMEMBERED = 64;
+const MAX_REMEMBERED_FILES = 1000;
+/** Trees never change, and the steps of one attempt ask about the same few. */
+const remembered = new Map<string, readonly Difference[]>();
+
 /** The files that differ, with a rename as a deletion and an addition. */
-export async function differences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
+export async function differences(root: string, from: Tree, to: Tree): Promise<readonly Difference[]> {
   if (from === to) return [];
+  const reversed = remembered
+    .get(`${to} ${from}`)
+    ?.map(({ path, before, after }) => ({ path, before: after, after: before }));
+  const found = remembered.get(`${from} ${to}`) ?? reversed ?? (await readDifferences(root, from, to));
+  if (found.length <= MAX_REMEMBERED_FILES) remembered.set(`${from} ${to}`, found);
+  for (const oldest of remembered.keys()) if (remembered.size > MAX_REMEMBERED) remembered.delete(oldest);
+  return found;
+}
+
+async function readDifferences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
   const fields = fieldsOf(await git(root, [...DIFF, '-z', '--no-renames', from, to]));
   const found: Difference[] = [];
   for (let index = 0; index < fields.length; index += 2) {
