@@ -52,16 +52,16 @@ function fromTaskFile(location: SpecLocation, stored: State): Pick<ReportInput, 
   try {
     const { spec, units, event } = readPlan(location, stored);
     const current = applyPlan(stored, event);
-    const unitAt = new Map(units.flatMap(({ boxes }, index) => boxes.map(({ line }) => [line, current.order[index]])));
+    const unitAt = new Map(units.flatMap(({ boxes }, index) => boxes.map(({ name }) => [name, current.order[index]])));
     return {
       state: runningAgent(stored) && current.tasks.length === stored.tasks.length ? stored : current,
       criteria: criteriaOf(spec),
-      boxes: spec.tasks.map(({ name, title, status, optional, line }) => ({
+      boxes: spec.tasks.map(({ name, title, status, optional }) => ({
         name,
         title,
         status,
         optional,
-        unit: unitAt.get(line) ?? null,
+        unit: unitAt.get(name) ?? null,
       })),
     };
   } catch (error) {

@@ -32,12 +32,8 @@ export function widthOf(spec: Spec): number {
 
 /** For each unit, in order: what it may run beside, or undefined if it has to run alone. */
 export function independenceOf(spec: Spec, units: readonly SpecUnit[]): (Independence | undefined)[] {
-  const entryAt = new Map(spec.entries.map((entry) => [entry.task.line, entry]));
-  const heads = units.flatMap((unit, index) => {
-    // The stories of a prd.json that is all on one line share that line.
-    const entry = spec.entries[index]?.task.name === unit.name ? spec.entries[index] : entryAt.get(unit.line);
-    return entry ?? [];
-  });
+  const byName = new Map(spec.entries.map((entry) => [entry.task.name, entry]));
+  const heads = units.flatMap(({ name }) => byName.get(name) ?? []);
   const waves = wavesOf(spec);
   const stages = waves.size > 0 ? heads.map((head) => waveOf(head, waves)) : markedStages(heads);
   const unitsBy = unitsByTask(heads);

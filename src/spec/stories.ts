@@ -22,7 +22,6 @@ export function scanStories(text: string): Scan {
 
   const stories = fieldOf(root, 'userStories');
   if (root && stories?.type !== 'array') warn(root, 'Tasks are read from a top-level "userStories" array only.');
-  let latestPriority = -Infinity;
   for (const story of stories?.type === 'array' ? (stories.children ?? []) : []) {
     if (!story.children?.length || story.type !== 'object') {
       warn(story, 'This is not read as a task: a story is an object with an "id", a "title" and "passes".');
@@ -33,12 +32,6 @@ export function scanStories(text: string): Scan {
     else if (passes.type !== 'boolean') warn(passes, 'This "passes" is neither true nor false, and is read as open.');
     const entry = entryOf(story, lineAt((passes?.parent ?? story).offset), markOf(text, story, passes), section);
     entries.push(entry);
-
-    const priority = fieldOf(story, 'priority');
-    if (entry.task.status === 'done' || typeof priority?.value !== 'number') continue;
-    if (priority.value < latestPriority)
-      warn(priority, 'Stories run in file order. Move this one up to run it sooner.');
-    latestPriority = priority.value;
   }
   const [error] = errors;
   const fault = error && {
@@ -63,6 +56,7 @@ function entryOf(story: Node, line: number, mark: Mark, section: Section): Entry
     section,
     source: [id === null ? title : `${id}: ${title}`, ...details].map((text) => ({ line, text })),
     mark,
+    priority: typeof fields.priority === 'number' ? fields.priority : undefined,
     dependsOn: Array.isArray(fields.dependsOn) ? fields.dependsOn.flatMap((each) => wordsOf(each) ?? []) : undefined,
   };
 }

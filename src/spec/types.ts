@@ -56,6 +56,8 @@ export interface Entry {
   /** Its own line and details, without those of its subtasks. */
   source: SourceLine[];
   mark: Mark;
+  /** A story's own place in the order of work. The lowest goes first. */
+  priority?: number;
   /** The ids that a story says it depends on, where it has such a list. */
   dependsOn?: string[];
 }

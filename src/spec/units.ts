@@ -7,15 +7,16 @@ import type { Entry, Section, SourceLine, Spec, SpecUnit, Task } from './types';
 const MAX_LEAD_CHARACTERS = 2000;
 const MANY_TASKS = 24;
 
-/** The units of work in file order, finished and optional ones included. */
+/** The units of work in the order of work, finished and optional ones included. */
 export function unitsOf(spec: Spec, options: { granularity: Granularity; optional: boolean }): SpecUnit[] {
-  const roots = spec.entries.filter(({ parent }) => parent === null);
+  const entries = inOrderOfWork(spec.entries);
+  const roots = entries.filter(({ parent }) => parent === null);
   const surroundings = new Surroundings();
   switch (options.granularity) {
     case 'task':
       return roots.map((root) => surroundings.frame(root, unitOf(root, subtreeOf(root), options.optional)));
     case 'subtask':
-      return leafUnitsOf(spec.entries, surroundings);
+      return leafUnitsOf(entries, surroundings);
     case 'section':
       return sectionsOf(roots).map(([first, ...others]) => {
         const members = [first, ...others].flatMap(subtreeOf);
@@ -23,6 +24,24 @@ export function unitsOf(spec: Spec, options: { granularity: Granularity; optiona
         return { ...surroundings.frame(first, unit), title: first.section.title ?? unit.title };
       });
   }
+}
+
+/** The file's order, but for stories: they go by priority, and each after those that it depends on. */
+function inOrderOfWork(entries: Entry[]): Entry[] {
+  if (!entries.some(({ priority, dependsOn }) => (priority ?? dependsOn) !== undefined)) return entries;
+  const rankOf = ({ priority }: Entry): number => priority ?? Number.MAX_SAFE_INTEGER;
+  const byName = new Map(entries.map((entry) => [entry.task.name, entry]));
+  const [met, placed] = [new Set<Entry>(), new Set<Entry>()];
+  const stack = entries.toSorted((a, b) => rankOf(a) - rankOf(b)).reverse();
+  for (let entry = stack.pop(); entry; entry = stack.pop()) {
+    if (met.has(entry)) placed.add(entry);
+    else {
+      met.add(entry);
+      const needed = (entry.dependsOn ?? []).flatMap((name) => byName.get(name) ?? []);
+      stack.push(entry, ...needed.filter((each) => !met.has(each)).reverse());
+    }
+  }
+  return [...placed];
 }
 
 /** Whether the list has dozens of open one-line tasks under headings, so that `section` would save most agent runs. */

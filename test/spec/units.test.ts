@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Granularity } from '../../src/core/plan';
+import { locateSpec } from '../../src/spec/find';
+import { parseSpec } from '../../src/spec/read';
 import type { Spec } from '../../src/spec/types';
 import { suggestsSections, unitsOf } from '../../src/spec/units';
 import { lines, namesOf, specWith } from './project';
@@ -119,4 +121,16 @@ test('a note under a heading about tests makes the tasks below it expect failure
     '- [ ] T002 Add sums',
   );
   expect(units(specWith(tasks, 'specs/001-cart/tasks.md')).map(({ expects }) => expects)).toEqual(['red', null]);
+});
+
+test('stories run by priority, each after what it depends on, even in a ring', () => {
+  const story = (id, priority, dependsOn) => ({ id, title: id, passes: false, priority, dependsOn });
+  const userStories = [story('A'), story('B', 3), story('C', 0, ['D']), story('D', 9, ['C']), story('E', 2)];
+  const spec = parseSpec(locateSpec('/nowhere', 'prd.json'), Buffer.from(JSON.stringify({ userStories })));
+
+  expect(
+    unitsOf(spec, { granularity: 'task', optional: false })
+      .map(({ name }) => name)
+      .join(''),
+  ).toBe('DCEBA');
 });

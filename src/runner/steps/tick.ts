@@ -31,7 +31,7 @@ export async function startTick(session: Session, key: TaskKey): Promise<void> {
     return !given || handedBack.has(given.name);
   });
   const boxes = boxesToTick(plan.spec, parts, held);
-  const left = parts.filter(({ line }) => !boxes.some((box) => box.line === line));
+  const left = parts.filter(({ name }) => !boxes.some((box) => box.name === name));
   session.record({ type: 'tick-started', task: key, boxes: boxes.map(refOf), left: left.map(refOf) });
 }
 
