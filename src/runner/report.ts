@@ -2,7 +2,7 @@
 import { problemOf } from '../core/errors';
 import { applyPlan } from '../core/fold/plan';
 import type { State, TaskKey } from '../core/state';
-import { changeOf, runningAgent, standingWork, taskAt } from '../core/tasks';
+import { changeOf, runningAgent, sideTasks, standingWork, taskAt } from '../core/tasks';
 import { replaceWhole } from '../disk/replace';
 import type { Diff, ReportInput } from '../report/input';
 import { readMemory } from '../report/progress';
@@ -24,7 +24,8 @@ const MAX_TOTAL_DIFF_BYTES = 4_000_000;
 export async function writeReports(location: SpecLocation, state: State): Promise<void> {
   await writeSummary(location, state, false);
   if (!state.scout) return;
-  const markdown = scoutMarkdown(scoutOutputs(state, false), state.scout.goal, maskFor(location.root));
+  const mask = maskFor(location.root);
+  const markdown = scoutMarkdown(scoutOutputs(state, false, mask), state.scout.goal, mask);
   replaceWhole(reportFile(location, 'scout'), Buffer.from(markdown));
 }
 
@@ -74,7 +75,10 @@ function fromTaskFile(location: SpecLocation, stored: State): Pick<ReportInput, 
 async function diffsOf(root: string, state: State): Promise<Map<TaskKey, Diff>> {
   const diffs = new Map<TaskKey, Diff>();
   let leftBytes = MAX_TOTAL_DIFF_BYTES;
-  for (const key of [...new Set(state.history.toReversed())].slice(0, MAX_DIFFS)) {
+  for (const key of [...new Set([...sideTasks(state).map((task) => task.key), ...state.history.toReversed()])].slice(
+    0,
+    MAX_DIFFS,
+  )) {
     const work = standingWork(taskAt(state, key));
     const change = work && changeOf(work);
     if (!change || leftBytes <= 0) continue;
