@@ -53,7 +53,7 @@ export interface CheckResult extends Check {
   status: 'green' | 'flaky' | 'red' | 'timeout' | 'no-tests';
   exitCode: number | null;
   durationMs: number;
-  /** The start and the end of what a check printed, unless it was green. */
+  /** The start and the end of what a check printed. Of a green one, only a Scout loop keeps the end. */
   output: string;
   /** The log's name in the spec's folder of logs. */
   log: string;

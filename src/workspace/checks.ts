@@ -16,6 +16,8 @@ export interface CheckOptions {
   retries: number;
   /** It has found tests before, so finding none is a failure. */
   isReal: boolean;
+  /** How much of the end of a green check's output is kept as evidence. */
+  greenChars?: number;
   /** The path for the log of each try. */
   logFile: () => string;
   signal: AbortSignal;
@@ -33,7 +35,7 @@ export async function runCheck(check: Check, options: CheckOptions): Promise<Che
 
 async function runOnce(
   check: Check,
-  { root, env, registry, timeoutMs, isReal, logFile, signal }: CheckOptions,
+  { root, env, registry, timeoutMs, isReal, greenChars = 0, logFile, signal }: CheckOptions,
 ): Promise<CheckResult | null> {
   const file = logFile();
   const log = new CappedLog(file);
@@ -55,6 +57,6 @@ async function runOnce(
   if (reason === 'timeout') return { ...result, status: 'timeout' };
   if (check.detected && foundNoTests({ exitCode, output })) return { ...result, status: isReal ? 'red' : 'no-tests' };
   return reason === 'exited' && exitCode === 0
-    ? { ...result, status: 'green', output: '' }
+    ? { ...result, status: 'green', output: output.slice(Math.max(0, output.length - greenChars)) }
     : { ...result, status: 'red' };
 }

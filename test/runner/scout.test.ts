@@ -203,3 +203,16 @@ test('a dry run prints the prompt and leaves nothing, and a missing goal is refu
   expect((await project.exits(2, 'scout')).stderr).toContain('Start one with a goal');
   expect(project.git('status', '--porcelain')).toBe('');
 });
+
+test('what a green verification printed reaches the reviewer, the Critic and the report', async () => {
+  const project = scouting({ planner: [plan(1, { verify: 'expr 6 + 36' })] }, { config: { checks: ['expr 6'] } });
+
+  await project.exits(0, 'scout', GOAL);
+
+  for (const text of [
+    project.prompts('reviewer')[0],
+    project.prompts('critic')[0],
+    project.read(`${FOLDER}/report.md`),
+  ])
+    expect(text).toMatch(/^ *42$/m);
+});

@@ -87,6 +87,14 @@ function checksSection({ checks, task }: ReviewerBriefing): string {
       (red.length > 0
         ? 'The tests that this task writes are meant to fail. Approve only if they fail because of the bug that they are to show, not through a mistake of their own, and if nothing else fails.'
         : 'The tests that this task writes were meant to fail, and no check is red: the bug was not reproduced. Reject unless the task allows for that, or the checks do not run these tests.'),
+    checks.results.map(
+      ({ command, status, output }) =>
+        status === 'green' &&
+        output.trim() && [
+          `The end of what \`${command}\` printed. See that it really tested the change:`,
+          fenced(output),
+        ],
+    ),
     red.map(({ command, output }) => {
       const earlier = checks.knownRed[command];
       return paragraphs(

@@ -8,6 +8,7 @@ import { registryOf, type Session } from '../session';
 import type { Site } from '../site';
 
 const MAX_WRITTEN_LISTED = 200;
+const MAX_GREEN_CHARS = 1000;
 
 interface Round {
   site: Site;
@@ -68,6 +69,8 @@ export async function runChecks(session: Session, { site, task, checks }: Round)
       timeoutMs: settings.timeouts.check * 1000,
       retries: settings.checkRetries,
       isReal: state.realChecks.includes(each.command),
+      // A narrowed check that ran no test can only be told from one that passed by what it printed.
+      greenChars: state.scout ? MAX_GREEN_CHARS : 0,
       logFile: () => session.newLogFile('check'),
       signal: session.stopper.signal,
     });

@@ -115,6 +115,9 @@ export function iterationsSection({ iterations }: ScoutBriefing): string {
             .join(', ') || 'none'
         }`,
         `Run by the runner: ${results.map(({ command, status }) => `${command} (${status})`).join('; ') || 'nothing'}`,
+        ...results.flatMap(({ status, output }) =>
+          status === 'green' && output.trim() ? output.trim().slice(-400) : [],
+        ),
         ...verdicts.map(
           ({ by, approved, feedback }) => `The ${by} ${approved ? 'approved' : 'rejected'}. ${abridged(feedback, 800)}`,
         ),
