@@ -41,6 +41,10 @@ export async function outcomeOf(project) {
   const { state, tasks } = await project.status();
   const events = project.events();
   const isBuilderOf = (task) => (event) => event.type === 'agent-started' && event.task === task;
+  // A runner that dies between starting an agent and writing to it leaves that one with no prompt at all.
+  const retries = project
+    .launches('builder')
+    .filter(({ task, attempt, prompt }) => task === '2' && attempt === 2 && prompt);
   return {
     files,
     commits: project.git('log', '--format=%s %T'),
@@ -52,10 +56,7 @@ export async function outcomeOf(project) {
     redone: events.filter(
       ({ type, task }, index) => type === 'task-ticked' && events.slice(index).some(isBuilderOf(task)),
     ),
-    feedbackKept: project
-      .launches('builder')
-      .filter(({ task, attempt }) => task === '2' && attempt === 2)
-      .every(({ prompt }) => prompt.includes(FEEDBACK)),
+    feedbackKept: retries.length > 0 && retries.every(({ prompt }) => prompt.includes(FEEDBACK)),
     processes: project.processes(),
   };
 }
