@@ -50,7 +50,8 @@ export type TaskEvent = { task: TaskKey } & (
   | { type: 'task-reopened' }
   | { type: 'worktree-prepared' }
   | { type: 'landing-started'; from: Tree; to: Tree }
-  | { type: 'task-landed'; tree: Tree }
+  /** `missed` are files that were edited between a crash and now, and so did not get their part of the change. */
+  | { type: 'task-landed'; tree: Tree; missed: string[] }
   /** Its work in a worktree is given up, and it starts again in the main tree. */
   | { type: 'task-recalled'; reason: string }
 );

@@ -203,7 +203,9 @@ function reopen(state: State, { task: name, feedback }: Extract<Command, { type:
 }
 
 function disown(state: State, command: Extract<Command, { type: 'mine' }>, runner: Runner): Order {
-  const { task, events } = waitingTask(state, command, runner);
+  // A task that was stopped or cut off halfway has a change too.
+  const stopped = runner === 'none' && command.task === undefined ? unfinishedTask(state) : undefined;
+  const { task, events } = stopped ? { task: stopped, events: [] } : waitingTask(state, command, runner);
   refuseIfBusy(state, runner);
   const file = changeOf(task.work)?.files.find(({ path }) => path === command.path);
   if (!file)

@@ -83,6 +83,7 @@ export interface Run {
   baseline: CheckRun | 'not-needed' | null;
   /** When the checks that are running in the main tree were started. */
   checkingSince: Time | null;
+  /** All the checks have run in the main tree, and no one has had time to change it since. */
   hasChecked: boolean;
   /** Detected checks that were green in this run, and so stay. */
   keptChecks: string[];
@@ -161,6 +162,8 @@ export interface Side {
   tree: Tree;
   /** This run has made the worktree ready. */
   isPrepared: boolean;
+  /** A person was called to it, and what they mend is in the main tree. */
+  wasBlocked: boolean;
   checkingSince: Time | null;
 }
 
@@ -179,6 +182,8 @@ export interface Attempt {
   tree: Tree;
   change: Change | null;
   checkRuns: CheckRun[];
+  /** How many of those count no more, because a later run has other checks. */
+  outdatedChecks: number;
   verdicts: Verdict[];
   /** The reviewer's verdict on the task's files as they are now. */
   review: Verdict | null;

@@ -28,7 +28,7 @@ export function unitIn({ units }: Plan, state: State, key: TaskKey): SpecUnit | 
 export function builderBriefing(location: SpecLocation, state: State, key: TaskKey): Omit<BuilderBriefing, 'lineCode'> {
   const task = taskAt(state, key);
   const { work } = task;
-  const { maxAttempts } = state.run?.settings ?? DEFAULT_SETTINGS;
+  const { maxAttempts, reviewer } = state.run?.settings ?? DEFAULT_SETTINGS;
   const changedFiles = touchedBy(state, key);
   return {
     ...briefingOf(location, state, key),
@@ -38,7 +38,11 @@ export function builderBriefing(location: SpecLocation, state: State, key: TaskK
     changedFiles,
     wasInterrupted: changedFiles.length > 0 && (work?.attempts.at(-1)?.agents.length ?? 0) > 0,
     hasLanded: Boolean(work?.landing),
-    attemptsLeft: maxAttempts - (work?.failures.length ?? 0),
+    hasReviewer: reviewer !== null,
+    attemptsLeft: Math.min(
+      maxAttempts - (work?.failures.length ?? 0),
+      state.scout && state.run ? state.run.maxIterations - state.run.iterations : Infinity,
+    ),
   };
 }
 
@@ -58,7 +62,6 @@ export async function reviewerBriefing(
     diff: await diffText(location.root, [change.base, change.tree], { maxBytes: MAX_DIFF_BYTES }),
     checks,
     builderSummary: attempt.agents.findLast(({ role }) => role === 'builder')?.end?.message ?? '',
-    handbacks: attempt.handbacks,
     newLessons: taught.filter(({ by, standing }) => by === 'builder' && standing === 'kept').map(({ text }) => text),
     isSecondTry: attempt.silentReviews > 0,
   };
@@ -81,7 +84,8 @@ function briefingOf(location: SpecLocation, state: State, key: TaskKey): Omit<Br
     isSideBySide: Boolean(task.work?.side),
     recalled: task.recalled,
     reopenedWith: task.reopenedWith,
-    earlier: attempts.slice(0, -1),
+    earlier: [...((task.recalled && task.past.at(-1)?.attempts) || []), ...attempts.slice(0, -1)],
+    handbacks: attempts.at(-1)?.handbacks ?? [],
     notes: attempts.at(-1)?.notes ?? state.notes,
   };
 }

@@ -12,6 +12,7 @@ import { awaitOutcome, giveOrder } from './orders';
 import { writeReports } from './report';
 import type { Listener, Session } from './session';
 import { perform } from './steps';
+import { abandonAgent } from './steps/recover';
 
 export async function commandAlone(
   store: Store,
@@ -22,11 +23,21 @@ export async function commandAlone(
   const { session, leftovers, release } = await takeOver(store, location, null);
   signal.addEventListener('abort', () => session.stopper.abort());
   try {
-    if (command.type === 'stop') return await clearUp(session, leftovers);
+    const notices: string[] = [];
+    session.listen({ onEvent: (event) => event.type === 'notice' && notices.push(event.text) });
+    const withNotices = (reply: string): string => [...notices, reply].join('\n');
+    if (command.type === 'stop') return withNotices(await clearUp(session, leftovers));
+    if (command.type === 'skip' && command.keep) await abandonAgent(session);
     await performAll(session, leftOver);
     refreshPlan(session);
     dropApproval(session);
     await performAll(session, decideAlone);
+    if (session.doubtful.length > 0 && (command.type === 'undo' || (command.type === 'skip' && !command.keep))) {
+      throw new UserError('person-needed', {
+        problem: withNotices('Nothing was taken back.'),
+        nextStep: 'Give the command again to take them back with the rest.',
+      });
+    }
 
     session.listen(listener);
     const order = await giveOrder(session, command, 'none');
@@ -35,7 +46,7 @@ export async function commandAlone(
     reply.catch(() => undefined);
     await performAll(session, decideAlone);
     if (session.state.run) await writeReports(location, session.state);
-    return await reply;
+    return withNotices(await reply);
   } finally {
     release();
   }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { UserError } from '../core/errors';
 import type { Tree } from '../core/evidence';
 import type { Side } from '../core/state';
 import { agentOn, type StartedTask } from '../core/tasks';
@@ -11,6 +12,7 @@ import { digestOf, type Store } from './client/store';
 import { Files } from './files';
 import { Site } from './site';
 
+const GIT_REDIRECTIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 const MAX_IDLE_MS = 7 * 24 * 3600 * 1000;
 
 function poolsFolder(): string {
@@ -49,6 +51,13 @@ export class Pool {
     const open = this.sites.get(side.slot);
     if (open?.owner === owner) return open.site;
 
+    const redirection = GIT_REDIRECTIONS.find((name) => process.env[name]);
+    if (redirection) {
+      throw new UserError('not-now', {
+        problem: `${redirection} is set, so git in a worktree would work on your own files.`,
+        nextStep: 'Unset it, and run again.',
+      });
+    }
     const folder = this.enter();
     const repository = {
       root: path.join(folder, String(side.slot)),

@@ -37,6 +37,8 @@ export class Session {
   readonly keeper: Keeper;
   /** Ends whatever agent or check is running. */
   readonly stopper = new AbortController();
+  /** Files that this process found changed after a crash, and has had to count as a builder's. */
+  doubtful: string[] = [];
   private readonly journal: Journal;
   private readonly listeners = new Set<Listener>();
   private readonly idPrefix = Date.now().toString(36);

@@ -32,6 +32,11 @@ export class Site {
     return tree;
   }
 
+  /** For steps that pay no heed to the task file. */
+  async treeButForTicks(): Promise<Tree> {
+    return this.known?.tree ?? this.tree();
+  }
+
   /**
    * A snapshot that is right about these files, and may lack the latest ticks. Changes that are queued to land would
    * otherwise each wait for a scan of the whole repository.
@@ -60,6 +65,6 @@ export class Site {
 
   /** The runner has just made the files into those of this tree. */
   became(tree: Tree): void {
-    this.known = { tree, scannedMs: this.known?.scannedMs ?? 0, lacksTicks: false };
+    this.known = { scannedMs: 0, lacksTicks: false, ...this.known, tree };
   }
 }

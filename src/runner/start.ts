@@ -4,7 +4,7 @@ import type { NewEvent } from '../core/events';
 import { applyPlan } from '../core/fold/plan';
 import type { Settings } from '../core/settings';
 import type { State, TaskKey } from '../core/state';
-import { findTask, sideTasks } from '../core/tasks';
+import { changeOf, findTask, isUnfinished, labelOf, type StartedTask } from '../core/tasks';
 import { redWindow, expectsRed } from '../core/checks';
 import { declaresSubtasks } from '../spec/independence';
 import { readSpec } from '../spec/read';
@@ -29,6 +29,8 @@ export function planStart(location: SpecLocation, state: State, setup: Setup, fl
   const settings = settingsFor(location, state, setup, flags);
   const plan = readPlan(location, state, settings);
   const { order } = applyPlan(state, plan.event);
+  if (state.run && settings.granularity !== state.run.settings.granularity)
+    refuseToDrop(state, order, state.run.settings);
   const keyOf = (flag: string, name: string | undefined): TaskKey | null =>
     name === undefined ? null : (order[indexOf(plan, flag, name)] ?? null);
   for (const name of settings.expectRed ?? []) {
@@ -44,9 +46,26 @@ export function planStart(location: SpecLocation, state: State, setup: Setup, fl
 function settingsFor(location: SpecLocation, state: State, { settings, config }: Setup, flags: Flags): Settings {
   if (state.scout) return { ...settings, granularity: 'task', jobs: 1, expectRed: null };
   if (flags.granularity ?? config.granularity) return settings;
-  // Cut in another way, the file would no longer have the tasks that wait in worktrees.
-  if (state.run && sideTasks(state).length > 0) return { ...settings, granularity: state.run.settings.granularity };
+  if (state.run && tasksWithChanges(state).length > 0)
+    return { ...settings, granularity: state.run.settings.granularity };
   return settings.jobs > 1 && declaresSubtasks(readSpec(location)) ? { ...settings, granularity: 'subtask' } : settings;
+}
+
+function tasksWithChanges(state: State): StartedTask[] {
+  return state.tasks.filter(
+    (task): task is StartedTask =>
+      isUnfinished(state, task) && Boolean(task.work.side ?? changeOf(task.work)?.fileCount),
+  );
+}
+
+/** Cut in another way, the file may no longer have an unfinished task, whose change no one would then judge. */
+function refuseToDrop(state: State, order: TaskKey[], { granularity }: Settings): void {
+  const dropped = tasksWithChanges(state).find(({ key }) => !order.includes(key));
+  if (!dropped) return;
+  throw new UserError('not-now', {
+    problem: `Task ${labelOf(dropped)} is unfinished, and is no task at this granularity.`,
+    nextStep: `Finish it with --granularity ${granularity}, or let go of it with "ralph-loop skip --task ${dropped.unit.name}".`,
+  });
 }
 
 function indexOf({ spec, units }: Plan, flag: string, name: string): number {
@@ -95,7 +114,7 @@ export function advice(state: State, { spec, units }: Plan, setup: Setup): strin
     following.length > 0 && `Tests that an earlier task left failing may stay red during task ${namesOf(following)}.`,
     settings.granularity !== setup.settings.granularity &&
       !state.scout &&
-      `This run goes by --granularity ${settings.granularity}, since that is what runs side by side.`,
+      `This run goes by --granularity ${settings.granularity}, ${tasksWithChanges(state).length > 0 ? 'as its unfinished work did' : 'since that is what runs side by side'}.`,
     setup.settings.jobs > 1 &&
       !units.some(({ independence, parts }) => independence && parts.length > 0) &&
       'No open task is declared independent at this granularity, so --jobs has no effect, and the tasks run in order.',

@@ -16,7 +16,6 @@ const INSTALLERS: Record<string, string>[] = [
   { 'composer.lock': 'composer install' },
 ];
 const MANIFESTS = ['package.json', 'pyproject.toml', 'requirements.txt', 'composer.json', 'Gemfile.lock', 'go.sum'];
-const INSTALLED = ['node_modules', '.venv'];
 
 /** Null where it is not obvious, or the tools fetch what they need by themselves. */
 export function detectSetup(root: string): string | null {
@@ -36,16 +35,37 @@ export function setupStamp(root: string, command: string | null): string {
   return hash.digest('hex');
 }
 
-/** Where nothing says how to install them, the main tree's dependencies are lent, each package by a link. */
-export function lendDependencies(from: string, to: string): void {
-  for (const folder of INSTALLED.filter((name) => fs.existsSync(path.join(from, name)))) {
-    fs.mkdirSync(path.join(to, folder), { recursive: true });
-    for (const name of fs.readdirSync(path.join(from, folder))) {
-      const [source, link] = [path.join(from, folder, name), path.join(to, folder, name)];
-      const stat = fs.statSync(source, { throwIfNoEntry: false });
-      if (!stat || fs.lstatSync(link, { throwIfNoEntry: false })) continue;
-      if (stat.isDirectory()) fs.symlinkSync(source, link, 'junction');
-      else fs.copyFileSync(source, link);
-    }
+/** Where nothing says how to install them, a worktree gets the main tree's dependencies. */
+export async function lendDependencies(from: string, to: string): Promise<void> {
+  const [modules, environment] = [path.join(from, 'node_modules'), path.join(from, '.venv')];
+  if (fs.existsSync(modules)) {
+    const copy = path.join(to, 'node_modules');
+    await fs.promises.rm(copy, { recursive: true, force: true });
+    // A workspace's links are relative, so in the copy they lead to the worktree's own packages.
+    const options = { recursive: true, verbatimSymlinks: true, mode: fs.constants.COPYFILE_FICLONE };
+    await fs.promises.cp(fs.realpathSync(modules), copy, options);
+  }
+  if (fs.existsSync(environment) && !leadsInto(environment, from)) linkEntries(environment, path.join(to, '.venv'));
+}
+
+/** An editable install would make a worktree's tests import the main tree's code. */
+function leadsInto(environment: string, root: string): boolean {
+  const list = (folder: string): string[] =>
+    fs.existsSync(folder) ? fs.readdirSync(folder).map((name) => path.join(folder, name)) : [];
+  const libraries = [path.join(environment, 'Lib'), ...list(path.join(environment, 'lib'))];
+  return libraries
+    .flatMap((library) => list(path.join(library, 'site-packages')))
+    .filter((file) => /(?:\.pth|\.egg-link|__editable__.*\.py)$/.test(file))
+    .some((file) => fs.readFileSync(file, 'utf8').replaceAll('\\\\', '\\').includes(root));
+}
+
+/** A virtual environment cannot be moved. Linking each entry keeps it a folder, which snapshots leave out. */
+function linkEntries(from: string, to: string): void {
+  fs.rmSync(to, { recursive: true, force: true });
+  fs.mkdirSync(to);
+  for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
+    const [source, link] = [path.join(from, entry.name), path.join(to, entry.name)];
+    if (entry.isFile()) fs.copyFileSync(source, link);
+    else fs.symlinkSync(source, link, 'junction');
   }
 }

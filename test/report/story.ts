@@ -91,7 +91,7 @@ export class Story {
   land(): this {
     const { change } = attemptsOf(this.state.tasks[this.task]!).at(-1)!;
     return this.emit({ type: 'landing-started', task: this.task, from: 'a', to: 'b' })
-      .emit({ type: 'task-landed', task: this.task, tree: 't' })
+      .emit({ type: 'task-landed', task: this.task, tree: 't', missed: [] })
       .emit({ type: 'change-measured', ...this.where, change: change! });
   }
 

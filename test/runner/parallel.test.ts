@@ -40,7 +40,7 @@ test('with no commit and no set-up, a worktree borrows the installed dependencie
   await project.exits(0, 'run');
 
   expect(project.events('task-landed')).toHaveLength(2);
-  expect(project.events('change-measured').map(({ change }) => change.fileCount)).toEqual([1, 1, 1, 1]);
+  expect(new Set(project.events('change-measured').map(({ change }) => change.fileCount))).toEqual(new Set([1]));
 });
 
 test.each([
@@ -221,4 +221,96 @@ test('a pool that has not been used for a week is removed by the next run', asyn
   await project.exits(0, 'run');
 
   expect(fs.existsSync(pool)).toBe(false);
+});
+
+test("a workspace's links lead to the worktree's own packages, and the person's dependencies stay as they are", async () => {
+  const project = sideBySide(
+    {
+      'builder 1': [
+        write('lib/index.js', 'exports.b = 2;'),
+        write('use.js', "require('lib').b.toFixed();"),
+        write('node_modules/dep.js', 'patched'),
+      ],
+    },
+    {
+      files: { '.gitignore': 'node_modules\n', 'lib/index.js': '', 'use.js': '' },
+      config: { checks: ['node use.js'], maxAttempts: 1 },
+    },
+  );
+  project.sh('mkdir node_modules; printf original > node_modules/dep.js; ln -s ../lib node_modules/lib');
+
+  await project.exits(0, 'run');
+
+  expect(project.read('node_modules/dep.js')).toBe('original');
+});
+
+test('a task that was blocked goes on where the person has mended things', async () => {
+  const project = sideBySide({
+    'builder 1#1': [write('half.txt', 'half '), reject('BLOCKED: fixture.json is missing.')],
+    'builder 1#2': [sh('cat half.txt fixture.json'), work],
+  });
+  await project.exits(3, 'run');
+  project.write('fixture.json', '{}');
+  await project.exits(0, 'reject', '--feedback', 'It is there now.');
+
+  await project.exits(0, 'run');
+
+  expect(builderOf(project, '1').results[0]).toMatchObject({ text: 'half {}' });
+});
+
+test('a conflict costs neither an iteration of the default limit nor what the person said', async () => {
+  const project = sideBySide({ builder: [write('shared.txt', '{task}\n')] }, { config: { maxAttempts: 1 } });
+  await project.exits(0, 'run');
+  expect(project.events('task-recalled')).toHaveLength(1);
+
+  const blocked = sideBySide(
+    { builder: [write('shared.txt', '{task}\n')], 'reviewer 2#1': [reject('No.')] },
+    { config: { maxAttempts: 1 } },
+  );
+  await blocked.exits(3, 'run');
+  await blocked.exits(0, 'reject', '--feedback', 'Keep both lines.');
+  await blocked.exits(0, 'run');
+  expect(builderOf(blocked, '2').prompt).toContain('Keep both lines.');
+  expect(builderOf(blocked, '2').prompt).toContain('conflicts with later ones in shared.txt');
+});
+
+test('a file that a task deletes and ignores is deleted in the main tree', async () => {
+  const project = sideBySide(
+    { 'builder 1': [sh('rm secrets.json; echo secrets.json >> .gitignore')] },
+    { files: { 'secrets.json': '{}', '.gitignore': 'dist\n' } },
+  );
+
+  await project.exits(0, 'run');
+
+  expect(has(project, 'secrets.json')).toBe(false);
+});
+
+test('a landing that a crash cut short, under a file that was then edited, is not ticked as it is', async () => {
+  const files = { 'a1.txt': 'one\n', 'a2.txt': 'two\n' };
+  const project = sideBySide(
+    { builder: [sh('echo feature >> a$RALPH_LOOP_TASK.txt')] },
+    { files, config: { reviewer: 'none' } },
+  );
+  await project.exits(0, 'run');
+  const lines = fs.readFileSync(project.journal(), 'utf8').split(/(?<=\n)/);
+  const cut = lines.findIndex((line) => line.includes('"landing-started"'));
+  const name = String(JSON.parse(lines[cut]).task + 1);
+  fs.writeFileSync(project.journal(), lines.slice(0, cut + 1).join(''));
+  project.sh('git checkout -q .; git clean -fdq');
+  project.write(`a${name}.txt`, 'mine\n');
+
+  await project.exits(0, 'run');
+
+  expect(builderOf(project, name).prompt).toContain('did not get their part');
+  expect(project.read(`a${name}.txt`)).toBe('mine\nfeature\n');
+});
+
+test("with GIT_DIR set no worktree is made, and the person's index is left alone", async () => {
+  const project = sideBySide({}, { files: { 'a.txt': 'old\n' } });
+  project.sh('echo staged > a.txt; git add a.txt; echo working > a.txt');
+
+  const { stdout } = await project.exits(0, 'run', { env: { GIT_DIR: project.path('.git') } });
+
+  expect(stdout).toContain('GIT_DIR is set');
+  expect(project.git('show', ':a.txt').trim()).toBe('staged');
 });

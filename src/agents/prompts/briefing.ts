@@ -1,7 +1,7 @@
 import type { TaskContext } from '../../core/context';
 import type { TaskRef } from '../../core/plan';
 import type { Candidate, IterationPlan } from '../../core/scout/state';
-import type { Attempt, State } from '../../core/state';
+import type { Attempt, Handback, State } from '../../core/state';
 
 /** What every role is told. */
 export interface Grounding {
@@ -28,5 +28,7 @@ export interface Briefing extends Grounding {
   reopenedWith: string | null;
   /** The attempts at this task before this one, oldest first. */
   earlier: Attempt[];
+  /** What is left to a person in this attempt, so far. */
+  handbacks: Handback[];
   notes: string[];
 }

@@ -3,7 +3,7 @@ import type { CheckResult } from '../../core/evidence';
 import { backgroundOf } from './background';
 import type { Briefing } from './briefing';
 import { markedLinesSection } from './marked-lines';
-import { feedbackOf, taskSection } from './task';
+import { droppedHandbacks, feedbackOf, handbacksText, taskSection } from './task';
 import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section, someOf } from './text';
 
 export interface BuilderBriefing extends Briefing {
@@ -18,6 +18,7 @@ export interface BuilderBriefing extends Briefing {
   wasInterrupted: boolean;
   /** Its change was made in a worktree, and has been merged into the main tree. */
   hasLanded: boolean;
+  hasReviewer: boolean;
   attemptsLeft: number;
 }
 
@@ -52,23 +53,25 @@ export function builderPrompt(briefing: BuilderBriefing): string {
     checksSection(briefing),
     taskSection(briefing),
     retrySection(briefing),
-    markedLinesSection(briefing.lineCode),
+    markedLinesSection(briefing.lineCode, 'builder'),
   );
   const { stable, memory, particular } = backgroundOf(briefing, PROMPT_BYTES - bytesOf(RULES) - bytesOf(own));
   return `${paragraphs(RULES, stable, memory, particular, own)}\n`;
 }
 
-function checksSection({ checks, knownRed, redAtCheckpoint, task }: BuilderBriefing): string {
+function checksSection({ checks, knownRed, redAtCheckpoint, task, scout, hasReviewer }: BuilderBriefing): string {
   return section(
     'Checks',
     checks.length > 0
       ? ['The runner will run these from the root of the repository:', bullets(checks)]
       : 'The project has no check yet, so verify your work by running it.',
+    !hasReviewer &&
+      'This run has no reviewer to confirm that work was there already, so an attempt that changes no file fails. If there is nothing to do, make no token edit: send BLOCKED: and say where the work stands.',
     task.expectsRed &&
       'The tests that this task writes are meant to fail, since they show a bug that a later task mends. Make them fail for that reason and no other. Do not mend the bug, and do not bend a test to make it pass.',
     Object.entries(knownRed).map(([command, output]) =>
       paragraphs(
-        `\`${command}\` was red before this task, and that is not held against you. Add no new failure, and do not hide the old ones. It printed:`,
+        `\`${command}\` was red before this task. ${scout ? 'Mend the failures that the target is about; the others are' : 'That is'} not held against you. Add no new failure, and do not hide the old ones. It printed:`,
         fenced(abridged(output, 2500)),
       ),
     ),
@@ -80,7 +83,9 @@ function checksSection({ checks, knownRed, redAtCheckpoint, task }: BuilderBrief
 }
 
 function retrySection(briefing: BuilderBriefing): string {
-  const { earlier, changedFiles, wasInterrupted, attemptsLeft, isSideBySide, hasLanded, recalled } = briefing;
+  const { earlier, changedFiles, wasInterrupted, attemptsLeft, isSideBySide, hasLanded, recalled, handbacks } =
+    briefing;
+  const dropped = droppedHandbacks(briefing);
   const feedback = feedbackOf(earlier);
   const last = earlier.at(-1)?.failure?.kind;
   return section(
@@ -89,7 +94,15 @@ function retrySection(briefing: BuilderBriefing): string {
       "You work in a worktree of your own, while other builders do other tasks in theirs. Stay in this folder. The runner merges the changes, so keep yours to this task's files, and reformat nothing else.",
     hasLanded &&
       "This task's change was made in a worktree, and has been merged here with those of other tasks. Make them work together, and keep what the others did. Dependencies that were installed in the worktree are not installed here.",
-    recalled && [recalled, 'Do the task again on top of the files as they are now, and keep what the other tasks did.'],
+    recalled && [
+      last !== 'recalled' && recalled,
+      'The work in the worktree is not in these files. Do the task again on top of them, and keep what the other tasks did.',
+    ],
+    handbacks.length > 0 && ['These are left to a person already, and stay so:', handbacksText(handbacks)],
+    dropped.length > 0 && [
+      'An earlier attempt left these to a person. That no longer stands: do each one, or call ralph_loop_handback for it again.',
+      handbacksText(dropped),
+    ],
     wasInterrupted &&
       'A builder before you was cut off in the middle of this task. Check what is there, and finish it.',
     changedFiles.length > 0 && [
@@ -102,6 +115,7 @@ function retrySection(briefing: BuilderBriefing): string {
     ],
     last &&
       last !== 'builder' &&
+      last !== 'recalled' &&
       'Once you know what went wrong, record the lesson with ralph_loop_learn, so that later tasks avoid it.',
   );
 }

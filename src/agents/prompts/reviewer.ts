@@ -1,10 +1,10 @@
 import { isGreen, isRed } from '../../core/checks';
 import type { Change, CheckResult, FileChange } from '../../core/evidence';
-import type { CheckRun, Handback } from '../../core/state';
+import type { CheckRun } from '../../core/state';
 import { backgroundOf } from './background';
 import type { Briefing } from './briefing';
 import { markedLinesSection } from './marked-lines';
-import { feedbackOf, taskSection } from './task';
+import { droppedHandbacks, feedbackOf, handbacksText, taskSection } from './task';
 import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section, someOf } from './text';
 
 export interface ReviewerBriefing extends Briefing {
@@ -13,7 +13,6 @@ export interface ReviewerBriefing extends Briefing {
   diff: { text: string; isCut: boolean };
   checks: CheckRun;
   builderSummary: string;
-  handbacks: Handback[];
   /** What this attempt's builder recorded for later tasks. */
   newLessons: string[];
   /** The review before this one ended with no verdict. */
@@ -56,7 +55,7 @@ export function reviewerPrompt(briefing: ReviewerBriefing): string {
     filesSection(briefing),
   );
   const closing = paragraphs(
-    markedLinesSection(briefing.lineCode),
+    markedLinesSection(briefing.lineCode, 'reviewer'),
     briefing.isSecondTry && 'The review before this one ended with no verdict.',
     'Now review the change, and give your verdict with ralph_loop_dock.',
   );
@@ -75,7 +74,7 @@ const VERDICT_OF: Record<CheckResult['status'], string> = {
   'no-tests': 'found no tests to run',
 };
 
-function checksSection({ checks, task }: ReviewerBriefing): string {
+function checksSection({ checks, task, scout }: ReviewerBriefing): string {
   const red = checks.results.filter(isRed);
   return section(
     'Checks',
@@ -99,7 +98,7 @@ function checksSection({ checks, task }: ReviewerBriefing): string {
       const earlier = checks.knownRed[command];
       return paragraphs(
         earlier && [
-          `\`${command}\` was red before this task too. Compare the two outputs, and reject any new failure. Before:`,
+          `\`${command}\` was red before this task too. Compare the two outputs, and reject any new failure${scout ? ', and any old one that the target is meant to mend' : ''}. Before:`,
           fenced(abridged(earlier, 3000)),
         ],
         `\`${command}\` now prints:`,
@@ -109,14 +108,20 @@ function checksSection({ checks, task }: ReviewerBriefing): string {
   );
 }
 
-function claimsSection({ builderSummary, handbacks, newLessons, earlier }: ReviewerBriefing): string {
+function claimsSection(briefing: ReviewerBriefing): string {
+  const { builderSummary, handbacks, newLessons, earlier } = briefing;
+  const dropped = droppedHandbacks(briefing);
   const failure = earlier.at(-1)?.failure?.kind;
   return section(
     'What the builder says',
     builderSummary.trim() && fenced(abridged(builderSummary, 3000)),
     handbacks.length > 0 && [
       'It left these to a person. They stay open if you approve, and the rest is ticked. Reject if an agent could have done one:',
-      fenced(bullets(handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`))),
+      handbacksText(handbacks),
+    ],
+    dropped.length > 0 && [
+      'An earlier attempt left these to a person, and this one does not. They are ticked if you approve, so reject unless they are done:',
+      handbacksText(dropped),
     ],
     newLessons.length > 0 && [
       'It recorded these lessons, which every later builder will follow. Reject if one teaches a cheat, such as skipping or weakening a test, and quote that lesson in your feedback:',
@@ -125,6 +130,7 @@ function claimsSection({ builderSummary, handbacks, newLessons, earlier }: Revie
     newLessons.length === 0 &&
       failure &&
       failure !== 'builder' &&
+      failure !== 'recalled' &&
       'It recorded no lesson from the failure before this attempt. If later tasks could make the same mistake, record it with ralph_loop_learn before your verdict.',
   );
 }

@@ -1,5 +1,5 @@
 // The parts about the task and its earlier attempts, which both roles get.
-import type { Attempt, Failure } from '../../core/state';
+import type { Attempt, Failure, Handback } from '../../core/state';
 import type { Briefing } from './briefing';
 import { iterationText } from './scout/parts';
 import { abridged, bullets, fenced, paragraphs, section } from './text';
@@ -31,6 +31,16 @@ export function taskSection({ task, scout, specPath, reopenedWith, notes }: Brie
     ],
     notes.map((note) => paragraphs('A note from the person:', fenced(note))),
   );
+}
+
+export function handbacksText(handbacks: readonly Handback[]): string {
+  return fenced(bullets(handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`)));
+}
+
+/** What an earlier attempt left to a person, and this one does not. */
+export function droppedHandbacks({ earlier, handbacks }: Briefing): Handback[] {
+  const all = new Map(earlier.flatMap((attempt) => attempt.handbacks).map((handback) => [handback.name, handback]));
+  return [...all.values()].filter(({ name }) => !handbacks.some((handback) => handback.name === name));
 }
 
 /** The latest feedback, and all of the person's, word for word. Older feedback may be shortened. */

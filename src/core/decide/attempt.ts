@@ -84,8 +84,8 @@ function currentChange({ change, tree }: Attempt): Change | undefined {
   return change?.tree === tree ? change : undefined;
 }
 
-function currentChecks({ work }: StartedTask, { checkRuns, tree }: Attempt): CheckRun | undefined {
-  const checks = checkRuns.at(-1);
+function currentChecks({ work }: StartedTask, { checkRuns, outdatedChecks, tree }: Attempt): CheckRun | undefined {
+  const checks = checkRuns.slice(outdatedChecks).at(-1);
   return checks?.tree === tree && checks.inWorktree === (work.side !== null) ? checks : undefined;
 }
 

@@ -38,6 +38,7 @@ export function workerSteps(state: State, run: Run, busy: Busy): Step[] {
   return workers(state)
     .filter((task) => !isTaken(task))
     .map((task): Step => {
+      if (task.work.side?.wasBlocked && !task.work.block) return { type: 'start-landing', task: task.key };
       const step = pendingApproval(state, task) ?? continueTask(state, run, task);
       const isUnprepared = NEED_PREPARING.has(step.type) && !task.work.side?.isPrepared;
       return isUnprepared ? { type: 'prepare-worktree', task: task.key } : step;

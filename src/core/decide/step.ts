@@ -3,7 +3,7 @@ import type { ScoutRole } from '../scout/state';
 import type { Intent, RunEnd, State, TaskKey, Time } from '../state';
 import { taskAt } from '../tasks';
 
-/** What the runner does next. Each step ends with at least one event, so the loop always moves on. */
+/** What the runner does next. A step records at least one event, unless a command or a stop has overtaken it. */
 export type Step =
   /** A decision that needs no side effect. */
   | { type: 'record'; event: NewEvent }

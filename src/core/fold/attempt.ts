@@ -2,8 +2,7 @@ import type { AttemptEvent, EventOf } from '../events';
 import { fingerprintOf } from '../fingerprint';
 import type { Attempt, Failure, Lesson, State, Time, Verdict } from '../state';
 import { taskAt } from '../tasks';
-import { afterAgent, agentEndOf, supersede, updateRun } from './run';
-import { extendDefaultLimit } from './task';
+import { afterAgent, agentEndOf, extendDefaultLimit, supersede, updateRun } from './run';
 import { discredit, updateAttempt, updateScout, updateWork } from './update';
 
 /** The tree may move under a review this often before the loop stops following it. */
@@ -66,6 +65,7 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     tree,
     change: null,
     checkRuns: [],
+    outdatedChecks: 0,
     verdicts: [],
     review: null,
     approval: null,
@@ -74,7 +74,7 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     rounds: 0,
     restless: null,
     awaitingSince: null,
-    handbacks: [],
+    handbacks: standingHandbacks(taskAt(state, key).work?.attempts.at(-1)),
     failure: null,
   };
   const { parts } = taskAt(state, key).unit;
@@ -84,6 +84,12 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     parts,
     attempts: [...attempts, attempt],
   }));
+}
+
+/** A step that was left to a person stays so, unless someone has rejected the attempt, perhaps for that very reason. */
+function standingHandbacks(previous: Attempt | undefined): Attempt['handbacks'] {
+  const wasRejected = previous?.verdicts.some(({ by, approved }) => by !== 'builder' && !approved);
+  return previous && !wasRejected ? previous.handbacks : [];
 }
 
 function endAgent(attempt: Attempt, event: EventOf<'agent-ended'>): Partial<Attempt> {

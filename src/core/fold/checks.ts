@@ -47,7 +47,7 @@ function applyInMainTree(before: State, event: EventOf<'checks-ended'>): State {
   const kept = results.filter((result) => result.detected && isGreen(result)).map(({ command }) => command);
   const state = updateRun({ ...remembered, lastChecks: checks }, (run) => ({
     checkingSince: null,
-    hasChecked: true,
+    hasChecked: run.settings.finalChecks.every((slow) => results.some(({ command }) => command === slow)),
     keptChecks: [...new Set([...run.keptChecks, ...kept])],
     baseline: purpose === 'baseline' ? checks : run.baseline,
   }));

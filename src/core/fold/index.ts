@@ -3,7 +3,7 @@ import { EMPTY_STATE, type State } from '../state';
 import { applyToAttempt } from './attempt';
 import { applyChecks, startChecks } from './checks';
 import { applyPlan } from './plan';
-import { applyToRun, startRun, updateRun } from './run';
+import { afterWait, applyToRun, startRun, updateRun } from './run';
 import { applyToScout } from './scout';
 import { applyToTask } from './task';
 
@@ -35,14 +35,15 @@ export function apply(before: State, event: LoopEvent): State {
       };
     case 'notice':
       return state;
+    case 'resumed':
+    case 'wait-ended':
+      return afterWait(updateRun(state, (run) => applyToRun(run, event)));
     case 'baseline-skipped':
     case 'mode-changed':
     case 'pause-requested':
     case 'paused':
-    case 'resumed':
     case 'stop-requested':
     case 'wait-started':
-    case 'wait-ended':
     case 'run-ended':
       return updateRun(state, (run) => applyToRun(run, event));
     case 'task-started':

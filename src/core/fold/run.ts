@@ -1,10 +1,10 @@
 import type { EventOf, LoopEvent } from '../events';
 import { DEFAULT_SCOUT_ITERATIONS } from '../scout/state';
-import { DEFAULT_SETTINGS } from '../settings';
+import { DEFAULT_SETTINGS, type Settings } from '../settings';
 import type { AgentEnd, Run, State, Time } from '../state';
 import { isUnfinished, isWorkable, tasksInScope } from '../tasks';
 import { NO_USAGE, sumUsage } from '../usage';
-import { updateScout, updateTask, updateWork } from './update';
+import { updateAttempt, updateScout, updateTask, updateWork } from './update';
 
 export function updateRun(state: State, change: (run: Run) => Partial<Run>): State {
   return state.run ? { ...state, run: { ...state.run, ...change(state.run) } } : state;
@@ -13,6 +13,21 @@ export function updateRun(state: State, change: (run: Run) => Partial<Run>): Sta
 /** Notes that the person has acted on a run that is over. */
 export function supersede(state: State): State {
   return updateRun(state, (run) => ({ superseded: run.end !== null }));
+}
+
+/** Work that starts over gets a full set of attempts, unless the person has set a limit of their own. */
+export function extendDefaultLimit(state: State): State {
+  return updateRun(state, ({ settings, maxIterations }) => ({
+    maxIterations: maxIterations + (settings.maxIterations === null ? settings.maxAttempts : 0),
+  }));
+}
+
+/** After a wait the files may be other than those that were checked. */
+export function afterWait(state: State): State {
+  return updateRun(
+    updateScout(state, () => ({ isChecked: false })),
+    () => ({ hasChecked: false }),
+  );
 }
 
 export function startRun(before: State, { at, settings, only, until, tree, head }: EventOf<'run-started'>): State {
@@ -40,8 +55,17 @@ export function startRun(before: State, { at, settings, only, until, tree, head 
   const pastRuns = before.run ? [...before.pastRuns, before.run] : before.pastRuns;
   let state: State = { ...before, run, pastRuns, origin: before.origin ?? { tree, head } };
   if (only !== null) state = updateTask(state, only, () => ({ skipped: false }));
+  const checksOf = (each?: Settings): string => JSON.stringify([each?.checks, each?.finalChecks]);
+  const hasOtherChecks = checksOf(settings) !== checksOf(before.run?.settings);
   for (const task of state.tasks) {
-    if (!isUnfinished(state, task) || state.intent?.task === task.key || (only !== null && only !== task.key)) continue;
+    if (!isUnfinished(state, task) || state.intent?.task === task.key) continue;
+    if (task.work.attempts.length > 0) {
+      state = updateAttempt(state, task.key, ({ checkRuns, outdatedChecks }) => ({
+        observed: false,
+        outdatedChecks: hasOtherChecks ? checkRuns.length : outdatedChecks,
+      }));
+    }
+    if (only !== null && only !== task.key) continue;
     state = updateWork(state, task.key, ({ attempts, checkpointRun, side }) => ({
       side: side && { ...side, isPrepared: false, checkingSince: null },
       block: null,

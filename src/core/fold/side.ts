@@ -1,7 +1,8 @@
 // A task's way from a worktree into the main tree.
 import type { EventOf } from '../events';
-import type { Side, State, TaskKey } from '../state';
+import type { Side, State, TaskKey, Time } from '../state';
 import { taskAt } from '../tasks';
+import { extendDefaultLimit } from './run';
 import { closeWork, updateAttempt, updateTask, updateWork } from './update';
 
 export function updateSide(state: State, key: TaskKey, change: Partial<Side>): State {
@@ -9,10 +10,14 @@ export function updateSide(state: State, key: TaskKey, change: Partial<Side>): S
 }
 
 /** From here on it is a task like any other, whose change has yet to be measured and checked where it now is. */
-export function land(before: State, { task: key, tree, at }: EventOf<'task-landed'>): State {
+export function land(before: State, { task: key, tree, missed, at }: EventOf<'task-landed'>): State {
   if (before.intent?.type !== 'land') throw new Error(`The journal lands task ${key} without having announced it.`);
   const { from, to } = before.intent;
-  const state = updateWork(before, key, () => ({ side: null, landing: { at, from, to } }));
+  const landed = updateWork(before, key, () => ({ side: null, landing: { at, from, to } }));
+  const feedback =
+    `These files were edited while the task's change was being merged, and did not get their part of it: ${missed.join(', ')}. ` +
+    `\`git diff ${from} ${to}\` prints the whole change.`;
+  const state = missed.length > 0 ? extendDefaultLimit(fail(landed, key, at, feedback)) : landed;
   return {
     ...updateAttempt(state, key, () => ({ tree, change: null, observed: false, rounds: 0, restless: null })),
     history: [...state.history, key],
@@ -22,11 +27,15 @@ export function land(before: State, { task: key, tree, at }: EventOf<'task-lande
 
 export function recall(before: State, { task: key, reason, at }: EventOf<'task-recalled'>): State {
   if (!taskAt(before, key).work?.attempts.length) return updateTask(before, key, () => ({ work: null, recalled: '' }));
-  const ended = updateAttempt(before, key, ({ failure, endedAt }) => ({
-    failure: failure ?? { kind: 'recalled', feedback: reason },
+  const state = updateWork(fail(before, key, at, reason), key, () => ({ undone: true }));
+  return extendDefaultLimit(updateTask(state, key, (task) => ({ ...closeWork(task), recalled: reason })));
+}
+
+/** It is no fault of the builder's, and so does not count among the task's failures. */
+function fail(state: State, key: TaskKey, at: Time, feedback: string): State {
+  return updateAttempt(state, key, ({ failure, endedAt }) => ({
+    failure: failure ?? { kind: 'recalled', feedback },
     endedAt: endedAt ?? at,
     approval: null,
   }));
-  const state = updateWork(ended, key, () => ({ undone: true }));
-  return updateTask(state, key, (task) => ({ ...closeWork(task), recalled: reason }));
 }

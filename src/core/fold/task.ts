@@ -2,7 +2,7 @@ import { expectsRed, failingChecks, isRed, isVerified } from '../checks';
 import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
 import { standingWork, taskAt } from '../tasks';
-import { supersede, updateRun } from './run';
+import { extendDefaultLimit, supersede, updateRun } from './run';
 import { land, recall, updateSide } from './side';
 import { closeWork, discredit, updateAttempt, updateScout, updateTask, updateWork } from './update';
 
@@ -20,7 +20,7 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
     }
     case 'task-blocked':
       return endAttempt(
-        updateWork(state, key, () => ({ block: event.block })),
+        updateWork(state, key, ({ side }) => ({ block: event.block, side: side && { ...side, wasBlocked: true } })),
         key,
         at,
       );
@@ -57,7 +57,10 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
 
 function newWork({ at, branch, text, side }: EventOf<'task-started'>, parts: Work['parts']): Work {
   const nothingYet = { checkpointRun: null, attempts: [], failures: [], disowned: [], block: null, tick: null };
-  const place = { side: side ? { ...side, isPrepared: false, checkingSince: null } : null, landing: null };
+  const place = {
+    side: side ? { ...side, isPrepared: false, wasBlocked: false, checkingSince: null } : null,
+    landing: null,
+  };
   return { startedAt: at, branch, text, parts, ...nothingYet, ...place, undone: false };
 }
 
@@ -88,7 +91,8 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
     state = { ...state, expectedRed: { ...state.expectedRed, ...Object.fromEntries(red) } };
   }
   // The next task must not be blamed for what this one left red.
-  return forced ? recheck(state) : state;
+  if (forced) return recheck(state);
+  return evidence.editedSince ? updateRun(state, () => ({ hasChecked: false })) : state;
 }
 
 function recheck(state: State): State {
@@ -115,11 +119,4 @@ function reopen(before: State, key: number): State {
   const reopenedWith = before.intent?.type === 'reopen' ? before.intent.feedback : null;
   const state = updateTask(before, key, (task) => ({ ...closeWork(task), skipped: false, reopenedWith }));
   return extendDefaultLimit(state);
-}
-
-/** What a person sends back gets a full set of attempts, unless they have set a limit of their own. */
-export function extendDefaultLimit(state: State): State {
-  return updateRun(state, ({ settings, maxIterations }) => ({
-    maxIterations: maxIterations + (settings.maxIterations === null ? settings.maxAttempts : 0),
-  }));
 }

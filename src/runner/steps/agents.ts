@@ -1,14 +1,15 @@
 // Running a builder or a reviewer.
 import { builderPrompt } from '../../agents/prompts/builder';
 import { reviewerPrompt } from '../../agents/prompts/reviewer';
-import { type AgentEnd, INTERRUPTED, type Role, type TaskKey } from '../../core/state';
+import type { Tree } from '../../core/evidence';
+import type { AgentEnd, Role, TaskKey } from '../../core/state';
 import { agentOn, taskAt } from '../../core/tasks';
 import { lostFromStage, readStaged } from '../../workspace/git/staged';
 import { builderBriefing, reviewerBriefing } from '../briefing';
 import type { Crew, Job } from '../crew';
 import { taskTools } from '../dock/task-tools';
 import type { Session } from '../session';
-import { lowerGuard, raiseGuard } from './guard';
+import { lowerGuard, markAlive, PULSE_MS, raiseGuard } from './guard';
 
 export async function build(session: Session, crew: Crew, key: TaskKey): Promise<void> {
   await session.requireBranchOf(key);
@@ -52,7 +53,8 @@ async function runAgent(
   const attempt = session.latestAttempt(key);
   const at = { task: key, attempt: attempt.number };
   const tree = role === 'builder' ? await site.tree() : attempt.tree;
-  const end = await crew.run({
+  const pulse = setInterval(() => markAlive(session, site), PULSE_MS);
+  const running = crew.run({
     ...at,
     role,
     site,
@@ -63,24 +65,22 @@ async function runAgent(
       session.record({ type: 'agent-started', ...at, role, ...start, tree });
     },
   });
-  await closeAgent(session, key, end);
+  await closeAgent(session, key, await running.finally(() => clearInterval(pulse)));
 }
 
-/** Deals with an agent that outlived its runner. */
-export async function recoverAgent(session: Session, key: TaskKey): Promise<void> {
-  const agent = agentOn(taskAt(session.state, key))?.agent;
-  // On another branch, all that differs between the two would pass for the builder's work.
-  if (agent?.role === 'builder' && !agent.inWorktree) await session.requireBranchOf(key);
-  await closeAgent(session, key, INTERRUPTED);
-}
-
-async function closeAgent(session: Session, key: TaskKey, end: Omit<AgentEnd, 'tree'>): Promise<void> {
+/** `endTree` gives the files that count as those that a builder left. */
+export async function closeAgent(
+  session: Session,
+  key: TaskKey,
+  end: Omit<AgentEnd, 'tree'>,
+  endTree: (now: Tree) => Tree | Promise<Tree> = (now) => now,
+): Promise<void> {
   const running = agentOn(taskAt(session.state, key));
   if (!running) throw new Error('No agent was running.');
   const { attempt, agent } = running;
   const site = await session.siteOf(key);
   lowerGuard(session, site);
   site.filesMayHaveChanged();
-  const tree = agent.role === 'builder' ? await site.tree() : null;
+  const tree = agent.role === 'builder' ? await endTree(await site.tree()) : null;
   session.record({ type: 'agent-ended', task: key, attempt: attempt.number, role: agent.role, ...end, tree });
 }

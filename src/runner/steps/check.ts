@@ -27,7 +27,7 @@ export async function check(
     key === null
       ? checksFor(site.root, state, { touched: touchedByAll(state), final })
       : checksOfAttempt(site.root, state, key);
-  const before = await site.tree();
+  const before = await site.treeButForTicks();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
   let round = await runAndLook(session, { site, task: key, checks }, before);
@@ -50,7 +50,7 @@ async function runAndLook(
   const { site } = round;
   const results = await runChecks(session, round);
   if (!results) return null;
-  const tree = await site.tree();
+  const tree = await site.treeButForTicks();
   const wrote = (await differences(site.root, before, tree)).map(({ path }) => path);
   // A tick from just before may be missing from the earlier snapshot.
   return { results, tree, wrote: wrote.filter((file) => !site.files.isReport(file) && file !== site.location.path) };

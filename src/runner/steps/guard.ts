@@ -38,6 +38,18 @@ export function raiseGuard(session: Session, site: Site): void {
   }
 }
 
+export const PULSE_MS = 1000;
+
+/** The copy's time says until when the runner watched its agent. */
+export function markAlive(session: Session, site: Site): void {
+  fs.utimes(guardedFiles(session, site).tasks.copy, new Date(), new Date(), () => undefined);
+}
+
+/** Null where there is no telling. */
+export function lastAliveMs(session: Session, site: Site): number | null {
+  return fs.statSync(guardedFiles(session, site).tasks.copy, { throwIfNoEntry: false })?.mtimeMs ?? null;
+}
+
 export function lowerGuard(session: Session, site: Site): void {
   const { tasks, reports } = guardedFiles(session, site);
   if (fs.existsSync(tasks.copy)) putMarksBack(session, site, fs.readFileSync(tasks.copy));

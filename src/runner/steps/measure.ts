@@ -49,7 +49,7 @@ export async function observe(session: Session, key: TaskKey): Promise<void> {
   const { files } = site;
   const attempt = session.latestAttempt(key);
   await session.requireBranchOf(key);
-  const tree = await site.tree();
+  const tree = await site.treeButForTicks();
   const paths = (await differences(store.root, attempt.tree, tree))
     .map(({ path }) => path)
     .filter((file) => !files.isReport(file));

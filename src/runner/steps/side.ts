@@ -8,7 +8,7 @@ import { checksFeedback } from '../../core/feedback';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf } from '../../core/tasks';
 import { detectSetup, lendDependencies, setupStamp } from '../../workspace/dependencies';
-import { applyRevert, planRevert } from '../../workspace/git/revert';
+import { applyChange, planChange } from '../../workspace/git/apply';
 import type { Session } from '../session';
 import type { Site } from '../site';
 import { runChecks } from './check';
@@ -40,11 +40,11 @@ export async function prepareWorktree(session: Session, key: TaskKey, setup: str
 async function prepare(session: Session, key: TaskKey, configured: string | undefined): Promise<string | null> {
   const site = await session.siteOf(key);
   const command = configured ?? detectSetup(site.root);
-  if (command === null) lendDependencies(session.main.root, site.root);
   const stampFile = path.join(site.files.repository.gitDir, 'ralph-loop-setup');
   const stamp = setupStamp(site.root, command);
   if (fs.existsSync(stampFile) && fs.readFileSync(stampFile, 'utf8') === stamp) return null;
 
+  if (command === null) await lendDependencies(session.main.root, site.root);
   const before = await site.tree();
   const failed = await firstRed(session, site, key, command === null ? [] : [{ command, detected: false }]);
   if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
@@ -77,9 +77,8 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   const { repository, snapshots } = session.main.files;
   const change = changeOf(session.startedTask(key).work);
   const from = await treeUnder(session, key);
-  // To make a change is to take back its opposite.
   const plan = change
-    ? await planRevert(repository, { base: change.tree, tree: change.base }, from, snapshots.leftOut)
+    ? await planChange(repository, [change.base, change.tree], from, snapshots.leftOut)
     : { tree: from };
   const to = 'tree' in plan ? await session.keeper.keep(plan.tree) : from;
   // A person's command came in meanwhile, and goes first.
@@ -102,10 +101,10 @@ export async function finishLanding(
   const { main } = session;
   await session.requireBranchOf(task);
   const now = await treeUnder(session, task);
-  await applyRevert(main.files.repository, [from, to], now);
+  const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false });
   if (now === from) main.became(to);
   else main.filesMayHaveChanged();
-  session.record({ type: 'task-landed', task, tree: await main.tree() });
+  session.record({ type: 'task-landed', task, tree: await main.treeButForTicks(), missed });
 }
 
 /** The main tree, as far as the task's change can touch it. */

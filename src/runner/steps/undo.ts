@@ -7,7 +7,7 @@ import { readSpec } from '../../spec/read';
 import { withMarks } from '../../spec/tick';
 import { graft } from '../../workspace/git/graft';
 import { writeBlob } from '../../workspace/git/repository';
-import { applyRevert, planRevert } from '../../workspace/git/revert';
+import { applyChange, planChange } from '../../workspace/git/apply';
 import { differences, treeExists } from '../../workspace/git/trees';
 import { unitIn } from '../briefing';
 import { readPlan, refOf } from '../client/plan';
@@ -30,7 +30,9 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   }
   session.main.filesMayHaveChanged();
   const from = await session.keeper.keep(await withoutTick(session, await session.main.tree(), work));
-  const plan = change ? await planRevert(repository, change, from, snapshots.leftOut) : { tree: from };
+  const plan = change
+    ? await planChange(repository, [change.tree, change.base], from, snapshots.leftOut)
+    : { tree: from };
   if ('conflicts' in plan) {
     throw new UserError('person-needed', {
       problem: `Nothing was changed, because later edits overlap those of task ${labelOf(task)} in:\n${plan.conflicts.map((file) => `- ${file}`).join('\n')}`,
@@ -72,7 +74,7 @@ export async function finishUndo(
     if (problemOf(error).code !== 'bad-spec') throw error;
   }
   session.main.filesMayHaveChanged();
-  await applyRevert(session.main.files.repository, [from, to], await session.main.tree());
+  await applyChange(session.main.files.repository, [from, to], { now: await session.main.tree(), isUndo: true });
   session.main.filesMayHaveChanged();
   session.record({ type: 'task-undone', task: key });
 }

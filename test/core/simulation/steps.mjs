@@ -130,11 +130,18 @@ const STEPS = {
     const { world } = sim;
     const { type, task, from, to } = intent;
     const box = world.box(sim.state.tasks[task].unit.name);
-    if (from) world.main = filesOf(merged(treeOf(world.main), from, to) ?? treeOf(world.main));
+    const [before, after] = from ? [filesOf(from), filesOf(to)] : [{}, {}];
+    const paths = from ? differing(from, to) : [];
+    const missed = paths.filter((path) => ![before[path], after[path]].includes(world.main[path]));
+    for (const path of paths.filter((each) => !missed.includes(each))) {
+      if (after[path] === undefined) delete world.main[path];
+      else world.main[path] = after[path];
+    }
+    if (type === 'land' && missed.length > 0) sim.ledger.overtaken(box.name);
     if (type !== 'land') box.done = type === 'tick';
     yield;
     const done = { tick: 'task-ticked', land: 'task-landed', undo: 'task-undone', reopen: 'task-reopened' }[type];
-    sim.record({ type: done, task, commit: null, tree: treeOf(world.main) });
+    sim.record({ type: done, task, commit: null, tree: treeOf(world.main), missed });
   },
 
   'recover-agent'(sim, { task: key }) {

@@ -4,7 +4,7 @@ import { baseOf } from '../../../src/workspace/change';
 import { commitTask } from '../../../src/workspace/git/commit';
 import { Keeper } from '../../../src/workspace/git/refs';
 import { headTree } from '../../../src/workspace/git/repository';
-import { applyRevert, planRevert } from '../../../src/workspace/git/revert';
+import { applyChange, planChange } from '../../../src/workspace/git/apply';
 import { Snapshots } from '../../../src/workspace/git/snapshots';
 import { changedFiles } from '../../../src/workspace/git/trees';
 import { wipedFiles } from '../../../src/workspace/wiped';
@@ -64,9 +64,9 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
     async undo(change) {
       const { repository, snapshots, take } = open();
       const now = await take();
-      const plan = await planRevert(repository, change, now, snapshots.leftOut);
+      const plan = await planChange(repository, [change.tree, change.base], now, snapshots.leftOut);
       if ('conflicts' in plan) return plan.conflicts;
-      await applyRevert(repository, [now, plan.tree], now);
+      await applyChange(repository, [now, plan.tree], { now, isUndo: true });
       return [];
     },
 

@@ -25,12 +25,16 @@ export function untrusted(text: string): string {
 }
 
 /** The whole prompt of a Scout, a Planner or a Critic. */
-export function scoutLoopPrompt(rules: string, briefing: ScoutBriefing, own: string, closing: string): string {
+export function scoutLoopPrompt(
+  role: ScoutRole,
+  briefing: ScoutBriefing,
+  { rules, own, closing }: Record<'rules' | 'own' | 'closing', string>,
+): string {
   const { scout, lineCode } = briefing;
   const particular = paragraphs(
     section('The goal', 'The person wrote this. Answer in its language.', fenced(scout.goal)),
     own,
-    markedLinesSection(lineCode),
+    markedLinesSection(lineCode, role),
     scout.silent > 0 && 'The run of this role before yours ended without that call, and so counted for nothing.',
     closing,
   );

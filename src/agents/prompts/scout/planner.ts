@@ -51,10 +51,6 @@ export function plannerPrompt(briefing: PlannerBriefing): string {
   );
   const room =
     iterationsLeft > 1 ? `${iterationsLeft} iterations are left, this one included.` : 'This is the last iteration.';
-  return scoutLoopPrompt(
-    RULES,
-    briefing,
-    own,
-    `${room} Now plan it with ralph_loop_plan. The candidate is one of: ${open.join(', ')}.`,
-  );
+  const closing = `${room} Now plan it with ralph_loop_plan. The candidate is one of: ${open.join(', ')}.`;
+  return scoutLoopPrompt('planner', briefing, { rules: RULES, own, closing });
 }

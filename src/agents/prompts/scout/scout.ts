@@ -28,5 +28,6 @@ export function scoutPrompt(briefing: ScoutBriefing): string {
     objectionsTo('scout', scout),
   );
   const room = `This run has room for ${iterationsLeft} ${iterationsLeft === 1 ? 'iteration' : 'iterations'}, retries included.`;
-  return scoutLoopPrompt(RULES, briefing, own, `${room} Now investigate, and report with ralph_loop_findings.`);
+  const closing = `${room} Now investigate, and report with ralph_loop_findings.`;
+  return scoutLoopPrompt('scout', briefing, { rules: RULES, own, closing });
 }

@@ -1,4 +1,4 @@
-// Taking a change back: first on trees, where a conflict costs nothing, and then in the working tree.
+// Making a change in the working tree, to land it or to take it back: first on trees, where a conflict costs nothing, and then on the disk.
 import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../../core/errors';
@@ -11,27 +11,27 @@ import { type Repository, setEntries, withScratchPath } from './repository';
 import { statInTree } from './snapshots';
 import { type Difference, differences, type Entry, isBinary, sameEntry } from './trees';
 
-/** The tree `now` without the change, or the files in which later edits overlap it. */
-export async function planRevert(
+/** The tree `now` with the change from `from` to `to` made in it, or the files in which other edits overlap that. */
+export async function planChange(
   repository: Repository,
-  change: { base: Tree; tree: Tree },
+  [from, to]: [Tree, Tree],
   now: Tree,
   unseen: ReadonlySet<string>,
 ): Promise<{ tree: Tree } | { conflicts: string[] }> {
   const { root } = repository;
-  const since = new Map((await differences(root, change.tree, now)).map(({ path: file, after }) => [file, after]));
+  const since = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
   const entries = new Map<string, Entry | null>();
   const conflicts: string[] = [];
-  for (const { path: file, before, after } of await differences(root, change.base, change.tree)) {
-    const current = since.has(file) ? (since.get(file) ?? null) : after;
-    const merged = await mergeEntry(repository, current, [after, before]);
+  for (const { path: file, before, after } of await differences(root, from, to)) {
+    const current = since.has(file) ? (since.get(file) ?? null) : before;
+    const merged = await mergeEntry(repository, current, [before, after]);
     // A file that no snapshot holds could not be brought back if it were overwritten.
-    const isUnseen = unseen.has(file) || (!current && before && statInTree(root, file));
+    const isUnseen = unseen.has(file) || (!current && after && statInTree(root, file));
     if (merged === 'conflict' || isUnseen) conflicts.push(file);
     else entries.set(file, merged);
   }
   const tree = await graft(repository, now, entries);
-  // Where a file takes a folder's place again, or a folder a file's, later files would go with it.
+  // Where a file takes a folder's place, or a folder a file's, later files would go with it.
   const displaced = (await differences(root, now, tree))
     .map(({ path: file }) => file)
     .filter((file) => !entries.has(file));
@@ -60,14 +60,18 @@ function isObstructed(root: string, file: string, isRemoved: (file: string) => b
 
 /**
  * Turns the files that differ from `from` into those of `to`. It can be repeated after a crash: a file that is no
- * longer as in `from` is done already, or has been edited since, and is left alone.
+ * longer as in `from` is done already, or has been edited since, and is left alone. Gives those that were edited.
  */
-export async function applyRevert(repository: Repository, [from, to]: [Tree, Tree], now: Tree): Promise<void> {
+export async function applyChange(
+  repository: Repository,
+  [from, to]: [Tree, Tree],
+  { now, isUndo }: { now: Tree; isUndo: boolean },
+): Promise<string[]> {
   const { root } = repository;
-  const moved = new Set((await differences(root, from, now)).map(({ path: file }) => file));
-  const todo = (await differences(root, from, to)).filter(
-    ({ path: file, before, after }) => !moved.has(file) && !sameEntry(before, after),
-  );
+  const moved = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
+  const all = await differences(root, from, to);
+  const todo = all.filter(({ path: file }) => !moved.has(file));
+  const edited = all.filter(({ path: file, after }) => moved.has(file) && !sameEntry(moved.get(file) ?? null, after));
   const isRules = ({ path: file }: Difference): boolean => path.posix.basename(file) === '.gitignore';
   const rules = todo.filter(isRules);
   const rest = todo.filter((each) => !isRules(each));
@@ -78,13 +82,16 @@ export async function applyRevert(repository: Repository, [from, to]: [Tree, Tre
   );
   const removals = [...rules, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
   // A file that only appeared because the task stopped ignoring it was there all along.
-  const spared = await ignoredAmong(root, rules.some(({ after }) => after) ? removals : [], { evenTracked: true });
+  const spared = await ignoredAmong(root, isUndo && rules.some(({ after }) => after) ? removals : [], {
+    evenTracked: true,
+  });
   for (const file of removals) if (!spared.has(file)) remove(root, file);
   await checkOut(
     repository,
     to,
     rest.filter(({ after }) => after),
   );
+  return edited.map(({ path: file }) => file);
 }
 
 function remove(root: string, file: string): void {
