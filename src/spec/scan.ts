@@ -1,4 +1,5 @@
 import stripAnsi from 'strip-ansi';
+import { markAsides } from './asides';
 import { scanChecklist } from './checklist';
 import { decode } from './encoding';
 import { layoutOf } from './formats';
@@ -25,6 +26,7 @@ function scanAnew(location: SpecLocation, bytes: Buffer): Scan {
   if (encoding === 'windows-1252') {
     found.warnings.unshift({ line: 1, message: 'This file is not UTF-8. It is read as Windows-1252.' });
   }
+  found.warnings.push(...markAsides(found.entries));
   const counts = new Map<string | null, number>();
   for (const { task } of found.entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);
   for (const [index, { task }] of found.entries.entries()) {

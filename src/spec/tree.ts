@@ -9,9 +9,9 @@ export const subtreeOf = (entry: Entry): Entry[] => [entry, ...entry.children.fl
 /** The nearest first. */
 export const ancestorsOf = ({ parent }: Entry): Entry[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
 
-/** It or an ancestor has a star. */
+/** It or an ancestor has a star, or it only describes the plan. */
 export const isOptional = (entry: Entry): boolean =>
-  entry.task.optional || (entry.parent !== null && isOptional(entry.parent));
+  entry.task.optional || entry.section.isAside === true || (entry.parent !== null && isOptional(entry.parent));
 
 export const requiredChildrenOf = ({ children }: Entry): Entry[] => children.filter(({ task }) => !task.optional);
 

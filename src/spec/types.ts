@@ -74,6 +74,8 @@ export interface Section {
   lead: SourceLine[];
   /** Prose after the first task that belongs to no task. */
   notes: SourceLine[];
+  /** Its boxes describe the plan, and so are optional. */
+  isAside?: boolean;
 }
 
 /** The characters that say whether a task is done. */

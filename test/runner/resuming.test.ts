@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { approve, call, DONE, gate, projectWith, reject, remove, sh, TASKS, turns, work, write } from '../support';
+import { approve, call, DONE, gate, projectWith, reject, remove, say, sh, TASKS, turns, work, write } from '../support';
 
 const SHIP = '- [ ] 1. Ship\n  - [ ] 1.1 Write the code\n  - [ ] 1.2 Deploy\n';
 const HAND_BACK = call('handback', { task: '1.2', reason: 'It needs the production login.' });
@@ -123,4 +123,16 @@ test('a task that was cut off on another branch can be let go of, as the error s
   await project.exits(0, 'skip', '--keep', '--task', '1');
 
   expect(await project.states()).toEqual(['skipped']);
+});
+
+test('status says when a slow agent last printed something', async () => {
+  const project = projectWith({ script: { builder: [say('Working'), gate('build')] } });
+  project.start('run');
+  await project.reached('build');
+
+  const { step, lastOutputAt } = await project.status();
+
+  expect(Math.abs(Date.parse(lastOutputAt) - Date.parse(step.since))).toBeLessThan(60_000);
+  await project.exits(0, 'stop');
+  expect((await project.status()).lastOutputAt).toBeNull();
 });

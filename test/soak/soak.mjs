@@ -1,6 +1,7 @@
 // `npm run soak [-- --kills N --seed N]`: kills the built runner at seeded moments and compares each resumed run with
-// an undisturbed one. Even seeds run with --commit.
+// an undisturbed one. The seeds take the stories in turn.
 import { parseArgs } from 'node:util';
+import { STORIES } from './story.mjs';
 import { trial, undisturbed } from './trial.mjs';
 
 const MAX_FAILURES = 10;
@@ -15,13 +16,14 @@ if (![wanted, firstSeed].every((number) => Number.isInteger(number) && number > 
 }
 
 const startedMs = Date.now();
-const expected = [await undisturbed(true), await undisturbed(false)];
+const expected = [];
+for (const name of Object.keys(STORIES)) expected.push(await undisturbed(name));
 const kills = [];
 const failed = [];
 let seed = firstSeed;
 for (; kills.length < wanted && failed.length < MAX_FAILURES; seed++) {
   try {
-    const moments = await trial(seed, expected[seed % 2]);
+    const moments = await trial(seed, expected[seed % expected.length]);
     kills.push(...moments);
     console.log(`seed ${seed}: the same, killed after ${moments.join(', ') || 'no event'}`);
   } catch (error) {

@@ -1,6 +1,6 @@
-// The run that the soak interrupts. Every step gives the same result however often it is repeated.
+// The runs that the soak interrupts. Every step gives the same result however often it is repeated.
 import { Project, SPEC, TASKS } from '../support/project.mjs';
-import { learn, reject, remove, sh, write } from '../support/steps.mjs';
+import { call, learn, reject, remove, sh, write } from '../support/steps.mjs';
 
 const LIST = `# Implementation Plan
 
@@ -15,7 +15,7 @@ const DAEMON = `node -e "require('child_process').spawn('sleep', ['600'], { deta
 const TICK_ALL = `sed 's/\\[ \\]/[x]/' ${TASKS} > "$STAGE/ticked" && mv "$STAGE/ticked" ${TASKS}`;
 
 /** A red check, a lesson, false ticks, a daemon, a rejection and a checkpoint, among the person's uncommitted work. */
-export function newStory({ commit }) {
+function inOrder(commit) {
   const project = new Project({
     tasks: LIST,
     config: { commit },
@@ -32,8 +32,52 @@ export function newStory({ commit }) {
   return project;
 }
 
+/** Three workers, of which one is rejected and two edit the same file, and a task that needs them all. */
+function sideBySide() {
+  const sign = (line) => sh(`sed '${line}s/.*/signed/' shared.txt > "$STAGE/{task}" && mv "$STAGE/{task}" shared.txt`);
+  return new Project({
+    tasks: '- [ ] 1. (P) Add the cart\n- [ ] 2. (P) Add the prices\n- [ ] 3. (P) Add the till\n- [ ] 4. Join them\n',
+    config: { jobs: 3 },
+    files: { 'shared.txt': '1\n2\n3\n4\n5\n6\n7\n' },
+    script: {
+      'builder 1': [sign(1), write('src/cart.txt', 'cart\n'), sh(DAEMON)],
+      'builder 2': [write('src/prices.txt', 'attempt {attempt}\n')],
+      'reviewer 2#1': [reject(FEEDBACK)],
+      'builder 3': [sign(7), sh(TICK_ALL)],
+      'builder 4': [sh('cat src/cart.txt src/prices.txt shared.txt > joined.txt')],
+    },
+  });
+}
+
+function fromGoal() {
+  const candidates = ['One', 'Two'].map((title) => ({ title, priority: 'HIGH', evidence: 'Here' }));
+  return new Project({
+    script: {
+      scout: [call('findings', { summary: 'Two things', candidates })],
+      planner: [1, 2].map((candidate) => call('plan', { candidate, target: 'Do it' })),
+      'reviewer 2#1': [reject(FEEDBACK)],
+    },
+  });
+}
+
+export const STORIES = {
+  'in order': { create: () => inOrder(false), command: ['run'], outcomeOf: wholeOutcomeOf },
+  'with commits': { create: () => inOrder(true), command: ['run'], outcomeOf: wholeOutcomeOf },
+  'side by side': { create: sideBySide, command: ['run'], outcomeOf: unorderedOutcomeOf },
+  // A finished loop is not taken up again by its goal.
+  'from a goal': { create: fromGoal, command: ['scout', 'Goal'], again: ['scout'], outcomeOf: unorderedOutcomeOf },
+};
+
+/** Without the reports and the events, whose order may differ from run to run. */
+async function unorderedOutcomeOf(project) {
+  const { files, state, tasks, redone, feedbackKept, processes } = await wholeOutcomeOf(project);
+  const isReport = ([file]) => /(progress\.md|specs_time\.md|summary\.html|report\.md)$/.test(file);
+  const work = Object.fromEntries(Object.entries(files).filter((entry) => !isReport(entry)));
+  return { files: work, state, tasks, redone, feedbackKept, processes };
+}
+
 /** All that must be the same whether or not the run was killed on its way. */
-export async function outcomeOf(project) {
+async function wholeOutcomeOf(project) {
   const files = project.files();
   for (const name of ['progress.md', 'specs_time.md'])
     files[`${SPEC}/${name}`] &&= withoutTimes(files[`${SPEC}/${name}`]);

@@ -3,18 +3,19 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DONE } from '../support/project.mjs';
-import { newStory, outcomeOf } from './story.mjs';
+import { STORIES } from './story.mjs';
 
 const MAX_KILLS = 3;
 const MAX_DELAY_MS = 250;
 const MAX_RUN_MS = 120_000;
 
 /** The outcome of a run that nothing disturbs, and the length of its journal. */
-export async function undisturbed(commit) {
-  const project = newStory({ commit });
+export async function undisturbed(name) {
+  const story = STORIES[name];
+  const project = story.create();
   try {
-    await project.exits(0, 'run');
-    return { commit, outcome: await outcomeOf(project), lines: project.events().length };
+    await project.exits(0, ...story.command);
+    return { story, outcome: await story.outcomeOf(project), lines: project.events().length };
   } finally {
     await project.dispose();
   }
@@ -26,11 +27,12 @@ export async function undisturbed(commit) {
  */
 export async function trial(seed, expected) {
   const random = randomFrom(seed);
-  const project = newStory(expected);
+  const { create, command, again = command, outcomeOf } = expected.story;
+  const project = create();
   const kills = [];
   try {
     for (;;) {
-      const run = project.start('run');
+      const run = project.start(...(project.events().length > 0 ? again : command));
       // A moment is a count of journal lines and a delay, so a seed means much the same on a slower machine.
       // The first kill may fall anywhere, and a later one tends to fall in the recovery.
       const lines = Math.floor(random() ** (kills.length === 0 ? 1 : 2) * (expected.lines + 1));

@@ -134,3 +134,12 @@ test('stories run by priority, each after what it depends on, even in a ring', (
       .join(''),
   ).toBe('DCEBA');
 });
+
+test('boxes in an overview keep no loop running, where the file has its tasks under a heading of their own', () => {
+  const overview = ['## Overview', '- [ ] It is fast', '## Success Criteria', '- [ ] Users like it'];
+  const spec = specWith(lines(...overview, '## Tasks', '- [ ] Add the cart'), 'PLAN.md');
+
+  expect(units(spec).map(({ optional }) => optional)).toEqual([true, true, false]);
+  expect(spec.warnings.map(({ line }) => line)).toEqual([2, 4]);
+  expect(units(specWith(lines(...overview), 'PLAN.md')).map(({ optional }) => optional)).toEqual([false, false]);
+});

@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isUserError } from '../../core/errors';
 import { scoutQuestionOf } from '../../core/scout/candidates';
+import { MAX_JOBS } from '../../core/settings';
 import type { State } from '../../core/state';
 import { type LiveStep, type Status, statusOf, usageOf } from '../../core/status';
 import { plannedTasks, type TaskStatus } from '../../core/tasks';
 import { readState } from '../../runner/client/journal';
 import { isLive } from '../../runner/client/lock';
-import { digestOf, locateStore, specStoreOf } from '../../runner/client/store';
+import { digestOf, locateStore, type SpecStore, specStoreOf } from '../../runner/client/store';
 import { targetSpec } from '../../runner/client/target';
 import type { SpecLocation } from '../../spec/types';
 import { print, printJson, type Style } from '../output/print';
@@ -18,10 +19,19 @@ export async function status(argument: string | undefined, { json }: { json?: bo
   const location = targetSpec(store, process.cwd(), argument);
   // In this order, a run that ends in between is not taken for a dead one.
   const live = isLive(store, location.path);
-  const state = await currentState(location, readState(specStoreOf(store, location.path).journal));
+  const spec = specStoreOf(store, location.path);
+  const state = await currentState(location, readState(spec.journal));
   const current = statusOf(state, live);
-  if (json) printJson({ spec: location.path, ...current, ...scoutStatusOf(state) });
-  else printStatus(location, state, current);
+  const lastOutputAt = live ? lastOutputOf(spec) : null;
+  if (json) printJson({ spec: location.path, ...current, lastOutputAt, ...scoutStatusOf(state) });
+  else printStatus(location, state, { ...current, lastOutputAt });
+}
+
+/** Of any agent or check. The logs' names are in the order in which they were begun. */
+function lastOutputOf({ logs }: SpecStore): string | null {
+  const latest = (fs.existsSync(logs) ? fs.readdirSync(logs) : []).sort().slice(-MAX_JOBS - 1);
+  const times = latest.map((name) => fs.statSync(path.join(logs, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return times.length > 0 ? new Date(Math.max(...times)).toISOString() : null;
 }
 
 function scoutStatusOf(state: State): object {
@@ -53,8 +63,8 @@ const LOOKS: Record<TaskStatus, [Style, string]> = {
   done: ['green', '✓'],
 };
 
-function printStatus(location: SpecLocation, state: State, current: Status): void {
-  const { tasks, step, waitingUntil, usage } = current;
+function printStatus(location: SpecLocation, state: State, current: Status & { lastOutputAt: string | null }): void {
+  const { tasks, step, lastOutputAt, waitingUntil, usage } = current;
   const done = tasks.filter((task) => task.state === 'done').length;
   print(
     ['bold', `${location.name}: ${current.state.replace('-', ' ')}`],
@@ -84,6 +94,8 @@ function printStatus(location: SpecLocation, state: State, current: Status): voi
   if (step) print(`Now: ${doing(step)}.`);
   for (const worker of current.workers)
     print(`Task ${worker.task} is in a worktree${worker.step ? `: ${doing(worker.step)}` : ''}.`);
+  if (lastOutputAt && (step ?? current.workers.length > 0))
+    print(['dim', `The last output was at ${clock(lastOutputAt)}.`]);
   if (waitingUntil) print(`Waiting until ${clock(waitingUntil)}.`);
   if (current.reason) print(['yellow', current.reason]);
   if (current.nextStep) print(current.nextStep);
