@@ -57,11 +57,21 @@ interface IconButtonProps {
   label: string;
   onClick: (event: MouseEvent) => void;
   tabIndex?: number;
+  /** It keeps the focus, which a disabled button would lose. */
+  isOff?: boolean;
 }
 
-export function IconButton({ icon, label, onClick, tabIndex }: IconButtonProps): VNode {
+export function IconButton({ icon, label, onClick, tabIndex, isOff }: IconButtonProps): VNode {
   return (
-    <button type="button" class="icon-button" aria-label={label} title={label} onClick={onClick} tabIndex={tabIndex}>
+    <button
+      type="button"
+      class="icon-button"
+      aria-label={label}
+      title={label}
+      onClick={onClick}
+      tabIndex={tabIndex}
+      aria-disabled={isOff}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -4,20 +4,27 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { listen } from './host';
 
 const activity = new Map<string, string[]>();
-listen((message) => message.type === 'activity' && activity.set(message.spec, message.lines));
+listen((message) => {
+  if (message.type !== 'activity') return;
+  if (message.lines.length > 0) activity.set(message.feed, message.lines);
+  else activity.delete(message.feed);
+});
 
-function useActivity(spec: string): string[] {
+function useActivity(feed: string): string[] {
   const [, redraw] = useState({});
-  useLayoutEffect(() => listen((message) => message.type === 'activity' && redraw({})), []);
-  return activity.get(spec) ?? [];
+  useLayoutEffect(
+    () => listen((message) => message.type === 'activity' && message.feed === feed && redraw({})),
+    [feed],
+  );
+  return activity.get(feed) ?? [];
 }
 
-export function LatestActivity({ spec, otherwise }: { spec: string; otherwise: string }): VNode {
-  return <>{useActivity(spec).at(-1) ?? otherwise}</>;
+export function LatestActivity({ feed, otherwise }: { feed: string; otherwise: string }): VNode {
+  return <>{useActivity(feed).at(-1) ?? otherwise}</>;
 }
 
-export function ActivityLog({ spec }: { spec: string }): VNode | null {
-  const lines = useActivity(spec);
+export function ActivityLog({ feed }: { feed: string }): VNode | null {
+  const lines = useActivity(feed);
   const log = useRef<HTMLPreElement>(null);
   const isAtEnd = useRef(true);
   useLayoutEffect(() => {

@@ -27,7 +27,8 @@ function Panel(): VNode {
       {first && <SpecsPane model={model} />}
       {first && card && <CardPane card={card} />}
       <p class="unseen" role="status">
-        {first && `${first.name}: ${first.stateLabel}, ${first.done} of ${first.total} tasks done`}
+        {first && `${first.name}: ${first.stateLabel}`}
+        {first && first.total > 0 && `, ${first.done} of ${first.total} tasks done`}
       </p>
     </main>
   );

@@ -1,15 +1,16 @@
 // What the host has said so far.
-import type { Card, Notice, SpecView, TaskView, ToPanel } from '../src/editor/protocol/view';
+import type { Card, Notice, ScoutTree, SpecView, TaskView, ToPanel } from '../src/editor/protocol/view';
 
 export interface Model {
   notices: Notice[];
   specs: SpecView[];
   /** By spec. */
   tasks: Record<string, TaskView[]>;
+  scouts: Record<string, ScoutTree | undefined>;
   card: Card | null;
 }
 
-export const EMPTY_MODEL: Model = { notices: [], specs: [], tasks: {}, card: null };
+export const EMPTY_MODEL: Model = { notices: [], specs: [], tasks: {}, scouts: {}, card: null };
 
 export function reduce(model: Model, message: ToPanel): Model {
   if (message.type === 'card') return { ...model, card: message.card };
@@ -20,5 +21,6 @@ export function reduce(model: Model, message: ToPanel): Model {
     const byKey = new Map([...known, ...patch.changed].map((task) => [task.key, task]));
     return [id, patch.order.flatMap((key) => byKey.get(key) ?? [])];
   });
-  return { ...model, notices: message.notices, specs: message.specs, tasks: Object.fromEntries(tasks) };
+  const scouts = Object.fromEntries(message.specs.map(({ id }) => [id, message.tasks[id]?.scout ?? model.scouts[id]]));
+  return { ...model, notices: message.notices, specs: message.specs, tasks: Object.fromEntries(tasks), scouts };
 }

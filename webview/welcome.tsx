@@ -10,12 +10,21 @@ export function Welcome({ notice }: { notice: Notice }): VNode {
     <div class="welcome">
       <p>{notice.text}</p>
       {main && <Button onClick={does(main.action)}>{main.label}</Button>}
-      <div class="links">
-        {others.map(({ label, action }) => (
-          <button key={label} type="button" class="link" onClick={does(action)}>
+      {others
+        .filter(({ isButton }) => isButton)
+        .map(({ label, action }) => (
+          <Button key={label} secondary onClick={does(action)}>
             {label}
-          </button>
+          </Button>
         ))}
+      <div class="links">
+        {others
+          .filter(({ isButton }) => !isButton)
+          .map(({ label, action }) => (
+            <button key={label} type="button" class="link" onClick={does(action)}>
+              {label}
+            </button>
+          ))}
       </div>
     </div>
   );

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { Actions } from './acting/actions';
 import { Cli } from './acting/cli';
 import { runCommand } from './acting/commands';
+import { Scouting } from './acting/scouting';
 import { Setup } from './acting/setup';
 import { Starter } from './acting/start';
 import { Terminals } from './acting/terminals';
@@ -11,6 +12,8 @@ import { provideCodeLenses } from './chrome/code-lenses';
 import { publishContextKeys } from './chrome/context-keys';
 import { notifyOfMoments } from './chrome/notifications';
 import { reportWarnings } from './chrome/problems';
+import { offerScoutAsFix } from './chrome/quick-fix';
+import { openScoutReports } from './chrome/scout-reports';
 import { putCliOnPath } from './chrome/shell-path';
 import { showStatus } from './chrome/status';
 import { mirrorTicks } from './chrome/unsaved';
@@ -32,8 +35,9 @@ export function startApp(context: vscode.ExtensionContext): App {
   const starter = new Starter(context.workspaceState, cli, terminals, catalog);
   const setup = new Setup(context, cli, terminals, catalog);
   const comments = new LineComments(catalog);
-  const panel: Panel = new Panel(context.extensionUri, catalog, setup, (action) => actions.perform(action));
-  const actions = new Actions({ catalog, cli, terminals, starter, setup, comments, panel });
+  const panel: Panel = new Panel(context.extensionUri, catalog, setup, starter, (action) => actions.perform(action));
+  const scouting = new Scouting(catalog, cli, starter, panel);
+  const actions = new Actions({ catalog, cli, terminals, starter, scouting, setup, comments, panel });
 
   // In an untrusted workspace the catalog stays empty, so there is no spec to run anything for, not even git.
   const load = (): void => {
@@ -46,6 +50,8 @@ export function startApp(context: vscode.ExtensionContext): App {
     provideCodeLenses(catalog),
     publishContextKeys(catalog),
     notifyOfMoments(catalog, panel, actions),
+    openScoutReports(catalog, actions),
+    offerScoutAsFix(catalog),
     reportWarnings(catalog),
     putCliOnPath(context, cli),
     showStatus(catalog),

@@ -168,7 +168,8 @@ test('a blocked task comes first with its question, and the answer starts the ru
   await window.inspect('question');
 
   await feedbackBox().fill('Use the one in docs/billing.md.');
-  await window.button('Send Answer').click();
+  await window.card.getByText('Reject sends your answer to the next agent.').waitFor();
+  await window.button('Reject').click();
 
   await expect.poll(() => shop.turns, SOON).toContain('builder 3.2');
   await expect.poll(() => shop.promptOf('builder 3.2'), SOON).toContain('Use the one in docs/billing.md.');

@@ -18,7 +18,7 @@ function specOf({ state }: Story, { isLive = false, name = 'shop' } = {}): Track
     isStarting: false,
     problem: null,
     plan: null,
-    checking: null,
+    checking: new Map(),
     store: { logs: '/nowhere' },
     version: 1,
   };

@@ -11,6 +11,7 @@ const task = (key: number, title: string, rest = {}) =>
   ({ key, name: String(key + 1), title, state: 'open', marks: [], attempts: [], ...rest }) as unknown as TaskView;
 
 const MODEL = {
+  scouts: {},
   specs: [spec('shop', 'running'), spec('blog')],
   tasks: {
     shop: [

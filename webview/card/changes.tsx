@@ -33,6 +33,7 @@ export function Changes({ card, change }: { card: TaskCard; change: ChangeView }
             <Choice label="Compare" value={range} options={RANGES} onChoose={(range) => select({ ...shown, range })} />
           </div>
         )}
+        {change.isInWorktree && <p class="dim indented">Made in a worktree, and not in your working tree.</p>}
         {change.isPruned && <Line tone="neutral">The snapshots of this attempt are no longer kept.</Line>}
         {files.length === 0 && <p class="dim indented">No file changed.</p>}
         <Paged items={files}>{(file) => <File key={file.path} card={card} change={change} file={file} />}</Paged>
@@ -116,7 +117,9 @@ function File({ card, change, file }: { card: TaskCard; change: ChangeView; file
         <>
           <Diff key={`${ref.from} ${ref.to}`} file={ref} />
           <div class="links indented">
-            {status !== 'deleted' && <Link action={{ type: 'open-file', spec: card.spec, path }}>Open file</Link>}
+            {status !== 'deleted' && !change.isInWorktree && (
+              <Link action={{ type: 'open-file', spec: card.spec, path }}>Open file</Link>
+            )}
             {change.canDisown && (
               <Link action={{ type: 'mine', ...target, attempt: card.attempt ?? 1, path }}>This is mine</Link>
             )}

@@ -2,20 +2,96 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Action } from '../../src/editor/protocol/messages';
-import type { Ask, TaskCard } from '../../src/editor/protocol/view';
+import type { Ask, ScoutAsk, TaskCard } from '../../src/editor/protocol/view';
 import { act, useSaved } from '../host';
 import { Button, Checkbox } from '../toolkit';
 
-export function Decision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
+interface Props {
+  /** What has been typed is kept under this. */
+  draft: string;
+  /** Null where there is nothing to approve, and a string for why it cannot be approved as it is. */
+  approval: Action | string | null;
+  rejection: (feedback: string, remember: boolean) => Action;
+  /** `answer`: the feedback is the answer to a question. */
+  expects: 'approval' | 'feedback' | 'answer';
+  placeholder: string;
+  /** What the buttons do, where their names do not say it. */
+  meaning?: string;
+  /** How many line comments go along. Undefined where it is about no task. */
+  comments?: number;
+}
+
+const ANSWER = {
+  expects: 'answer',
+  placeholder: 'Your answer',
+  meaning: 'Reject sends your answer to the next agent.',
+} as const;
+
+export function TaskDecision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
   const target = { spec: card.spec, task: card.task.key, attempt: card.attempt ?? 1 };
-  const draft = JSON.stringify(target);
+  const usual = {
+    expects: ask.kind === 'review' ? 'approval' : 'feedback',
+    placeholder: 'Feedback for the next attempt',
+    meaning: card.change?.isInWorktree ? 'Approve merges its change into your working tree.' : undefined,
+  } as const;
+  return (
+    <Decision
+      {...(ask.kind === 'question' ? ANSWER : usual)}
+      draft={JSON.stringify(target)}
+      approval={{ type: 'approve', ...target }}
+      rejection={(feedback, remember) => ({ type: 'reject', ...target, feedback, remember })}
+      comments={card.comments.length}
+    />
+  );
+}
+
+/** `picked` are the positions of the candidates to work on, in order. */
+export function ScoutDecision({ spec, ask, picked }: { spec: string; ask: ScoutAsk; picked: number[] }): VNode {
+  const target = { spec, question: ask.id };
+  const approval: Action = { type: 'scout-approve', ...target, candidates: picked };
+  const common = {
+    draft: JSON.stringify(target),
+    rejection: (feedback: string): Action => ({ type: 'scout-reject', ...target, feedback }),
+  };
+  switch (ask.kind) {
+    case 'question':
+      return <Decision {...common} {...ANSWER} approval={null} />;
+    case 'consent':
+      return (
+        <Decision
+          {...common}
+          approval={approval}
+          expects="approval"
+          placeholder="Feedback for the Planner"
+          meaning="Approve allows this exact command in this loop. Reject sends the Planner back."
+        />
+      );
+    case 'choice': {
+      const isEmpty = picked.length === 0;
+      const does = isEmpty ? 'ends the loop with no change' : `starts on ${picked.join(', then ')}`;
+      const isRefused = isEmpty && ask.candidates.some(({ isUrgent }) => isUrgent);
+      return (
+        <Decision
+          {...common}
+          approval={isRefused ? 'Pick a candidate, or send the Scout back with Reject.' : approval}
+          expects="approval"
+          placeholder="Feedback for the Scout"
+          meaning={`Approve ${does}. Reject sends the Scout back.`}
+        />
+      );
+    }
+  }
+}
+
+function Decision({ draft, approval, rejection, expects, placeholder, meaning, comments }: Props): VNode {
   const [feedback, setFeedback] = useSaved(`feedback ${draft}`, '');
   const [remember, setRemember] = useSaved(`remember ${draft}`, false);
   const [isBusy, setBusy] = useState(false);
   const [isMissing, setMissing] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
-  const isQuestion = ask.kind === 'question';
-  const comments = card.comments.length;
+  const isQuestion = expects === 'answer';
+  const isOnTask = comments !== undefined;
+  const hasComments = Boolean(comments);
 
   const send = (action: Action, event: UIEvent): void => {
     if (isBusy || event.detail > 1) return;
@@ -23,26 +99,27 @@ export function Decision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
     void act(action).then(() => setBusy(false));
   };
   const reject = (event: UIEvent): void => {
-    if (feedback.trim() || comments > 0) {
-      send({ type: 'reject', ...target, feedback, remember }, event);
+    if (feedback.trim() || hasComments) {
+      send(rejection(feedback, remember), event);
       return;
     }
     setMissing(true);
     box.current?.focus();
   };
-  const hint = comments === 1 ? 'One line comment goes with it.' : `${comments} line comments go with it.`;
-  const approveButton = (
+  const hint = comments === 1 ? 'One line comment goes with it.' : `${comments ?? 0} line comments go with it.`;
+  const note = typeof approval === 'string' ? approval : meaning;
+  const approveButton = approval && (
     <Button
-      secondary={ask.kind !== 'review'}
-      disabled={isBusy}
-      onClick={(event) => send({ type: 'approve', ...target }, event)}
+      secondary={expects !== 'approval'}
+      disabled={isBusy || typeof approval === 'string'}
+      onClick={(event) => typeof approval !== 'string' && send(approval, event)}
     >
       Approve
     </Button>
   );
   const rejectButton = (
-    <Button secondary={ask.kind === 'review'} disabled={isBusy} onClick={reject}>
-      {isQuestion ? 'Send Answer' : 'Reject'}
+    <Button secondary={expects === 'approval'} disabled={isBusy} onClick={reject}>
+      Reject
     </Button>
   );
   return (
@@ -54,7 +131,7 @@ export function Decision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
         aria-label="Feedback"
         aria-invalid={isMissing}
         aria-describedby="feedback-hint"
-        placeholder={isQuestion ? 'Your answer' : 'Feedback for the next attempt'}
+        placeholder={placeholder}
         value={feedback}
         onInput={({ currentTarget }) => {
           setFeedback(currentTarget.value);
@@ -63,14 +140,17 @@ export function Decision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && reject(event)}
       />
       <div id="feedback-hint">
-        {isMissing && comments === 0 && (
+        {isMissing && !hasComments && (
           <p class="invalid" role="alert">
-            {isQuestion ? 'Write your answer first.' : 'Say what should change, here or in a line comment.'}
+            {isQuestion
+              ? 'Write your answer first.'
+              : `Say what should change${isOnTask ? ', here or in a line comment' : ''}.`}
           </p>
         )}
-        {comments > 0 && <p class="dim">{hint}</p>}
+        {hasComments && <p class="dim">{hint}</p>}
+        {note && <p class="dim">{note}</p>}
       </div>
-      {!isQuestion && (feedback !== '' || comments > 0) && (
+      {isOnTask && !isQuestion && (feedback !== '' || hasComments) && (
         <Checkbox label="Remember this for later" checked={remember} onChange={setRemember} />
       )}
       <div class="buttons">

@@ -5,17 +5,27 @@ import type { Card } from '../../src/editor/protocol/view';
 import { does, select, useMessages } from '../host';
 import { Icon, IconButton } from '../icons';
 import { Sash } from '../sash';
-import { Decision } from './decision';
+import { ScoutDecision, TaskDecision } from './decision';
+import { usePicking } from './picker';
+import { PartDetails } from './scout';
 import { SpecDetails } from './spec';
 import { TaskDetails } from './task';
 
+const TITLES = { review: 'Review', question: 'Question', blocked: 'Blocked', choice: 'Candidates', consent: 'Consent' };
+
 export function CardPane({ card }: { card: Card }): VNode {
-  const spec = card.kind === 'task' ? card.spec : card.spec.id;
-  const id = card.kind === 'task' ? `${spec} ${card.task.key} ${card.attempt ?? 0}` : spec;
+  const spec = card.kind === 'spec' ? card.spec.id : card.spec;
+  const id =
+    card.kind === 'task'
+      ? `${spec} ${card.task.key} ${card.attempt ?? 0}`
+      : `${spec} ${card.kind === 'part' ? card.part : ''}`;
   const ask = card.kind === 'task' ? card.ask : null;
+  const question = card.kind === 'spec' ? (card.scout?.question ?? null) : null;
+  const picking = usePicking(spec, question);
+  const asked = (ask ?? question)?.kind;
   const [isOpen, setOpen] = useState(true);
   const body = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => setOpen(true), [id, ask?.kind]);
+  useLayoutEffect(() => setOpen(true), [id, asked]);
   useMessages((message) => {
     if (message.type !== 'focus' || message.on === 'filter') return;
     setOpen(true);
@@ -24,7 +34,8 @@ export function CardPane({ card }: { card: Card }): VNode {
       (feedback ?? body.current)?.focus();
     });
   });
-  const title = ask ? { review: 'Review', question: 'Question', blocked: 'Blocked' }[ask.kind] : card.kind;
+  const isScout = card.kind === 'part' || (card.kind === 'spec' && card.scout !== null);
+  const title = asked ? TITLES[asked] : isScout ? 'Scout' : card.kind;
   const task = card.kind === 'task' ? card.task.key : undefined;
   return (
     <section class={`card ${isOpen ? 'open' : ''}`} aria-label="Details">
@@ -34,20 +45,37 @@ export function CardPane({ card }: { card: Card }): VNode {
           <button type="button" class="disclosure" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
             <span class="pane-title">{title}</span>
-            {card.kind === 'task' && <span class="dim text">{card.specName}</span>}
+            {card.kind !== 'spec' && <span class="dim text">{card.specName}</span>}
           </button>
         </h2>
-        {card.kind === 'task' && (
+        {card.kind !== 'spec' && (
           <IconButton icon="pulse" label="Show the Spec's Run" onClick={() => select({ spec })} />
         )}
         <IconButton icon="go-to-file" label="Open Task File" onClick={does({ type: 'open-tasks', spec, task })} />
       </div>
       {isOpen && (
-        <div key={id} ref={body} class="card-body" tabIndex={0} role="group" aria-label="Card">
-          {card.kind === 'task' ? <TaskDetails card={card} /> : <SpecDetails card={card} />}
+        <div
+          key={`${id} ${question?.id ?? ''}`}
+          ref={body}
+          class="card-body"
+          tabIndex={0}
+          role="group"
+          aria-label="Card"
+        >
+          {card.kind === 'task' && <TaskDetails card={card} />}
+          {card.kind === 'part' && <PartDetails card={card} />}
+          {card.kind === 'spec' && <SpecDetails card={card} picking={picking} />}
         </div>
       )}
-      {isOpen && ask && card.kind === 'task' && <Decision key={`decision ${id}`} card={card} ask={ask} />}
+      {isOpen && ask && card.kind === 'task' && <TaskDecision key={`decision ${id}`} card={card} ask={ask} />}
+      {isOpen && question && (
+        <ScoutDecision
+          key={`decision ${spec} ${question.id}`}
+          spec={spec}
+          ask={question}
+          picked={picking.picks.filter(({ isPicked }) => isPicked).map(({ position }) => position)}
+        />
+      )}
     </section>
   );
 }

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Action } from '../../src/editor/protocol/messages';
-import type { CheckView, Tone } from '../../src/editor/protocol/view';
+import type { CheckView, Evidence, Passage, Tone } from '../../src/editor/protocol/view';
 import { does, useSaved } from '../host';
 import { Icon, StateIcon, TONE_LOOKS } from '../icons';
 
@@ -73,6 +73,32 @@ export function Check({ spec, check }: { spec: string; check: CheckView }): VNod
           <Link action={{ type: 'open-log', spec, log: check.log }}>Open the whole output</Link>
         </div>
       )}
+    </div>
+  );
+}
+
+export function Passages({ passages }: { passages: Passage[] }): VNode {
+  return (
+    <>
+      {passages.map(({ title, text, isCommand }, index) => (
+        <Section key={index} title={title}>
+          <div class="indented">
+            {isCommand ? <pre class="output command">{text}</pre> : <p class="verbatim">{text}</p>}
+          </div>
+        </Section>
+      ))}
+    </>
+  );
+}
+
+export function Logs({ spec, logs }: { spec: string; logs: Evidence['logs'] }): VNode {
+  return (
+    <div class="links padded">
+      {logs.map(({ label, log }) => (
+        <Link key={log} action={{ type: 'open-log', spec, log }}>
+          {label}
+        </Link>
+      ))}
     </div>
   );
 }

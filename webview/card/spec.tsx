@@ -4,18 +4,20 @@ import { useState } from 'preact/hooks';
 import type { RunView, SpecCard } from '../../src/editor/protocol/view';
 import { act, does, select, useSaved } from '../host';
 import { IconButton, SPEC_LOOKS, StateIcon, TONE_LOOKS } from '../icons';
-import { ActivityLog, Elapsed } from '../live';
 import { Button } from '../toolkit';
 import { Check, Choice, Line, Link, Paged, Section, timeOf } from './parts';
+import type { Picking } from './picker';
+import { ScoutFindings, ScoutQuestion } from './scout';
+import { Jobs, Workers } from './workers';
 
 const MODES = [
   ['auto', 'Auto'],
   ['manual', 'Manual'],
 ] as const;
 
-export function SpecDetails({ card }: { card: SpecCard }): VNode {
+export function SpecDetails({ card, picking }: { card: SpecCard; picking: Picking }): VNode {
   const { id: spec, name, state, stateLabel, done, total } = card.spec;
-  const { step, nextStep, mode, warnings, corrections, runs } = card;
+  const { scout, nextStep, mode, warnings, corrections, runs } = card;
   return (
     <>
       <div class="line title">
@@ -28,19 +30,22 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
           {total > 0 && <progress aria-label="Tasks done" value={done} max={total} />}
           {card.reason && <p class="verbatim">{card.reason}</p>}
           {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}.`}</p>}
+          {card.jobs && <Jobs spec={spec} jobs={card.jobs} />}
           {nextStep && (
             <div class="buttons next-step">
               <Button onClick={does({ type: nextStep.control, spec })}>{nextStep.label}</Button>
             </div>
           )}
-          {runs.length > 0 && (
+          {runs.length > 0 && !scout?.question && (
             <div class="links">
+              {scout?.hasReport && <Link action={{ type: 'open-report', spec }}>Open report</Link>}
               <Link action={{ type: 'open-summary', spec }}>Open summary</Link>
               <Link action={{ type: 'show-terminal', spec }}>Show terminal</Link>
             </div>
           )}
         </div>
       </div>
+      {scout?.question && <ScoutQuestion ask={scout.question} picking={picking} />}
       {warnings > 0 && (
         <Line tone="warning">
           <Link action={{ type: 'show-problems', spec }}>
@@ -60,14 +65,9 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
           </div>
         </Section>
       )}
-      {mode && (
+      {mode && !scout?.question && (
         <Section title="Now">
-          {step && (
-            <Line tone="live">
-              {step.label} <Elapsed since={step.since} />
-            </Line>
-          )}
-          <ActivityLog spec={spec} />
+          <Workers spec={spec} workers={card.workers} />
           <div class="indented mode">
             <span class="dim">Mode</span>
             <Choice
@@ -79,7 +79,8 @@ export function SpecDetails({ card }: { card: SpecCard }): VNode {
           </div>
         </Section>
       )}
-      {card.takesNotes && <Notes spec={spec} notes={card.notes} />}
+      {scout && <ScoutFindings spec={spec} scout={scout} />}
+      {card.takesNotes && !scout?.question && <Notes spec={spec} notes={card.notes} />}
       {card.facts.length > 0 && (
         <Section title="Agents and cost">
           <dl class="facts indented">

@@ -5,7 +5,7 @@ import { does, select } from '../host';
 import { IconButton, lookOf, StateIcon } from '../icons';
 import { ActivityLog } from '../live';
 import { Changes } from './changes';
-import { Check, Line, Link, Markdown, Section } from './parts';
+import { Check, Line, Link, Logs, Markdown, Passages, Section } from './parts';
 
 const ACTIONS: Record<TaskAction, string> = {
   'run-task': 'Run this task',
@@ -68,7 +68,7 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
           </Line>
         ))}
       {evidence && <Warnings evidence={evidence} />}
-      {evidence?.isLive && <ActivityLog spec={spec} />}
+      {evidence?.feed && <ActivityLog feed={evidence.feed} />}
       {evidence && <Results spec={spec} evidence={evidence} />}
       {card.change && <Changes card={card} change={card.change} />}
       {card.comments.length > 0 && <Comments card={card} />}
@@ -91,15 +91,8 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
           </div>
         </Section>
       )}
-      {evidence && evidence.logs.length > 0 && (
-        <div class="links padded">
-          {evidence.logs.map(({ label, log }) => (
-            <Link key={log} action={{ type: 'open-log', spec, log }}>
-              {label}
-            </Link>
-          ))}
-        </div>
-      )}
+      <Passages passages={card.passages} />
+      {evidence && <Logs spec={spec} logs={evidence.logs} />}
     </>
   );
 }

@@ -11,10 +11,13 @@ import { Tree } from './tree';
 const NO_FILTER: Filter = { text: '', state: 'all' };
 const NONE_TOGGLED: Record<string, boolean> = {};
 
-export function SpecsPane({ model: { specs, tasks, card } }: { model: Model }): VNode {
+export function SpecsPane({ model: { specs, tasks, scouts, card } }: { model: Model }): VNode {
   const [filter, setFilter] = useSaved('filter', NO_FILTER);
   const [toggled, setToggled] = useSaved('toggled', NONE_TOGGLED);
-  const rows = useMemo(() => rowsOf({ specs, tasks }, filter, toggled), [specs, tasks, filter, toggled]);
+  const rows = useMemo(
+    () => rowsOf({ specs, tasks, scouts }, filter, toggled),
+    [specs, tasks, scouts, filter, toggled],
+  );
   const input = useRef<HTMLInputElement>(null);
   useMessages((message) => message.type === 'focus' && message.on === 'filter' && input.current?.select());
   return (
@@ -61,6 +64,7 @@ export function SpecsPane({ model: { specs, tasks, card } }: { model: Model }): 
 
 function selectionOf(card: Card): Selection {
   if (card.kind === 'spec') return { spec: card.spec.id };
+  if (card.kind === 'part') return { spec: card.spec, part: card.part };
   const isLatest = card.attempt === (card.task.attempts.at(-1)?.number ?? null);
   return { spec: card.spec, task: card.task.key, attempt: isLatest ? undefined : (card.attempt ?? undefined) };
 }

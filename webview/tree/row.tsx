@@ -86,7 +86,7 @@ function contentOf(row: Row, isActive: boolean): Content {
         description: [state !== 'idle' && stateLabel, place].filter(Boolean).join(' · '),
         end: total > 0 && <span class="dim count">{`${done}/${total}`}</span>,
         buttons,
-        spoken: [name, place, stateLabel, `${done} of ${total} tasks done`],
+        spoken: [name, place, stateLabel, total > 0 ? `${done} of ${total} tasks done` : ''],
       };
     }
     case 'task': {
@@ -96,11 +96,28 @@ function contentOf(row: Row, isActive: boolean): Content {
         look: lookOf(row.task),
         label: `${name} ${title}`,
         description: facts,
-        end: labels[0] && (
+        end: labels[0] ? (
           <span class="mark">{labels.length > 1 ? `${labels[0]} +${labels.length - 1}` : labels[0]}</span>
+        ) : (
+          row.priority && <Priority priority={row.priority} />
         ),
-        spoken: [`${name} ${title}`, stateLabel, ...labels, facts],
+        spoken: [`${name} ${title}`, row.priority ?? '', stateLabel, ...labels, facts],
       };
+    }
+    case 'candidate': {
+      const { position, title, priority, standing } = row.candidate;
+      const label = `${position} ${title}`;
+      return {
+        look: [standing === 'Deferred' ? 'archive' : 'circle-large-outline', 'neutral'],
+        label,
+        description: standing === 'Deferred' && 'deferred',
+        end: <Priority priority={priority} />,
+        spoken: [label, priority, standing],
+      };
+    }
+    case 'stage': {
+      const { label, detail, tone } = row.stage;
+      return { look: TONE_LOOKS[tone], label, description: detail, spoken: [label, detail] };
     }
     case 'attempt': {
       const { number, tone, outcome } = row.attempt;
@@ -108,16 +125,20 @@ function contentOf(row: Row, isActive: boolean): Content {
       return { look: TONE_LOOKS[tone], label, description: outcome, spoken: [label, outcome] };
     }
     case 'step': {
-      const { label, detail, tone, since } = row.step;
+      const { label, detail, tone, since, feed } = row.step;
       return {
         look: TONE_LOOKS[tone],
         label,
-        description: since ? <LatestActivity spec={row.selection.spec} otherwise={detail} /> : detail,
+        description: feed ? <LatestActivity feed={feed} otherwise={detail} /> : detail,
         end: since && <Elapsed since={since} />,
         spoken: [label, since ? 'running' : '', detail],
       };
     }
   }
+}
+
+function Priority({ priority }: { priority: string }): VNode {
+  return <span class="dim priority">{priority}</span>;
 }
 
 /** The editor shows its own context menu, with the commands of package.json whose `when` fits this. */

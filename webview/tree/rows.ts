@@ -1,6 +1,14 @@
 // The tree as a flat list of the rows that are in view or can be scrolled to.
 import type { Selection } from '../../src/editor/protocol/messages';
-import type { AttemptView, SpecView, StepView, TaskView } from '../../src/editor/protocol/view';
+import type {
+  AttemptView,
+  CandidateView,
+  ScoutTree,
+  SpecView,
+  StageView,
+  StepView,
+  TaskView,
+} from '../../src/editor/protocol/view';
 import type { Model } from '../model';
 
 export const STATE_FILTERS = {
@@ -22,7 +30,9 @@ export interface Filter {
 
 type Subject =
   | { kind: 'spec'; spec: SpecView }
-  | { kind: 'task'; task: TaskView }
+  | { kind: 'task'; task: TaskView; priority?: string }
+  | { kind: 'candidate'; candidate: CandidateView }
+  | { kind: 'stage'; stage: StageView }
   | { kind: 'attempt'; attempt: AttemptView }
   | { kind: 'step'; step: StepView };
 
@@ -41,12 +51,17 @@ export type Row = Subject & {
 /** With more specs than this, only those that are up to something start out open. */
 const FEW_SPECS = 3;
 
-export function idOf({ spec, task, attempt }: Selection): string {
-  return [spec, task, attempt].filter((part) => part !== undefined).join('\n');
+export function idOf({ spec, task, attempt, part }: Selection): string {
+  if (part !== undefined) return `${spec}\npart ${part}`;
+  return [spec, task, attempt].filter((each) => each !== undefined).join('\n');
 }
 
 /** `toggled` holds the rows that the person has opened or closed. */
-export function rowsOf(model: Pick<Model, 'specs' | 'tasks'>, filter: Filter, toggled: Record<string, boolean>): Row[] {
+export function rowsOf(
+  model: Pick<Model, 'specs' | 'tasks' | 'scouts'>,
+  filter: Filter,
+  toggled: Record<string, boolean>,
+): Row[] {
   const words = filter.text.toLowerCase().split(/\s+/).filter(Boolean);
   const isFiltered = words.length > 0 || filter.state !== 'all';
   const fits: (task: TaskView) => boolean = STATE_FILTERS[filter.state].fits;
@@ -55,9 +70,18 @@ export function rowsOf(model: Pick<Model, 'specs' | 'tasks'>, filter: Filter, to
     .map((spec) => {
       const all = model.tasks[spec.id] ?? [];
       const matches = (task: TaskView): boolean => fits(task) && has(`${spec.name} ${task.name} ${task.title}`);
-      return { spec, tasks: isFiltered ? all.filter(matches) : all };
+      const tasks = isFiltered ? all.filter(matches) : all;
+      const tree = model.scouts[spec.id];
+      const isShown = ({ task, position, title }: CandidateView): boolean =>
+        task === null
+          ? filter.state === 'all' && has(`${spec.name} ${position} ${title}`)
+          : tasks.some(({ key }) => key === task);
+      const scout = tree && { ...tree, candidates: tree.candidates.filter(isShown) };
+      return { spec, tasks, scout };
     })
-    .filter(({ spec, tasks }) => tasks.length > 0 || (filter.state === 'all' && has(spec.name)));
+    .filter(
+      ({ spec, tasks, scout }) => (scout?.candidates ?? tasks).length > 0 || (filter.state === 'all' && has(spec.name)),
+    );
 
   const rows: Row[] = [];
   const add = (subject: Subject, selection: Selection, parent: Row | null, place: Place, opens?: boolean): Row => {
@@ -92,11 +116,33 @@ export function rowsOf(model: Pick<Model, 'specs' | 'tasks'>, filter: Filter, to
         add({ kind: 'step', step }, chosen, above, { index: at, of: steps.length });
     }
   };
-  for (const [index, { spec, tasks }] of specs.entries()) {
+  const addScout = ({ findings, candidates, stages }: ScoutTree, tasks: TaskView[], parent: Row): void => {
+    const children = isFiltered ? candidates : [findings, ...candidates, ...stages];
+    for (const [index, child] of children.entries()) {
+      const place = { index, of: children.length };
+      if ('position' in child) {
+        const task = tasks.find(({ key }) => key === child.task);
+        const { spec } = parent.selection;
+        if (task) add({ kind: 'task', task, priority: child.priority }, { spec, task: task.key }, parent, place);
+        else add({ kind: 'candidate', candidate: child }, { spec, part: child.position }, parent, place);
+        continue;
+      }
+      const { steps, tone } = child;
+      const selection = { ...parent.selection, ...child.opens };
+      const opens = steps.length > 0 ? tone === 'live' || tone === 'waiting' : undefined;
+      const row = add({ kind: 'stage', stage: child }, selection, parent, place, opens);
+      if (!row.expanded) continue;
+      for (const [at, step] of steps.entries())
+        add({ kind: 'step', step }, selection, row, { index: at, of: steps.length });
+    }
+  };
+  for (const [index, { spec, tasks, scout }] of specs.entries()) {
     const isResting = spec.state === 'idle' || spec.state === 'complete';
-    const opens = tasks.length > 0 ? model.specs.length <= FEW_SPECS || !isResting : undefined;
+    const opens = tasks.length > 0 || scout ? model.specs.length <= FEW_SPECS || !isResting : undefined;
     const row = add({ kind: 'spec', spec }, { spec: spec.id }, null, { index, of: specs.length }, opens);
-    if (row.expanded) for (const [at, task] of tasks.entries()) addTask(task, row, { index: at, of: tasks.length });
+    if (!row.expanded) continue;
+    if (scout) addScout(scout, tasks, row);
+    else for (const [at, task] of tasks.entries()) addTask(task, row, { index: at, of: tasks.length });
   }
   return rows;
 }
@@ -113,6 +159,10 @@ export function labelOf(row: Row): string {
       return row.spec.name;
     case 'task':
       return row.task.title;
+    case 'candidate':
+      return row.candidate.title;
+    case 'stage':
+      return row.stage.label;
     case 'attempt':
       return `Attempt ${row.attempt.number}`;
     case 'step':

@@ -9,6 +9,7 @@ import { noticeOf } from '../views/notices';
 import { withoutLinks } from '../views/words';
 import type { Cli } from './cli';
 import { read } from './reading';
+import type { Scouting } from './scouting';
 import type { Setup } from './setup';
 import type { Starter } from './start';
 import { steer } from './steering';
@@ -19,6 +20,7 @@ export interface Parts {
   cli: Cli;
   terminals: Terminals;
   starter: Starter;
+  scouting: Scouting;
   setup: Setup;
   comments: LineComments;
   panel: Panel;
@@ -45,6 +47,7 @@ export class Actions {
   }
 
   private async route(action: Action): Promise<boolean> {
+    if (action.type === 'scout') return this.parts.scouting.start(action.origin);
     if (isSetup(action)) return this.parts.setup.perform(action).then(() => true);
     const spec = this.parts.catalog.get(specOf(action) ?? '');
     if (!spec) return false;
@@ -64,6 +67,10 @@ export class Actions {
       case 'approve':
       case 'reject':
       case 'mine':
+      case 'jobs':
+      case 'scout-approve':
+      case 'scout-reject':
+      case 'spec-of-deferred':
         return steer(action, spec, this.parts);
       default:
         return read(action, spec, this.parts).then(() => true);
@@ -72,7 +79,9 @@ export class Actions {
 
   private async report(error: unknown, action: Action): Promise<void> {
     const problem = problemOf(error);
-    const root = this.parts.catalog.get(specOf(action) ?? '')?.location.root;
+    const { catalog } = this.parts;
+    const [only, other] = catalog.repositories;
+    const root = catalog.get(specOf(action) ?? '')?.location.root ?? (other ? undefined : only?.root);
     const notice = root === undefined ? null : noticeOf(problem, root);
     const ways = notice?.actions ?? [];
     const text = withoutLinks(notice?.text ?? `${problem.problem} ${problem.nextStep}`);
@@ -92,6 +101,7 @@ function specOf(action: Action): string | undefined {
 
 /** Approve and Reject of one attempt exclude each other, as two clicks on one button do. */
 function keyOf(action: Action): string {
+  if ('question' in action) return JSON.stringify([action.spec, action.question]);
   const isVerdict = action.type === 'approve' || action.type === 'reject';
   return JSON.stringify(isVerdict ? [action.spec, action.task, action.attempt] : action);
 }

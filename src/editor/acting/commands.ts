@@ -1,16 +1,28 @@
 // The commands of the palette, the menus and the keys. Each finds what it means, and hands an action on.
 import * as vscode from 'vscode';
-import { attemptsOf } from '../../core/tasks';
+import { attemptsOf, sideTasks } from '../../core/tasks';
 import type { Catalog } from '../model/catalog';
 import { correctionsOf } from '../model/corrections';
-import { actionsOf, controlsOf, needOf, redAtStart } from '../model/standing';
+import {
+  actionsOf,
+  controlsOf,
+  isAsking,
+  type Need,
+  needOf,
+  needOfTask,
+  redAtStart,
+  specStateOf,
+} from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Panel } from '../panel/panel';
-import type { Action, SetupAction } from '../protocol/messages';
+import { type Action, Origin, type SetupAction } from '../protocol/messages';
 import type { Control, TaskAction } from '../protocol/view';
 import type { LineComments } from '../review/comments';
+import { deferredCountOf } from '../views/scout-cards';
+import { mostJobsOf } from '../views/spec-card';
 import { withoutIcons } from '../views/words';
 import type { Actions } from './actions';
+import { selectedOrigin } from './scouting';
 import type { Starter } from './start';
 import { specFor, Target, taskFor } from './targets';
 
@@ -77,6 +89,12 @@ function allows(spec: TrackedSpec, key: number, action: TaskAction): boolean {
   return task !== undefined && actionsOf(spec, task).includes(action);
 }
 
+/** With tasks in worktrees, several can wait at once. */
+async function needFor(spec: TrackedSpec, argument: unknown): Promise<Need | null> {
+  const task = needOf(spec) && (await taskFor(spec, argument, ({ key }) => needOfTask(spec, key) !== null));
+  return task ? needOfTask(spec, task.key) : null;
+}
+
 const onCorrection = (type: 'remove-correction' | 'promote-correction'): Command =>
   onSpec(
     (spec) => correctionsOf(spec).length,
@@ -93,7 +111,7 @@ const onCorrection = (type: 'remove-correction' | 'promote-correction'): Command
   );
 
 const start = onSpec(
-  (spec) => !spec.isLive && spec.status.state !== 'complete',
+  (spec) => !spec.isLive && specStateOf(spec) !== 'complete',
   'Every spec is running or complete.',
   ({ id }) => ({ type: 'start', spec: id }),
 );
@@ -105,6 +123,24 @@ export const COMMANDS: Record<string, Command> = {
     const uri = vscode.window.activeTextEditor?.document.uri;
     return uri ? start(uri, parts) : vscode.window.showInformationMessage('Open a Markdown checklist first.');
   },
+  startJobs: onSpec(
+    (spec) => controlsOf(spec).includes('start') && mostJobsOf(spec) > 1,
+    'No spec that can be started declares independent tasks.',
+    async (spec, _argument, { starter }) =>
+      (await starter.chooseJobs(spec, mostJobsOf(spec))) && { type: 'start', spec: spec.id },
+  ),
+  scout: (argument, { actions }) =>
+    actions.perform({ type: 'scout', origin: Origin.safeParse(argument).data ?? selectedOrigin() }),
+  specOfDeferred: onSpec(
+    ({ state }) => deferredCountOf(state.scout),
+    'No Scout loop has deferred a candidate.',
+    ({ id }) => ({ type: 'spec-of-deferred', spec: id }),
+  ),
+  openReport: onSpec(
+    ({ state }) => state.scout,
+    'There is no Scout loop in this workspace.',
+    ({ id }) => ({ type: 'open-report', spec: id }),
+  ),
   startRed: onSpec(
     (spec) => redAtStart(spec).length,
     'No run is held up by red checks.',
@@ -119,7 +155,7 @@ export const COMMANDS: Record<string, Command> = {
     ({ id, state }) => ({ type: 'mode', spec: id, mode: state.run?.settings.mode === 'auto' ? 'manual' : 'auto' }),
   ),
   note: onSpec(
-    (spec) => spec.state.run && spec.status.state !== 'complete',
+    (spec) => spec.state.run && specStateOf(spec) !== 'complete',
     'No spec has a run to send a note to.',
     async ({ id }) => {
       const prompt = 'What should the next builder know?';
@@ -131,30 +167,39 @@ export const COMMANDS: Record<string, Command> = {
       return text?.trim() ? { type: 'note', spec: id, text } : null;
     },
   ),
-  approve: onSpec(needOf, NO_NEED, (spec) => {
-    const need = needOf(spec);
+  approve: onSpec(isAsking, NO_NEED, async (spec, argument, { panel }) => {
+    // A Scout loop's candidates and commands are approved only where they can be read.
+    if (!needOf(spec)) await panel.reveal({ spec: spec.id }, 'card');
+    const need = await needFor(spec, argument);
     return need && { type: 'approve', spec: spec.id, task: need.task.key, attempt: need.attempt.number };
   }),
-  reject: onSpec(needOf, NO_NEED, async (spec, _argument, { panel }) => {
-    await panel.reveal({ spec: spec.id, task: needOf(spec)?.task.key }, 'feedback');
+  reject: onSpec(isAsking, NO_NEED, async (spec, argument, { panel }) => {
+    const need = await needFor(spec, argument);
+    if (need ?? !needOf(spec)) await panel.reveal({ spec: spec.id, task: need?.task.key }, 'feedback');
     return null;
   }),
-  mine: onSpec(needOf, NO_NEED, async (spec) => {
-    const need = needOf(spec);
-    const items = need?.attempt.change?.files.map(({ path }) => ({ path, label: withoutIcons(path) })) ?? [];
-    const file = await vscode.window.showQuickPick(items, { placeHolder: "Which file is yours, and not the task's?" });
-    return (
-      need &&
-      file && { type: 'mine', spec: spec.id, task: need.task.key, attempt: need.attempt.number, path: file.path }
-    );
-  }),
+  mine: onSpec(
+    (spec) => needOf(spec)?.task.work.side === null,
+    NO_NEED,
+    async (spec) => {
+      const need = needOf(spec);
+      const items = need?.attempt.change?.files.map(({ path }) => ({ path, label: withoutIcons(path) })) ?? [];
+      const file = await vscode.window.showQuickPick(items, {
+        placeHolder: "Which file is yours, and not the task's?",
+      });
+      return (
+        need &&
+        file && { type: 'mine', spec: spec.id, task: need.task.key, attempt: need.attempt.number, path: file.path }
+      );
+    },
+  ),
   runTask: onTask('run-task', 'No task can be run now.'),
   runUntil: onTask('run-until', 'No task can be run now.'),
   skip: onTask('skip', 'No task can be skipped now.'),
   reopen: onTask('reopen', 'No task is finished.'),
   undo: onTask('undo', 'No task can be undone now.'),
   openChanges: onSpec(
-    (spec) => spec.state.history.length,
+    ({ state }) => state.history.length + sideTasks(state).length,
     'No task has changed anything yet.',
     async (spec, argument) => {
       const waiting = Target.safeParse(argument).data?.task === undefined && needOf(spec)?.task;
@@ -183,7 +228,7 @@ export const COMMANDS: Record<string, Command> = {
   filter: (_argument, { panel }) => panel.reveal(undefined, 'filter'),
   forgetChoice: async (_argument, { starter }) => {
     await starter.forgetChoices();
-    void vscode.window.showInformationMessage('The next start will ask for the agent and the mode again.');
+    void vscode.window.showInformationMessage('The next start will ask for the agent, the mode and the jobs again.');
   },
   refresh: setup({ type: 'look-again' }),
   newSpec: setup({ type: 'new-spec' }),

@@ -20,6 +20,15 @@ export async function read(action: ReadingAction, spec: TrackedSpec, parts: Part
       await cli.run(root, ['report', spec.id]);
       showSummary(spec);
       return;
+    case 'open-report': {
+      const report = existing(root, besideTasks(spec, 'report.md'));
+      const { executeCommand } = vscode.commands;
+      const options = { preserveFocus: true };
+      // The preview is an extension, which may be turned off.
+      return vscode.extensions.getExtension('vscode.markdown-language-features')
+        ? executeCommand('vscode.openWith', report, 'vscode.markdown.preview.editor', options)
+        : executeCommand('vscode.open', report, options);
+    }
     case 'show-terminal': {
       const terminal = await terminals.find(spec);
       if (terminal) {
@@ -69,11 +78,15 @@ export async function read(action: ReadingAction, spec: TrackedSpec, parts: Part
   }
 }
 
-async function open(folder: string, name: string, line?: number): Promise<void> {
+function existing(folder: string, name: string): vscode.Uri {
   const file = path.resolve(folder, name);
   if (!contains(folder, file) || !isFile(file)) {
     throw new UserError('not-now', { problem: `${path.basename(file)} is not there any more.`, nextStep: '' });
   }
+  return vscode.Uri.file(file);
+}
+
+async function open(folder: string, name: string, line?: number): Promise<void> {
   const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
-  await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file), { selection });
+  await vscode.commands.executeCommand('vscode.open', existing(folder, name), { selection });
 }

@@ -46,7 +46,7 @@ export class Setup implements vscode.Disposable {
     return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
   }
 
-  async perform(action: SetupAction): Promise<unknown> {
+  async perform(action: Exclude<SetupAction, { type: 'scout' }>): Promise<unknown> {
     const { executeCommand } = vscode.commands;
     switch (action.type) {
       case 'open-folder':
@@ -128,14 +128,9 @@ export class Setup implements vscode.Disposable {
     assertTrusted();
     const folder = await pickFolder();
     if (folder === undefined) return;
-    const name = await vscode.window.showInputBox({
-      title: 'New Spec',
-      prompt: 'The name of its folder in .kiro/specs',
-      placeHolder: 'user-login',
-      validateInput: (text) => (text.trim() ? null : 'A spec needs a name.'),
-    });
+    const name = await askForSpecName('New Spec');
     if (name === undefined) return;
-    const location = writeSkeleton(folder, name.trim().replace(/\s+/g, '-'));
+    const location = writeSkeleton(folder, name);
     this.onLookAgain.fire();
     await vscode.window.showTextDocument(vscode.Uri.file(path.join(folder, location.path)), { preview: false });
   }
@@ -149,7 +144,17 @@ export class Setup implements vscode.Disposable {
   }
 }
 
-async function pickFolder(): Promise<string | undefined> {
+export async function askForSpecName(title: string): Promise<string | undefined> {
+  const name = await vscode.window.showInputBox({
+    title,
+    prompt: 'The name of its folder in .kiro/specs',
+    placeHolder: 'user-login',
+    validateInput: (text) => (text.trim() ? null : 'A spec needs a name.'),
+  });
+  return name?.trim().replace(/\s+/g, '-');
+}
+
+export async function pickFolder(): Promise<string | undefined> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   if (folders.length === 0) await vscode.commands.executeCommand('vscode.openFolder');
   return (folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0])?.uri.fsPath;

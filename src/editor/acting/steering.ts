@@ -2,10 +2,11 @@
 import * as vscode from 'vscode';
 import { failingChecks } from '../../core/checks';
 import { isUserError, UserError } from '../../core/errors';
+import { urgentPositions } from '../../core/scout/candidates';
 import type { TaskState } from '../../core/state';
 import { changeOf, isWorkable, labelOf, standingWork, tasksInScope } from '../../core/tasks';
 import { feedbackWith } from '../model/drafts';
-import { actionsOf, controlsOf, type Need, needOf } from '../model/standing';
+import { actionsOf, controlsOf, type Need, needOfTask, questionOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { RunAction } from '../protocol/messages';
 import type { TaskAction } from '../protocol/view';
@@ -28,14 +29,22 @@ export async function steer(action: RunAction, spec: TrackedSpec, parts: Parts):
     case 'mode':
       await parts.starter.rememberMode(spec, action.mode);
       return spec.isLive && steering.send(['mode', '--mode', action.mode]);
+    case 'jobs':
+      await parts.starter.rememberJobs(spec, action.jobs);
+      return true;
+    case 'spec-of-deferred':
+      return parts.scouting.makeSpecOfDeferred(spec);
+    case 'scout-approve':
+    case 'scout-reject':
+      return steering.answerScout(action);
     case 'note':
       return steering.send(['note', '--feedback-file', '-'], action.text);
     case 'approve':
     case 'reject':
     case 'mine': {
-      const need = needOf(spec);
-      if (need?.task.key !== action.task || need.attempt.number !== action.attempt) return false;
-      if (action.type === 'mine') return steering.send(['mine', '--file', action.path]);
+      const need = needOfTask(spec, action.task);
+      if (need?.attempt.number !== action.attempt) return false;
+      if (action.type === 'mine') return steering.send(['mine', '--task', need.task.unit.name, '--file', action.path]);
       return action.type === 'reject'
         ? steering.reject(need, action.feedback, action.remember)
         : steering.approve(need);
@@ -96,6 +105,21 @@ class Steering {
     return this.judge(need, ['reject', '--feedback-file', '-', ...(remember ? ['--remember'] : [])], feedback);
   }
 
+  async answerScout(action: Extract<RunAction, { question: string }>): Promise<boolean> {
+    const { spec, parts } = this;
+    const question = questionOf(spec);
+    if (question?.id !== action.question || !spec.state.scout) return false;
+    if (action.type === 'scout-reject') await this.send(['reject', '--feedback-file', '-'], action.feedback);
+    else if (question.kind === 'consent') await this.send(['approve', `--verify=${question.command}`]);
+    else if (action.candidates.length > 0) await this.send(['approve', '--candidates', action.candidates.join(',')]);
+    // With no list the urgent ones are taken, which is not what an empty choice means.
+    else if (urgentPositions(spec.state.scout).length === 0) await this.send(['approve']);
+    else return false;
+    parts.panel.follow();
+    await this.goOn();
+    return true;
+  }
+
   async onTask(action: TaskAction, task: TaskState): Promise<boolean> {
     const { spec, parts } = this;
     const { name } = task.unit;
@@ -123,7 +147,11 @@ class Steering {
       await this.send([...args, '--task', task.unit.name, '--attempt', String(attempt.number)], feedback);
     } catch (error) {
       // Another window or a terminal was faster.
-      if (isUserError(error) && error.code === 'not-now' && needOf(spec)?.attempt.number !== attempt.number)
+      if (
+        isUserError(error) &&
+        error.code === 'not-now' &&
+        needOfTask(spec, task.key)?.attempt.number !== attempt.number
+      )
         return false;
       throw error;
     }
@@ -136,15 +164,20 @@ class Steering {
   /** With no runner, a decision is only recorded, and it takes a run to go on from it. */
   private async goOn(): Promise<void> {
     const { spec, parts } = this;
-    if (!spec.isLive && tasksInScope(spec.state).some(isWorkable)) await parts.starter.continue(spec);
+    const { scout, run } = spec.state;
+    // After its last candidate, a Scout loop still has its audit.
+    const hasMore = scout ? !run?.end || run.superseded : tasksInScope(spec.state).some(isWorkable);
+    if (!spec.isLive && hasMore) await parts.starter.continue(spec);
   }
 
   private async skip(task: TaskState): Promise<boolean> {
     const args = ['skip', '--task', task.unit.name];
-    const wasWaiting = needOf(this.spec)?.task.key === task.key;
+    const wasWaiting = needOfTask(this.spec, task.key) !== null;
     if (task.work && changeOf(task.work)?.fileCount) {
-      const detail = `It stays unticked. Its change to ${filesOf(task)} is set aside, unless you keep it.`;
-      const answer = await confirm(`Skip task ${firstLineOf(labelOf(task))}?`, detail, 'Skip', 'Skip and Keep Files');
+      // A worktree's files are not in the working tree, so there is nothing to keep.
+      const keep = task.work.side ? [] : ['Skip and Keep Files'];
+      const detail = `It stays unticked. Its change to ${filesOf(task)} is set aside${keep.length > 0 ? ', unless you keep it' : ''}.`;
+      const answer = await confirm(`Skip task ${firstLineOf(labelOf(task))}?`, detail, 'Skip', ...keep);
       if (answer === undefined) return false;
       if (answer !== 'Skip') args.push('--keep');
     }

@@ -8,7 +8,7 @@ import type { Catalog } from '../model/catalog';
 import { inOrderOfNeed } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import { specViewOf } from '../views/tree';
-import { joined, titleOf, withoutIcons, withoutLinks } from '../views/words';
+import { joined, taskTitleOf, withoutIcons, withoutLinks } from '../views/words';
 
 /** What a code lens or a row's context menu passes. */
 export const Target = z.object({ spec: z.string(), task: z.int().optional() });
@@ -46,7 +46,10 @@ export async function taskFor(
   if (tasks.length === 0)
     void vscode.window.showInformationMessage(withoutLinks(`No task of ${spec.location.name} fits.`));
   if (tasks.length <= 1) return tasks[0];
-  const items = tasks.map((task) => ({ task, label: withoutIcons(`${task.unit.name} ${titleOf(task.unit)}`) }));
+  const items = tasks.map((task) => ({
+    task,
+    label: withoutIcons(`${task.unit.name} ${taskTitleOf(spec.state, task)}`),
+  }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which task?' }))?.task;
 }
 

@@ -26,10 +26,10 @@ export class Terminals implements vscode.Disposable {
   }
 
   /** Starts a run. The terminal of the spec's last run makes way, so that terminals do not pile up. */
-  async run(spec: TrackedSpec, args: string[]): Promise<void> {
+  async run(spec: TrackedSpec, command: string[]): Promise<void> {
     const earlier = await this.find(spec);
     const { name, root } = spec.location;
-    const terminal = this.open(`Ralph Loop: ${name}`, root, ['run', spec.id, ...args], spec.id);
+    const terminal = this.open(`Ralph Loop: ${name}`, root, command, spec.id);
     if (earlier) {
       this.launches.delete(earlier);
       earlier.dispose();

@@ -4,7 +4,8 @@ import * as vscode from 'vscode';
 import { contains, realPathOf } from '../../spec/files';
 import type { Catalog } from '../model/catalog';
 import type { Disposable } from '../model/signal';
-import { needOf } from '../model/standing';
+import { isAsking } from '../model/standing';
+import { deferredCountOf } from '../views/scout-cards';
 
 export function publishContextKeys(catalog: Catalog): Disposable {
   const published = new Map<string, string>();
@@ -32,7 +33,15 @@ export function publishContextKeys(catalog: Catalog): Disposable {
       'isLive',
       specs.some(({ isLive }) => isLive),
     );
-    publish('isWaiting', specs.some(needOf));
+    publish('isWaiting', specs.some(isAsking));
+    publish(
+      'hasScout',
+      specs.some(({ state }) => state.scout),
+    );
+    publish(
+      'hasDeferred',
+      specs.some(({ state }) => deferredCountOf(state.scout) > 0),
+    );
   });
 }
 

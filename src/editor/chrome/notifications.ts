@@ -37,6 +37,7 @@ async function announce(spec: TrackedSpec, { kind, text }: Moment, panel: Panel,
       Review: show,
       'Open Changes': () => actions.perform({ type: 'open-changes', spec: id, task: task ?? 0 }),
     },
+    choice: { Choose: show },
     question: { Answer: () => panel.reveal({ spec: id, task }, 'feedback') },
     blocked: { 'Show Task': show },
     held: { 'Show Details': show },
@@ -44,7 +45,7 @@ async function announce(spec: TrackedSpec, { kind, text }: Moment, panel: Panel,
     limit: { 'Start Again': () => actions.perform({ type: 'start', spec: id }), 'Open Summary': summary },
     finished: { 'Open Summary': summary },
   };
-  const isGood = kind === 'review' || kind === 'finished';
+  const isGood = kind === 'review' || kind === 'choice' || kind === 'finished';
   const say = isGood ? vscode.window.showInformationMessage : vscode.window.showWarningMessage;
   const chosen = await say(withoutLinks(text), ...Object.keys(buttons[kind]));
   if (chosen !== undefined) await buttons[kind][chosen]?.();

@@ -38,8 +38,8 @@ export function showStatus(catalog: Catalog): vscode.Disposable {
     const { name, state, stateLabel, done, total } = specViewOf(spec, specs);
     const isWaiting = needOf(spec)?.kind === 'review' && state !== 'starting';
     const label = isWaiting ? 'Needs review' : stateLabel;
-    item.text = `$(${(isWaiting ? 'eye' : ICONS[state]) ?? 'sync'}) Ralph ${done}/${total}: ${label}`;
-    item.tooltip = `${name}: ${label}, ${done} of ${total} tasks done`;
+    item.text = `$(${(isWaiting ? 'eye' : ICONS[state]) ?? 'sync'}) Ralph${total > 0 ? ` ${done}/${total}` : ''}: ${label}`;
+    item.tooltip = `${name}: ${label}${total > 0 ? `, ${done} of ${total} tasks done` : ''}`;
     item.accessibilityInformation = { label: `Ralph Loop, ${item.tooltip}` };
     item.backgroundColor = needsPerson(spec) ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();

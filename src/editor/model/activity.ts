@@ -1,7 +1,8 @@
-// What the running agent is doing, from the end of its log.
+// What each running agent is doing, from the end of its log.
 import path from 'node:path';
-import { runningAgent } from '../../core/tasks';
-import { tailOf } from './files';
+import { runningScoutAgent } from '../../core/scout/candidates';
+import { runningAgents } from '../../core/tasks';
+import { stampOf, tailOf } from './files';
 import { coalesce, type Disposable } from './signal';
 import type { TrackedSpec } from './tracked-spec';
 import { watchFolder } from './watch';
@@ -12,36 +13,48 @@ const TAIL_BYTES = 16 * 1024;
 /** However fast an agent writes, the page is drawn ten times a second. */
 const INTERVAL_MS = 100;
 
-export class ActivityFeed implements Disposable {
-  private readonly followed = new Map<string, { file: string; owned: Disposable[] }>();
+/** Names what one agent writes, for the page. */
+export const feedOf = ({ id }: TrackedSpec, { log }: { log: string }): string => `${id}\n${log}`;
 
-  constructor(private readonly onLines: (spec: string, lines: string[]) => void) {}
+export class ActivityFeed implements Disposable {
+  private readonly followed = new Map<string, Disposable[]>();
+
+  constructor(private readonly onLines: (feed: string, lines: string[]) => void) {}
 
   /** Follows the agents that are running for these specs, and no others. */
   follow(specs: readonly TrackedSpec[]): void {
-    const wanted = new Map(
-      specs.flatMap(({ id, isLive, state, store }): [string, string][] => {
-        const log = isLive && runningAgent(state)?.agent.log;
-        return log && store ? [[id, path.join(store.logs, log)]] : [];
-      }),
-    );
-    for (const [id, { file, owned }] of this.followed) {
-      if (wanted.get(id) === file) continue;
+    const wanted = new Map<string, string>();
+    for (const spec of specs) {
+      if (!spec.isLive || !spec.store) continue;
+      for (const agent of [runningScoutAgent(spec.state), ...runningAgents(spec.state).map((each) => each.agent)]) {
+        if (agent) wanted.set(feedOf(spec, agent), path.join(spec.store.logs, agent.log));
+      }
+    }
+    for (const [feed, owned] of this.followed) {
+      if (wanted.has(feed)) continue;
       for (const each of owned) each.dispose();
-      this.followed.delete(id);
-      this.onLines(id, []);
+      this.followed.delete(feed);
+      this.onLines(feed, []);
     }
-    for (const [id, file] of wanted) {
-      if (this.followed.has(id)) continue;
-      const send = (): void => this.onLines(id, lastLinesOf(file));
-      const soon = coalesce(INTERVAL_MS, send);
-      this.followed.set(id, { file, owned: [soon, watchFolder(path.dirname(file), soon.request)] });
-      send();
-    }
+    for (const [feed, file] of wanted) if (!this.followed.has(feed)) this.followed.set(feed, this.open(feed, file));
   }
 
   dispose(): void {
     this.follow([]);
+  }
+
+  private open(feed: string, file: string): Disposable[] {
+    let sent = '';
+    const send = (): void => {
+      // The workers' logs share a folder, so most news is about another one.
+      const stamp = stampOf(file);
+      if (stamp !== sent) this.onLines(feed, lastLinesOf(file));
+      sent = stamp;
+    };
+    const soon = coalesce(INTERVAL_MS, send);
+    const watcher = watchFolder(path.dirname(file), soon.request);
+    send();
+    return [soon, watcher];
   }
 }
 

@@ -1,18 +1,18 @@
 // The moments of a run that are worth a notification.
-import { firstLineOf, titleOf } from '../views/words';
-import { needOf, specStateOf } from './standing';
+import { firstLineOf, nameOf, taskTitleOf, withoutMarker } from '../views/words';
+import { needOf, questionOf, specStateOf } from './standing';
 import type { TrackedSpec } from './tracked-spec';
 
 export interface Moment {
   /** The same for as long as it is the same moment, so that it is announced once. */
   id: string;
-  kind: 'review' | 'question' | 'blocked' | 'held' | 'interrupted' | 'limit' | 'finished';
+  kind: 'review' | 'choice' | 'question' | 'blocked' | 'held' | 'interrupted' | 'limit' | 'finished';
   text: string;
 }
 
 export function momentOf(spec: TrackedSpec): Moment | null {
-  const { name } = spec.location;
-  const { run } = spec.state;
+  const { run, scout } = spec.state;
+  const name = scout ? `"${firstLineOf(nameOf(spec), 60)}"` : nameOf(spec);
   if (!run || spec.isStarting) return null;
   const state = specStateOf(spec);
   const need = needOf(spec);
@@ -21,15 +21,31 @@ export function momentOf(spec: TrackedSpec): Moment | null {
   if (state === 'interrupted') return ofRun('interrupted', `${name} was interrupted. ${reason}`);
   if (need) {
     const task = `Task ${need.task.unit.name} of ${name}`;
-    const why = firstLineOf(need.task.work.block?.reason.replace(/^BLOCKED:\s*/, '') ?? '', 240);
+    const why = firstLineOf(withoutMarker(need.task.work.block?.reason ?? ''), 240);
     const texts = {
-      review: `${task} awaits your review: ${firstLineOf(titleOf(need.task.unit))}`,
+      review: `${task} awaits your review: ${firstLineOf(taskTitleOf(spec.state, need.task))}`,
       question: `${task} has a question: ${why}`,
       blocked: `${task} is blocked: ${why}`,
     };
     return { id: `${need.kind} ${need.task.key} ${need.attempt.number}`, kind: need.kind, text: texts[need.kind] };
   }
+  const question = questionOf(spec);
+  const loop = `The Scout loop ${name}`;
+  switch (question?.kind) {
+    case 'choice':
+      return { id: question.id, kind: 'choice', text: `${loop} has candidates for you to choose from.` };
+    case 'consent':
+      // A command that is cut short here could pass for a harmless one, so only the card shows it.
+      return { id: question.id, kind: 'held', text: `${loop} needs your consent to run a command.` };
+    case 'question': {
+      const text = `${loop} has a question: ${firstLineOf(withoutMarker(question.text), 240)}`;
+      return { id: question.id, kind: 'question', text };
+    }
+    case undefined:
+  }
   if (!run.end || run.superseded) return null;
+  if (scout && (run.end.outcome === 'complete' || run.end.outcome === 'idle'))
+    return ofRun('finished', `${loop} has ended. ${firstLineOf(run.end.reason, 240)}`);
   const { tasks } = spec.status;
   const progress = `${tasks.filter((task) => task.state === 'done').length} of ${tasks.length} tasks are done`;
   const unverified = tasks.filter((task) => task.state === 'done' && !task.verified && !task.tickedByHand).length;

@@ -3,9 +3,11 @@ import path from 'node:path';
 import { type Problem, problemOf } from '../../core/errors';
 import { watchRunner } from '../../runner/client/control';
 import { liveHolder, lockFolderOf } from '../../runner/client/lock';
+import { isScoutPath } from '../../runner/client/scouts';
 import { knownSpecs, locateStore, type Store } from '../../runner/client/store';
 import { contains, isFile, realPathOf } from '../../spec/files';
 import { findSpecs, locateSpec, specFolders } from '../../spec/find';
+import { SCOUT_FOLDER } from '../../spec/formats/scout';
 import type { SpecLocation } from '../../spec/types';
 import { coalesce, type Disposable } from './signal';
 import { TrackedSpec } from './tracked-spec';
@@ -76,15 +78,25 @@ export class Repository implements Disposable {
     return this.tracked.get(location.path)?.spec;
   }
 
+  /** A Scout loop that is about to be started is shown before it has a file or a journal. */
+  expect(location: SpecLocation): TrackedSpec {
+    const spec = this.tracked.get(location.path)?.spec ?? this.track(location);
+    this.adopted.add(location.path);
+    spec.setStarting(true);
+    this.rescan();
+    return spec;
+  }
+
   /** Looks for specs that have come or gone. */
   rescan(): void {
     const { store } = this.home;
     const found = [...new Set([this.root, ...this.folders])].flatMap((folder) =>
       findSpecs(folder).map((spec) => locateSpec(this.root, path.resolve(folder, spec.path))),
     );
+    // Scout loops are among those that have a journal, and are never searched for.
     const named = [...(store ? knownSpecs(store).map((spec) => spec.path) : []), ...this.adopted]
       .map((file) => locateSpec(this.root, file))
-      .filter((spec) => isFile(path.resolve(this.root, spec.path)));
+      .filter((spec) => isFile(path.resolve(this.root, spec.path)) || this.tracked.get(spec.path)?.spec.isStarting);
     const wanted = new Map([...named, ...found].map((spec) => [spec.path, spec]));
     for (const [key, { watcher }] of this.tracked) {
       if (wanted.has(key)) continue;
@@ -113,14 +125,20 @@ export class Repository implements Disposable {
     for (const { watcher } of this.tracked.values()) watcher?.dispose();
   }
 
-  private track(location: SpecLocation): void {
-    const spec = new TrackedSpec(location, this.home.store, this.onChange);
+  private track(location: SpecLocation): TrackedSpec {
+    const spec = new TrackedSpec(location, this.home.store, (changed) => {
+      // It was expected, and did not come.
+      if (isScoutPath(location.path) && !changed.state.run && !changed.isStarting) this.rescanSoon.request();
+      this.onChange(changed);
+    });
     const watcher = spec.store && watchFolder(spec.store.folder, this.refreshSoon.request);
     this.tracked.set(location.path, { spec, watcher });
+    return spec;
   }
 
   private watchPlaces(): void {
     const usual = [...new Set([this.root, ...this.folders])].flatMap(specFolders);
+    usual.push(path.join(this.root, SCOUT_FOLDER));
     const others = this.specs.map(({ id }) => id).filter((file) => !usual.some((place) => contains(place, file)));
     const places = [...new Set([...usual, ...others, path.join(this.root, CONFIG_FILE)])].sort();
     const key = places.join('\n');

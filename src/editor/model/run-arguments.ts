@@ -18,6 +18,7 @@ const FLAGS = {
   allowRed: '--allow-red',
   optional: '--optional',
   commit: '--commit',
+  jobs: '--jobs',
 } as const satisfies Partial<Record<keyof Settings, string>>;
 
 /**
@@ -42,12 +43,16 @@ export function argumentsToContinue({ run, tasks, order }: State, configured: Re
   return args;
 }
 
-/** The keys of the repository's config. Judging it is the runner's job. */
 export function configuredKeys(root: string): Set<string> {
+  return new Set(Object.keys(configOf(root)));
+}
+
+/** The repository's config. Judging it is the runner's job. */
+export function configOf(root: string): Record<string, unknown> {
   try {
     const text = fs.readFileSync(path.join(root, CONFIG_FILE), 'utf8').replace(/^\uFEFF/, '');
-    return new Set(Object.keys(parse(text) as object));
+    return { ...(parse(text) as object) };
   } catch {
-    return new Set();
+    return {};
   }
 }

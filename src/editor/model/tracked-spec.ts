@@ -9,6 +9,7 @@ import { runningAgent } from '../../core/tasks';
 import { JournalReader } from '../../runner/client/journal';
 import type { Holder } from '../../runner/client/lock';
 import { type Plan, readPlan } from '../../runner/client/plan';
+import { isScoutPath } from '../../runner/client/scouts';
 import { type SpecStore, specStoreOf, type Store } from '../../runner/client/store';
 import type { SpecLocation, SpecUnit } from '../../spec/types';
 import { type Drafts, draftsFileOf, NO_DRAFTS, readDrafts } from './drafts';
@@ -26,11 +27,13 @@ export class TrackedSpec {
   status: Status = statusOf(EMPTY_STATE, false);
   /** The live runner. */
   runner: Holder | null = null;
+  /** A runner or a command has the lock for it. A run keeps that until it has written its reports. */
+  isLocked = false;
   plan: Plan | null = null;
   problem: Problem | null = null;
   drafts: Drafts = NO_DRAFTS;
-  /** The commands of the latest checks that were started. */
-  checking: { task: TaskKey | null; commands: string[] } | null = null;
+  /** The commands of the latest checks that were started, in the main tree and in each task's worktree. */
+  readonly checking = new Map<TaskKey | 'main', string[]>();
   /** Grows with each change, for those who cache. */
   version = 0;
 
@@ -89,11 +92,14 @@ export class TrackedSpec {
     const isRunning = holder?.spec === this.location.path && holder.socket !== null && journaled.run?.end === null;
     const runner = isRunning ? holder : null;
     const draftsStamp = this.store && stampOf(draftsFileOf(this.store));
-    const stamp = [this.reader?.offset, journalProblem?.problem, this.planStamp, runner?.pid, draftsStamp].join('\n');
+    const isLocked = holder?.spec === this.location.path;
+    const sources = [this.reader?.offset, journalProblem?.problem, this.planStamp, draftsStamp];
+    const stamp = [...sources, runner?.pid, isLocked].join('\n');
     if (stamp === this.stamp) return;
 
     this.stamp = stamp;
     this.runner = runner;
+    this.isLocked = isLocked;
     this.problem = journalProblem ?? this.planProblem;
     this.drafts = this.store ? readDrafts(this.store) : NO_DRAFTS;
     // While an agent runs its marks count for nothing, so the journal's plan stands.
@@ -111,7 +117,11 @@ export class TrackedSpec {
 
   private readJournal(): Problem | null {
     try {
-      for (const event of this.reader?.read() ?? []) if (event.type === 'checks-started') this.checking = event;
+      for (const event of this.reader?.read() ?? []) {
+        if (event.type !== 'checks-started') continue;
+        const isAside = event.task !== null && this.reader?.state.tasks[event.task]?.work?.side;
+        this.checking.set((isAside ? event.task : null) ?? 'main', event.commands);
+      }
       return null;
     } catch (error) {
       return problemOf(error);
@@ -119,13 +129,15 @@ export class TrackedSpec {
   }
 
   /** Parsing is the dear part of a refresh, so it is done only when the file or the way to cut it has changed. */
-  private readTasks({ run }: State): void {
-    const { granularity, optional } = run?.settings ?? DEFAULT_SETTINGS;
-    const stamp = `${stampOf(this.id)} ${granularity} ${String(optional)}`;
+  private readTasks({ run, scout }: State): void {
+    const { granularity, optional, jobs } = run?.settings ?? DEFAULT_SETTINGS;
+    const stamp = JSON.stringify([stampOf(this.id), granularity, optional, jobs, scout && [scout.chosen]]);
     if (stamp === this.planStamp) return;
     this.planStamp = stamp;
     try {
-      this.plan = readPlan(this.location, EMPTY_STATE, { granularity, optional });
+      const isUnopened = !scout && isScoutPath(this.location.path);
+      const cut = { granularity, optional, jobs };
+      this.plan = isUnopened ? null : readPlan(this.location, { ...EMPTY_STATE, scout }, cut);
       this.planProblem = null;
     } catch (error) {
       this.plan = null;

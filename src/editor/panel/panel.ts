@@ -2,15 +2,17 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import type { Setup } from '../acting/setup';
+import type { Starter } from '../acting/start';
 import { ActivityFeed } from '../model/activity';
 import type { Catalog } from '../model/catalog';
 import type { Disposable } from '../model/signal';
-import { inOrderOfNeed, needOf, needsPerson } from '../model/standing';
+import { inOrderOfNeed, isAsking, needOf, needsPerson, questionOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import { VIEW_ID } from '../names';
 import { type Action, type FileRef, type Selection, ToHost } from '../protocol/messages';
 import type { Card, InlineDiff, ToPanel } from '../protocol/view';
 import { inlineDiffOf } from '../views/inline-diff';
+import { partCardOf } from '../views/scout-cards';
 import { specCardOf } from '../views/spec-card';
 import { taskCardOf } from '../views/task-card';
 import { pageOf } from './page';
@@ -34,6 +36,7 @@ export class Panel implements vscode.Disposable {
     private readonly extension: vscode.Uri,
     private readonly catalog: Catalog,
     private readonly setup: Setup,
+    private readonly starter: Starter,
     private readonly perform: (action: Action) => Promise<boolean>,
   ) {
     this.listener = catalog.changed.on((spec) => {
@@ -94,7 +97,7 @@ export class Panel implements vscode.Disposable {
     switch (message.type) {
       case 'ready': {
         this.closePage();
-        const activity = new ActivityFeed((spec, lines) => this.post({ type: 'activity', spec, lines }));
+        const activity = new ActivityFeed((feed, lines) => this.post({ type: 'activity', feed, lines }));
         this.page = { tree: new TreeSender(), activity, sent: new Map() };
         if (this.pinned === undefined) this.pinned = message.pinned;
         return this.render();
@@ -124,13 +127,13 @@ export class Panel implements vscode.Disposable {
     }
   }
 
-  /** A new review takes the place of the spec's own card, but not of another task that the person is reading. */
+  /** A new review or question takes the place of the spec's own card, but not of another task that the person is reading. */
   private yieldToNeedOf(spec: TrackedSpec): void {
     const need = needOf(spec);
-    const id = need ? `${need.task.key} ${need.attempt.number}` : '';
-    const isNew = need && this.needs.has(spec) && this.needs.get(spec) !== id;
+    const id = need ? `${need.task.key} ${need.attempt.number}` : (questionOf(spec)?.id ?? '');
+    const isNew = id !== '' && this.needs.has(spec) && this.needs.get(spec) !== id;
     this.needs.set(spec, id);
-    if (isNew && this.pinned?.spec === spec.id && (this.pinned.task ?? need.task.key) === need.task.key) {
+    if (isNew && this.pinned?.spec === spec.id && (!need || (this.pinned.task ?? need.task.key) === need.task.key)) {
       this.pinned = null;
     }
   }
@@ -164,7 +167,10 @@ export class Panel implements vscode.Disposable {
     const spec = selection && this.catalog.get(selection.spec);
     if (!spec) return null;
     const task = selection.task === undefined ? undefined : spec.state.tasks[selection.task];
-    return task ? taskCardOf(spec, task, selection, specs) : specCardOf(spec, specs);
+    if (task) return taskCardOf(spec, task, selection, specs);
+    const { scout } = spec.state;
+    const part = scout && selection.part !== undefined ? partCardOf(spec, scout, selection.part) : null;
+    return part ?? specCardOf(spec, specs, this.starter.jobsOf(spec));
   }
 }
 
@@ -172,8 +178,8 @@ export class Panel implements vscode.Disposable {
 function followed(specs: readonly TrackedSpec[]): Selection | null {
   const ordered = inOrderOfNeed(specs);
   const spec =
-    ordered.find((each) => (each.isLive && needOf(each)) || each.isStarting) ??
-    ordered.find((each) => needOf(each) !== null || each.isLive) ??
+    ordered.find((each) => (each.isLive && isAsking(each)) || each.isStarting) ??
+    ordered.find((each) => isAsking(each) || each.isLive) ??
     ordered.sort((a, b) => b.state.now.localeCompare(a.state.now) || +needsPerson(b) - +needsPerson(a))[0];
   return spec ? { spec: spec.id, task: spec.isStarting ? undefined : needOf(spec)?.task.key } : null;
 }

@@ -1,6 +1,7 @@
 import { inOrderOfNeed } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Notice, TaskPatch, ToPanel } from '../protocol/view';
+import { scoutTreeOf } from '../views/scout-tree';
 import { specViewOf, taskViewsOf } from '../views/tree';
 
 /** Remembers what one page has been sent, so that an event in a spec of a thousand tasks sends one of them. */
@@ -20,7 +21,8 @@ export class TreeSender {
       const views = taskViewsOf(spec);
       const texts = new Map(views.map((view) => [view.key, JSON.stringify(view)]));
       const changed = views.filter(({ key }) => known?.tasks.get(key) !== texts.get(key));
-      tasks[spec.id] = { order: views.map(({ key }) => key), changed };
+      const scout = spec.state.scout ? scoutTreeOf(spec, spec.state.scout) : undefined;
+      tasks[spec.id] = { order: views.map(({ key }) => key), changed, scout };
       this.sent.set(spec, { version: spec.version, tasks: texts });
     }
     return { type: 'tree', notices, specs: inOrderOfNeed(specs).map((spec) => specViewOf(spec, specs)), tasks };

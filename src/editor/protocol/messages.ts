@@ -11,6 +11,8 @@ const Selection = z.object({
   task: task.optional(),
   attempt: attempt.optional(),
   range: z.enum(['task', 'attempt']).optional(),
+  /** Of a Scout loop. A number is the position of a candidate that is no task. */
+  part: z.union([z.enum(['findings', 'plan', 'audit']), z.int().positive()]).optional(),
 });
 export type Selection = z.infer<typeof Selection>;
 
@@ -18,14 +20,26 @@ export type Selection = z.infer<typeof Selection>;
 export const FileRef = z.object({ spec, task, from: tree, to: tree, path: z.string(), oldPath: z.string().optional() });
 export type FileRef = z.infer<typeof FileRef>;
 
+/** Where in a file a goal comes from: a selection with its `quote`, or a diagnostic with its `problem`. */
+export const Origin = z.object({
+  file: z.string(),
+  line: z.int(),
+  endLine: z.int(),
+  quote: z.string().optional(),
+  problem: z.string().optional(),
+});
+export type Origin = z.infer<typeof Origin>;
+
 const SetupAction = z.union([
+  z.object({ type: z.literal('scout'), origin: Origin.optional() }),
   z.object({ type: z.enum(['open-folder', 'trust', 'demo', 'new-spec', 'doctor', 'walkthrough', 'look-again']) }),
   z.object({ type: z.enum(['git-init', 'open-config']), root: z.string() }),
 ]);
 export type SetupAction = z.infer<typeof SetupAction>;
 
 const RunAction = z.union([
-  z.object({ type: z.enum(['start', 'start-red', 'pause', 'resume', 'stop']), spec }),
+  z.object({ type: z.enum(['start', 'start-red', 'pause', 'resume', 'stop', 'spec-of-deferred']), spec }),
+  z.object({ type: z.literal('jobs'), spec, jobs: z.int().positive() }),
   z.object({ type: z.literal('mode'), spec, mode: z.enum(['auto', 'manual']) }),
   z.object({ type: z.literal('note'), spec, text: z.string().min(1) }),
   z.object({ type: z.enum(['run-task', 'run-until', 'skip', 'reopen', 'undo']), spec, task }),
@@ -33,11 +47,14 @@ const RunAction = z.union([
   z.object({ type: z.literal('approve'), spec, task, attempt }),
   z.object({ type: z.literal('reject'), spec, task, attempt, feedback: z.string(), remember: z.boolean() }),
   z.object({ type: z.literal('mine'), spec, task, attempt, path: z.string() }),
+  // So does the id of a Scout loop's question.
+  z.object({ type: z.literal('scout-approve'), spec, question: z.string(), candidates: z.array(z.int().positive()) }),
+  z.object({ type: z.literal('scout-reject'), spec, question: z.string(), feedback: z.string().min(1) }),
 ]);
 export type RunAction = z.infer<typeof RunAction>;
 
 const ReadingAction = z.union([
-  z.object({ type: z.enum(['open-summary', 'show-terminal', 'show-problems']), spec }),
+  z.object({ type: z.enum(['open-summary', 'open-report', 'show-terminal', 'show-problems']), spec }),
   z.object({ type: z.literal('open-tasks'), spec, task: task.optional() }),
   z.object({ type: z.literal('open-log'), spec, log: z.string().regex(/^[^/\\]+$/) }),
   z.object({ type: z.literal('open-file'), spec, path: z.string() }),

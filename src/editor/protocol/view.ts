@@ -11,7 +11,8 @@ export type ToPanel =
   | { type: 'tree'; notices: Notice[]; specs: SpecView[]; tasks: Record<string, TaskPatch> }
   /** `pinned` is what the person chose to look at. Without it the card follows the run. */
   | { type: 'card'; card: Card | null; pinned: Selection | null }
-  | { type: 'activity'; spec: string; lines: string[] }
+  /** `feed` names one running agent. */
+  | { type: 'activity'; feed: string; lines: string[] }
   | { type: 'diff'; id: string; diff: InlineDiff }
   /** An action that carried this ticket has been carried out, or not. */
   | { type: 'settled'; ticket: number; ok: boolean }
@@ -20,12 +21,39 @@ export type ToPanel =
 export interface TaskPatch {
   order: TaskKey[];
   changed: TaskView[];
+  scout?: ScoutTree;
 }
 
-/** Something that is missing, and the way to get it. The first action is the button; the others are links. */
+/** The rows of a Scout loop. Its attempts are listed as iterations, and not under their tasks. */
+export interface ScoutTree {
+  findings: StageView;
+  candidates: CandidateView[];
+  /** The iterations and the audit. */
+  stages: StageView[];
+}
+
+export interface StageView {
+  label: string;
+  detail: string;
+  tone: Tone;
+  steps: StepView[];
+  opens: Omit<Selection, 'spec'>;
+}
+
+export interface CandidateView {
+  position: number;
+  title: string;
+  /** With "blocking", if it is. */
+  priority: string;
+  isUrgent: boolean;
+  standing: 'Proposed' | 'Deferred' | 'Chosen';
+  task: TaskKey | null;
+}
+
+/** Something that is missing, and the way to get it. The first action is the button; the others are links, unless marked. */
 export interface Notice {
   text: string;
-  actions: { label: string; action: SetupAction }[];
+  actions: { label: string; action: SetupAction; isButton?: boolean }[];
 }
 
 export type SpecState = RunStatus | 'starting' | 'unreadable';
@@ -77,16 +105,70 @@ export interface StepView {
   tone: Tone;
   /** Set for the step that is running. */
   since?: Time;
+  /** Set for an agent that is running. */
+  feed?: string;
 }
 
-export type Card = SpecCard | TaskCard;
+export type Card = SpecCard | TaskCard | PartCard;
+
+/** What a run is doing, in the main tree or in one worktree. */
+export interface WorkerView {
+  label: string;
+  tone: Tone;
+  task?: TaskKey;
+  since?: Time;
+  feed?: string;
+}
+
+/** Plain text under a heading. All that a Scout loop's own agents say is shown so, and never as Markdown. */
+export interface Passage {
+  title: string;
+  text: string;
+  isCommand?: boolean;
+}
+
+/** A part of a Scout loop that is no task. */
+export interface PartCard {
+  kind: 'part';
+  spec: string;
+  specName: string;
+  part: NonNullable<Selection['part']>;
+  title: string;
+  subtitle: string;
+  tone: Tone;
+  feed?: string;
+  passages: Passage[];
+  checks: CheckView[];
+  logs: Evidence['logs'];
+  /** How many candidates a new spec would get. */
+  deferred: number;
+  isAsking: boolean;
+}
+
+export interface ScoutSummary {
+  /** Null where the title has all of it. */
+  goal: string | null;
+  findings: string | null;
+  deferred: number;
+  hasReport: boolean;
+  question: ScoutAsk | null;
+}
+
+export type ScoutAsk = { id: string } & (
+  | { kind: 'choice'; candidates: (CandidateView & { evidence: string })[] }
+  | { kind: 'consent'; command: string; caution: string; target: string }
+  | { kind: 'question'; asker: string; text: string }
+);
 
 export interface SpecCard {
   kind: 'spec';
   spec: SpecView;
   reason: string | null;
   waitingUntil: Time | null;
-  step: { label: string; since: Time } | null;
+  workers: WorkerView[];
+  /** Offered before a start, where `most` tasks can run side by side. */
+  jobs: { chosen: number; most: number } | null;
+  scout: ScoutSummary | null;
   /** Null unless a run is live. */
   mode: Mode | null;
   /** The card's one button. */
@@ -126,6 +208,8 @@ export interface TaskCard {
   attempt: number | null;
   textHtml: string;
   criteria: { id: string; html: string }[];
+  /** In a Scout loop: the Planner's target and the Scout's evidence. */
+  passages: Passage[];
   evidence: Evidence | null;
   change: ChangeView | null;
   comments: CommentView[];
@@ -141,7 +225,7 @@ export interface Ask {
 }
 
 export interface Evidence {
-  isLive: boolean;
+  feed?: string;
   summaryHtml: string | null;
   failure: string | null;
   checks: CheckView[];
@@ -174,6 +258,8 @@ export interface ChangeView {
   outside: string[];
   /** The snapshots are gone, so only the names are left. */
   isPruned: boolean;
+  /** Its files are not in the working tree. */
+  isInWorktree: boolean;
   canDisown: boolean;
 }
 

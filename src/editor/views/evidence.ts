@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { CheckResult } from '../../core/evidence';
 import type { Attempt, CheckRun, Verdict } from '../../core/state';
+import { feedOf } from '../model/activity';
 import { tailOf } from '../model/files';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { CheckView, Evidence } from '../protocol/view';
@@ -16,10 +17,11 @@ export function evidenceOf(spec: TrackedSpec, attempt: Attempt, isAsking: boolea
   const summary = builder?.outcome === 'finished' ? builder.message.trim() : '';
   const { failure } = attempt;
   // Red checks, flags and rejections have sections of their own.
-  const isUnexplained = failure?.kind === 'builder' || failure?.kind === 'empty';
+  const isUnexplained = failure?.kind === 'builder' || failure?.kind === 'empty' || failure?.kind === 'recalled';
+  const running = spec.isLive ? attempt.agents.find(({ end }) => !end) : undefined;
   return {
     ...checksOf(spec, attempt.checkRuns.at(-1)),
-    isLive: spec.isLive && attempt.agents.some(({ end }) => !end),
+    feed: running && feedOf(spec, running),
     summaryHtml: summary ? htmlOf(summary) : null,
     failure: isUnexplained ? failure.feedback : null,
     verdicts: attempt.verdicts.filter((verdict) => !(isAsking && isQuestion(verdict))).map(verdictOf),
@@ -36,7 +38,7 @@ export function evidenceOf(spec: TrackedSpec, attempt: Attempt, isAsking: boolea
 /** A checkpoint that was ticked with no agent has checks and nothing else. */
 export function checkpointEvidenceOf(spec: TrackedSpec, run: CheckRun): Evidence {
   const nothing = { summaryHtml: null, failure: null, verdicts: [], flags: [], handbacks: [], notes: [], logs: [] };
-  return { ...nothing, ...checksOf(spec, run), isLive: false };
+  return { ...nothing, ...checksOf(spec, run) };
 }
 
 export function checkViewOf(spec: TrackedSpec, result: CheckResult, run: Pick<CheckRun, 'knownRed'>): CheckView {
@@ -45,7 +47,7 @@ export function checkViewOf(spec: TrackedSpec, result: CheckResult, run: Pick<Ch
   return { command, log, output: output.trim(), ...resultOf(result, run) };
 }
 
-function checksOf(spec: TrackedSpec, run: CheckRun | undefined): Pick<Evidence, 'checks' | 'unchecked'> {
+export function checksOf(spec: TrackedSpec, run: CheckRun | undefined): Pick<Evidence, 'checks' | 'unchecked'> {
   return {
     checks: run?.results.map((result) => checkViewOf(spec, result, run)) ?? [],
     unchecked: run?.results.every(({ status }) => status === 'no-tests') ?? false,

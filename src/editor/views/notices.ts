@@ -17,8 +17,13 @@ export const UNTRUSTED: Notice = {
 };
 
 export const NO_SPEC: Notice = {
-  text: 'There is no spec here yet. Ralph Loop finds those of Kiro, Spec Kit and OpenSpec, and Ralph plans.',
-  actions: [{ label: 'New Spec', action: { type: 'new-spec' } }, DEMO, WALKTHROUGH],
+  text: 'There is no spec here yet. Ralph Loop finds those of Kiro, Spec Kit and OpenSpec, and Ralph plans.\n\nA Scout loop needs none. It starts from a goal in your own words.',
+  actions: [
+    { label: 'New Spec', action: { type: 'new-spec' } },
+    { label: 'Start Scout Loop', action: { type: 'scout' }, isButton: true },
+    DEMO,
+    WALKTHROUGH,
+  ],
 };
 
 /** Null for a problem that is about one spec or one moment, and not about the set-up. */

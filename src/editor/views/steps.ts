@@ -2,6 +2,8 @@
 import { isGreen } from '../../core/checks';
 import type { CheckResult } from '../../core/evidence';
 import type { AgentEnd, AgentRun, Attempt, CheckRun, Failure, Time, Verdict, Work } from '../../core/state';
+import { unfinishedTask } from '../../core/tasks';
+import { feedOf } from '../model/activity';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { AttemptView, StepView, Tone } from '../protocol/view';
 import { costOf, durationOf, firstLineOf, joined, msBetween } from './words';
@@ -13,10 +15,10 @@ export const FAILURES: Record<Failure['kind'], string> = {
   checks: 'Checks failed',
   reviewer: 'Rejected by the reviewer',
   person: 'Rejected by you',
-  recalled: 'Redone in the main tree',
+  recalled: 'Redone in your working tree',
 };
 
-const ENDINGS: Record<AgentEnd['outcome'], [Tone, string | null]> = {
+export const ENDINGS: Record<AgentEnd['outcome'], [Tone, string | null]> = {
   finished: ['passed', null],
   failed: ['failed', 'failed'],
   'rate-limited': ['warning', 'rate limited'],
@@ -29,22 +31,34 @@ type Timed = [Time, StepView];
 export function attemptViewOf(spec: TrackedSpec, work: Work, attempt: Attempt): AttemptView {
   const isLive = spec.isLive && attempt.endedAt === null;
   const timed: Timed[] = [
-    ...attempt.agents.map((agent): Timed => [agent.startedAt, agentStep(agent, attempt, isLive)]),
+    ...attempt.agents.map((agent): Timed => [agent.startedAt, agentStep(spec, agent, attempt, isLive)]),
     ...attempt.checkRuns.flatMap((run) => checkSteps(run).map((step): Timed => [run.startedAt, step])),
     ...attempt.verdicts.filter(({ by }) => by === 'person').map((each): Timed => [each.at, personStep(each)]),
   ];
-  const steps = timed.sort(([a], [b]) => Date.parse(a) - Date.parse(b)).map(([, step]) => step);
-  const now = spec.status.step;
-  if (isLive && now?.kind === 'checks') {
-    steps.push({ label: 'Checks', detail: spec.checking?.commands.join(', ') ?? '', tone: 'live', since: now.since });
+  const { landing } = work;
+  if (landing && work.attempts.findLast(({ startedAt }) => startedAt <= landing.at) === attempt) {
+    timed.push([landing.at, { label: 'Merged', detail: 'into your working tree', tone: 'passed' }]);
   }
+  const steps = timed.sort(([a], [b]) => Date.parse(a) - Date.parse(b)).map(([, step]) => step);
+  const checking = isLive && checkingOf(spec, work);
+  if (checking) steps.push(checking);
   const [tone, outcome] = outcomeOf(work, attempt, isLive);
   if (tone === 'waiting') steps.push({ label: 'You', detail: 'waiting for your verdict', tone });
   return { number: attempt.number, tone, outcome, steps };
 }
 
+/** The checks that are running now where this work's files are. */
+export function checkingOf({ state, checking }: TrackedSpec, work: Work): StepView | null {
+  const isInMain = unfinishedTask(state)?.work === work;
+  const since = work.side ? work.side.checkingSince : isInMain && state.run?.checkingSince;
+  if (!since) return null;
+  const commands = checking.get(isInMain ? 'main' : state.tasks.findIndex((task) => task.work === work));
+  return { label: 'Checks', detail: commands?.join(', ') ?? '', tone: 'live', since };
+}
+
 export function outcomeOf(work: Work, attempt: Attempt, isLive: boolean): [Tone, string] {
   const isLast = work.attempts.at(-1) === attempt;
+  if (attempt.failure?.kind === 'recalled') return ['neutral', FAILURES.recalled];
   if (isLast && work.undone) return ['neutral', 'Undone'];
   if (isLast && work.tick) return work.tick.forced ? ['warning', 'Forced'] : ['passed', 'Approved'];
   if (attempt.failure?.kind === 'person' && attempt.verdicts.some(isQuestion)) return ['neutral', 'Answered by you'];
@@ -68,9 +82,10 @@ export function resultOf(result: CheckResult, run: Pick<CheckRun, 'knownRed'>): 
   return { tone: 'failed', result: joined([result.status === 'timeout' ? 'timed out' : 'failed', time]) };
 }
 
-function agentStep({ role, agent, startedAt, end }: AgentRun, attempt: Attempt, isLive: boolean): StepView {
+function agentStep(spec: TrackedSpec, run: AgentRun, attempt: Attempt, isLive: boolean): StepView {
+  const { role, agent, startedAt, end } = run;
   const label = role === 'builder' ? 'Builder' : 'Reviewer';
-  if (!end && isLive) return { label, detail: agent, tone: 'live', since: startedAt };
+  if (!end && isLive) return { label, detail: agent, tone: 'live', since: startedAt, feed: feedOf(spec, run) };
   if (!end) return { label, detail: 'interrupted', tone: 'neutral' };
   const spent = [durationOf(msBetween(startedAt, end.at)), costOf(end.usage)];
   const verdict = attempt.verdicts.find(({ by, at }) => by === role && at >= startedAt && at <= end.at);
@@ -83,11 +98,11 @@ function agentStep({ role, agent, startedAt, end }: AgentRun, attempt: Attempt, 
   return { label, detail: joined([ending ?? agent, ...spent]), tone };
 }
 
-function checkSteps(run: CheckRun): StepView[] {
+export function checkSteps(run: CheckRun): StepView[] {
   if (run.results.length === 0) return [{ label: 'Checks', detail: 'none found', tone: 'warning' }];
   return run.results.map((each) => {
     const { tone, result } = resultOf(each, run);
-    return { label: each.command, detail: result, tone };
+    return { label: each.command, detail: joined([result, run.inWorktree && 'in its worktree']), tone };
   });
 }
 

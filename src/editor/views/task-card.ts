@@ -5,13 +5,15 @@ import { contextFor } from '../../spec/context';
 import { differences } from '../../workspace/git/trees';
 import { type Comparison, comparisonOf, filesOf, type Shown, shownAttempt } from '../model/change';
 import { linesOf, viewedKey } from '../model/drafts';
-import { needOf } from '../model/standing';
+import { needOf, needOfTask } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Selection } from '../protocol/messages';
 import type { Ask, ChangeView, TaskCard } from '../protocol/view';
 import { checkpointEvidenceOf, evidenceOf } from './evidence';
 import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
+import { passagesOf } from './scout-cards';
 import { taskViewOf } from './tree';
+import { nameOf, withoutMarker } from './words';
 
 const MAX_FILES = 200;
 
@@ -31,15 +33,17 @@ export async function taskCardOf(
   const shown = shownAttempt(task, selection.attempt);
   const checkpointRun = task.work?.checkpointRun;
   const text = textOf(shown?.work.text, spec.unitOf(task.key)?.text);
-  const ask = askOf(spec, shown);
+  const ask = askOf(spec, task, shown);
+  const { scout } = spec.state;
   return {
     kind: 'task',
     spec: spec.id,
-    specName: spec.location.name,
+    specName: nameOf(spec),
     task: taskViewOf(spec, task),
     attempt: shown?.attempt.number ?? null,
-    textHtml: taskHtmlOf(text, task.unit.title),
-    criteria: criteriaFor(spec, task, text),
+    textHtml: scout ? '' : taskHtmlOf(text, task.unit.title),
+    criteria: scout ? [] : criteriaFor(spec, task, text),
+    passages: scout ? passagesOf(scout, task, shown?.attempt) : [],
     evidence: shown
       ? evidenceOf(spec, shown.attempt, ask?.kind === 'question')
       : checkpointRun
@@ -60,11 +64,11 @@ function textOf(given: string | undefined, current: string | undefined): string 
   return (given === undefined || wordsOf(given) === wordsOf(current) ? current : given) ?? '';
 }
 
-function askOf(spec: TrackedSpec, shown: Shown | null): Ask | null {
-  const need = needOf(spec);
+function askOf(spec: TrackedSpec, task: TaskState, shown: Shown | null): Ask | null {
+  const need = needOfTask(spec, task.key);
   if (!need || need.attempt !== shown?.attempt) return null;
   const { block } = need.task.work;
-  const reason = block && (SHOWN_BELOW[block.kind] ?? block.reason.replace(/^BLOCKED:\s*/, ''));
+  const reason = block && (SHOWN_BELOW[block.kind] ?? withoutMarker(block.reason));
   return { kind: need.kind, html: reason ? htmlOf(reason) : null };
 }
 
@@ -72,7 +76,7 @@ function waitingIn(all: readonly TrackedSpec[]): TaskCard['waiting'] {
   for (const spec of all) {
     const need = needOf(spec);
     if (!need) continue;
-    const label = `Task ${need.task.unit.name} of ${spec.location.name} is waiting for you`;
+    const label = `Task ${need.task.unit.name} of ${nameOf(spec)} is waiting for you`;
     return { spec: spec.id, task: need.task.key, label };
   }
   return null;
@@ -100,7 +104,7 @@ async function changeViewOf(
   task: TaskState,
   shown: Shown,
   wanted: Selection['range'],
-  canDisown: boolean,
+  isAsking: boolean,
 ): Promise<ChangeView | null> {
   const comparison = comparisonOf(shown, wanted);
   if (!comparison) return null;
@@ -108,6 +112,7 @@ async function changeViewOf(
   const { viewed } = spec.drafts;
   const listing = await listingOf(spec.location.root, comparison);
   const files = listing?.files ?? change.files;
+  const isInWorktree = shown.work.side !== null;
   return {
     range,
     from,
@@ -126,7 +131,8 @@ async function changeViewOf(
     more: Math.max(0, files.length - MAX_FILES),
     outside: [...new Set([...change.outside, ...shown.work.disowned])],
     isPruned: listing === null,
-    canDisown,
+    isInWorktree,
+    canDisown: isAsking && !isInWorktree,
   };
 }
 

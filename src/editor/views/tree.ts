@@ -11,11 +11,13 @@ import {
   taskStatusOf,
   worksOf,
 } from '../../core/tasks';
-import { actionsOf, controlsOf, specStateOf } from '../model/standing';
+import { actionsOf, controlsOf, questionOf, specStateOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Mark, SpecView, TaskView } from '../protocol/view';
 import { attemptViewOf } from './steps';
-import { costOf, counted, durationOf, joined, msBetween, SPEC_STATES, TASK_STATES, titleOf } from './words';
+import { costOf, counted, durationOf, joined, msBetween, nameOf, SPEC_STATES, TASK_STATES, taskTitleOf } from './words';
+
+const QUESTIONS = { choice: 'Needs your choice', consent: 'Needs your consent', question: 'Needs your answer' };
 
 /** `all` are the specs that it is shown among. */
 export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): SpecView {
@@ -27,7 +29,7 @@ export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
   );
   return {
     id: spec.id,
-    name,
+    name: nameOf(spec),
     place: joined([hasOtherRoots && path.basename(root), hasNamesake && path.posix.dirname(spec.location.path)]),
     state: specStateOf(spec),
     stateLabel: stateLabelOf(spec),
@@ -39,8 +41,11 @@ export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
 
 function stateLabelOf(spec: TrackedSpec): string {
   const state = specStateOf(spec);
-  const { run } = spec.state;
+  const { run, scout } = spec.state;
   if (spec.isLive && run?.stop) return 'Stopping';
+  const question = questionOf(spec);
+  if (question) return QUESTIONS[question.kind];
+  if (state === 'complete' && scout?.chosen?.length === 0) return 'Nothing changed';
   return state === 'running' && run?.pause === 'asked' ? 'Pausing' : SPEC_STATES[state];
 }
 
@@ -59,11 +64,12 @@ export function taskViewOf(spec: TrackedSpec, task: TaskState): TaskView {
   return {
     key: task.key,
     name: task.unit.name,
-    title: titleOf(task.unit),
+    title: taskTitleOf(spec.state, task),
     state,
     stateLabel: TASK_STATES[state],
     marks: marksOf(task),
     facts: joined([
+      isOpen(task) && task.work?.side && `worktree ${task.work.side.slot}`,
       task.unit.optional && isOpen(task) && 'optional',
       attempts.length > 0 && counted(attempts.length, 'attempt'),
       workedMs > 0 && durationOf(workedMs),

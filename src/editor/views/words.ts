@@ -1,7 +1,8 @@
 // States, times and money, in the words that every part of the editor uses.
-import type { Time } from '../../core/state';
+import type { State, TaskState, Time } from '../../core/state';
 import type { TaskStatus } from '../../core/tasks';
 import { tokensOf, type Usage } from '../../core/usage';
+import type { TrackedSpec } from '../model/tracked-spec';
 import type { SpecState } from '../protocol/view';
 
 export const SPEC_STATES: Record<SpecState, string> = {
@@ -56,17 +57,39 @@ export function costOf({ costUsd, credits, hasUnknownCost }: Usage): string | nu
   return known ? `${hasUnknownCost && dollars ? 'at least ' : ''}${known}` : null;
 }
 
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+/** Made at its first use, since that loads locale data. */
+let compact: Intl.NumberFormat | undefined;
 
 export function spendingOf(usage: Usage): string {
   const [tokens, cost] = [tokensOf(usage), costOf(usage)];
   if (tokens === null && cost === null) return 'tokens and cost unknown';
-  return joined([tokens === null ? 'tokens unknown' : `${COMPACT.format(tokens)} tokens`, cost ?? 'cost unknown']);
+  compact ??= new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+  return joined([tokens === null ? 'tokens unknown' : `${compact.format(tokens)} tokens`, cost ?? 'cost unknown']);
 }
 
 /** A title without its Markdown marks for code and bold, where it is shown as plain text. */
 export function titleOf({ title }: { title: string }): string {
   return title.replace(/`([^`]+)`|\*\*(?=\S)([^*`]+)\*\*/g, '$1$2');
+}
+
+/** A Scout's candidate is shown as the Scout wrote it. Its task file has it with escapes. */
+export function taskTitleOf({ scout }: State, { unit }: TaskState): string {
+  return scout?.candidates[Number(unit.id) - 1]?.title ?? titleOf(unit);
+}
+
+/** A Scout loop goes by its goal. */
+export function nameOf({ state, location }: TrackedSpec): string {
+  return state.scout ? firstLineOf(state.scout.goal) : location.name;
+}
+
+export function withoutMarker(question: string): string {
+  return question.replace(/^BLOCKED:\s*/, '');
+}
+
+/** A command with the characters spelled out that would hide or reorder a part of it. */
+export function spelledOut(command: string): string {
+  const hidden = /(?![\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+  return command.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`);
 }
 
 export function firstLineOf(text: string, maxLength = 160): string {

@@ -72,10 +72,12 @@ export class Project {
     return fs.existsSync(path.join(this.root, name));
   }
 
-  /** The journal of the one spec that has been run. */
+  /** The journal of the spec that was run last. */
   get journal() {
     const specs = path.join(this.root, '.git/ralph-loop/main/specs');
-    return path.join(specs, fs.readdirSync(specs)[0], 'journal.jsonl');
+    const journals = fs.readdirSync(specs).map((name) => path.join(specs, name, 'journal.jsonl'));
+    const writtenAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return journals.sort((a, b) => writtenAt(b) - writtenAt(a))[0];
   }
 
   events(type) {

@@ -1,0 +1,20 @@
+// Opens a Scout loop's report when its run ends.
+import type { Actions } from '../acting/actions';
+import type { Catalog } from '../model/catalog';
+import type { Disposable } from '../model/signal';
+import type { TrackedSpec } from '../model/tracked-spec';
+
+export function openScoutReports(catalog: Catalog, actions: Actions): Disposable {
+  const lastEnds = new WeakMap<TrackedSpec, string>();
+  return catalog.changed.on((spec) => {
+    if (!spec) return;
+    const { scout, run } = spec.state;
+    const end = run?.end?.at ?? '';
+    // What had ended when the window opened is no news.
+    if (!lastEnds.has(spec)) lastEnds.set(spec, end);
+    // The report is written after the last event, and before the lock is given up.
+    if (!scout || end === '' || spec.isLocked || lastEnds.get(spec) === end) return;
+    lastEnds.set(spec, end);
+    void actions.perform({ type: 'open-report', spec: spec.id });
+  });
+}

@@ -1,0 +1,98 @@
+// What only a Scout loop has on its cards. Its agents' words are always plain text.
+import type { VNode } from 'preact';
+import type { PartCard, ScoutAsk, ScoutSummary } from '../../src/editor/protocol/view';
+import { select } from '../host';
+import { StateIcon, TONE_LOOKS } from '../icons';
+import { ActivityLog } from '../live';
+import { Check, Line, Link, Logs, Passages, Section } from './parts';
+import { Picker, type Picking } from './picker';
+
+export function ScoutQuestion({ ask, picking }: { ask: ScoutAsk; picking: Picking }): VNode {
+  switch (ask.kind) {
+    case 'choice':
+      return <Picker candidates={ask.candidates} {...picking} />;
+    case 'consent':
+      return (
+        <>
+          <Line tone="warning">
+            <p>The Planner wants to verify the next change with this command. It has not been run.</p>
+            <pre class="output command">{ask.command}</pre>
+            <p class="verbatim">{ask.caution}</p>
+          </Line>
+          <Passages passages={[{ title: "Planner's target", text: ask.target }]} />
+        </>
+      );
+    case 'question':
+      return (
+        <Line tone="waiting" icon="question">
+          <p class="dim">{`The ${ask.asker} asks:`}</p>
+          <p class="verbatim">{ask.text}</p>
+        </Line>
+      );
+  }
+}
+
+export function ScoutFindings({
+  spec,
+  scout: { goal, findings, deferred },
+}: {
+  spec: string;
+  scout: ScoutSummary;
+}): VNode {
+  const passages = [
+    { title: 'Goal', text: goal ?? '' },
+    { title: "Scout's summary", text: findings ?? '' },
+  ];
+  return (
+    <>
+      <Passages passages={passages.filter(({ text }) => text)} />
+      <Deferred spec={spec} count={deferred} />
+    </>
+  );
+}
+
+export function PartDetails({ card }: { card: PartCard }): VNode {
+  const { spec, checks } = card;
+  return (
+    <>
+      <div class="line title">
+        <StateIcon look={typeof card.part === 'number' ? ['lightbulb', 'neutral'] : TONE_LOOKS[card.tone]} />
+        <div class="words">
+          <h3>{card.title}</h3>
+          <p class="dim">{card.subtitle}</p>
+        </div>
+      </div>
+      {card.isAsking && (
+        <Line tone="waiting">
+          <button type="button" class="link" onClick={() => select(null)}>
+            This loop is waiting for you
+          </button>
+        </Line>
+      )}
+      {card.feed && <ActivityLog feed={card.feed} />}
+      <Passages passages={card.passages} />
+      {checks.length > 0 && (
+        <Section title="Checks">
+          {checks.map((check) => (
+            <Check key={check.log + check.command} spec={spec} check={check} />
+          ))}
+        </Section>
+      )}
+      <Deferred spec={spec} count={card.deferred} />
+      <Logs spec={spec} logs={card.logs} />
+    </>
+  );
+}
+
+function Deferred({ spec, count }: { spec: string; count: number }): VNode | null {
+  if (count === 0) return null;
+  return (
+    <div class="section">
+      <Line tone="neutral" icon="archive">
+        <Link action={{ type: 'spec-of-deferred', spec }}>
+          {`Make a spec of the ${count === 1 ? 'deferred candidate' : `${count} deferred candidates`}`}
+        </Link>
+      </Line>
+    </div>
+  );
+}
