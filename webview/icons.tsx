@@ -1,10 +1,10 @@
 // Shape and label carry a state. Colour only repeats it.
 import type { VNode } from 'preact';
-import type { SpecState, TaskView, Tone } from '../src/editor/protocol/view';
+import type { SpecState, SpecView, TaskView, Tone } from '../src/editor/protocol/view';
 
 export type Look = readonly [icon: string, tone: Tone];
 
-export const SPEC_LOOKS: Record<SpecState, Look> = {
+const SPEC_LOOKS: Record<SpecState, Look> = {
   idle: ['checklist', 'neutral'],
   starting: ['loading', 'live'],
   running: ['loading', 'live'],
@@ -37,6 +37,10 @@ export const TONE_LOOKS: Record<Tone, Look> = {
   waiting: ['eye', 'waiting'],
   neutral: ['dash', 'neutral'],
 };
+
+export function specLookOf({ state, hasQuestion }: SpecView): Look {
+  return hasQuestion ? ['question', 'waiting'] : SPEC_LOOKS[state];
+}
 
 /** Only a tick with nothing against it is filled. */
 export function lookOf({ state, marks }: TaskView): Look {

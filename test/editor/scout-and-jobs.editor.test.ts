@@ -58,7 +58,7 @@ describe('a Scout loop', () => {
     await window.inspect('scout-running');
     shop.release('look');
 
-    await window.row(`${GOAL}, Needs your answer`).waitFor();
+    await window.row(`${GOAL}, Answer needed`).waitFor();
     await window.card.getByText('Which import is slow?', { exact: true }).waitFor();
     expect(await window.button('Approve').count()).toBe(0);
     await window.inspect('scout-question');
@@ -90,7 +90,7 @@ describe('a Scout loop', () => {
   });
 
   test('shows the exact command that needs consent, and runs it only after that', async () => {
-    await window.row(`${GOAL}, Needs your consent`).waitFor();
+    await window.row(`${GOAL}, Consent needed`).waitFor();
     await window.card.getByText(COMMAND, { exact: true }).waitFor();
     await window.inspect('scout-consent');
     expect(shop.events('checks-started').flatMap(({ commands }) => commands)).not.toContain(COMMAND);

@@ -24,7 +24,7 @@ export function ScoutQuestion({ ask, picking }: { ask: ScoutAsk; picking: Pickin
       );
     case 'question':
       return (
-        <Line tone="waiting" icon="question">
+        <Line tone="neutral" icon="comment">
           <p class="dim">{`The ${ask.asker} asks:`}</p>
           <p class="verbatim">{ask.text}</p>
         </Line>
@@ -34,7 +34,7 @@ export function ScoutQuestion({ ask, picking }: { ask: ScoutAsk; picking: Pickin
 
 export function ScoutFindings({
   spec,
-  scout: { goal, findings, deferred },
+  scout: { goal, findings, deferred, question },
 }: {
   spec: string;
   scout: ScoutSummary;
@@ -46,7 +46,7 @@ export function ScoutFindings({
   return (
     <>
       <Passages passages={passages.filter(({ text }) => text)} />
-      <Deferred spec={spec} count={deferred} />
+      {!question && <Deferred spec={spec} count={deferred} />}
     </>
   );
 }

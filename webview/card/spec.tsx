@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunView, SpecCard } from '../../src/editor/protocol/view';
 import { act, does, select, useSaved } from '../host';
-import { IconButton, SPEC_LOOKS, StateIcon, TONE_LOOKS } from '../icons';
+import { IconButton, specLookOf, StateIcon, TONE_LOOKS } from '../icons';
 import { Button } from '../toolkit';
 import { Check, Choice, Line, Link, Paged, Section, timeOf } from './parts';
 import type { Picking } from './picker';
@@ -16,12 +16,12 @@ const MODES = [
 ] as const;
 
 export function SpecDetails({ card, picking }: { card: SpecCard; picking: Picking }): VNode {
-  const { id: spec, name, state, stateLabel, done, total } = card.spec;
+  const { id: spec, name, stateLabel, done, total } = card.spec;
   const { scout, nextStep, mode, warnings, corrections, runs } = card;
   return (
     <>
       <div class="line title">
-        <StateIcon look={SPEC_LOOKS[state]} />
+        <StateIcon look={specLookOf(card.spec)} />
         <div class="words">
           <h3>{name}</h3>
           <p class="dim">

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Control } from '../../src/editor/protocol/view';
 import { does } from '../host';
-import { Icon, IconButton, type Look, lookOf, SPEC_LOOKS, StateIcon, TONE_LOOKS } from '../icons';
+import { Icon, IconButton, type Look, lookOf, specLookOf, StateIcon, TONE_LOOKS } from '../icons';
 import { Elapsed, LatestActivity } from '../live';
 import { Worded } from '../worded';
 import type { Row } from './rows';
@@ -38,6 +38,7 @@ interface Content {
 export function TreeRow({ row, index, isActive, isShown, onChoose, onToggle }: Props): VNode {
   const { look, label, description, end, buttons, spoken } = contentOf(row, isActive);
   const name = spoken.filter(Boolean).join(', ');
+  const isDeferred = row.kind === 'candidate' && row.candidate.standing === 'Deferred';
   const toggle = (event: MouseEvent): void => {
     if (row.expanded === undefined) return;
     event.stopPropagation();
@@ -46,7 +47,7 @@ export function TreeRow({ row, index, isActive, isShown, onChoose, onToggle }: P
   return (
     <div
       id={`row-${index}`}
-      class={`row ${row.kind} level-${row.level} ${isActive ? 'active' : ''}`}
+      class={`row ${row.kind} level-${row.level} ${isActive ? 'active' : ''} ${isDeferred ? 'deferred' : ''}`}
       style={{ top: `${index * ROW_HEIGHT}px` }}
       role="treeitem"
       aria-level={row.level}
@@ -81,7 +82,7 @@ function contentOf(row: Row, isActive: boolean): Content {
         <IconButton key={type} {...CONTROLS[type]} tabIndex={isActive ? 0 : -1} onClick={does({ type, spec: id })} />
       ));
       return {
-        look: SPEC_LOOKS[state],
+        look: specLookOf(row.spec),
         label: name,
         description: [state !== 'idle' && stateLabel, place].filter(Boolean).join(' · '),
         end: total > 0 && <span class="dim count">{`${done}/${total}`}</span>,
@@ -95,7 +96,7 @@ function contentOf(row: Row, isActive: boolean): Content {
       return {
         look: lookOf(row.task),
         label: `${name} ${title}`,
-        description: facts,
+        description: !row.priority && facts,
         end: labels[0] ? (
           <span class="mark">{labels.length > 1 ? `${labels[0]} +${labels.length - 1}` : labels[0]}</span>
         ) : (

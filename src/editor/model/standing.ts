@@ -78,6 +78,8 @@ export function controlsOf(spec: TrackedSpec): Control[] {
     return [run?.pause || state === 'rate-limited' ? 'resume' : 'pause', 'stop'];
   }
   if (state === 'starting' || state === 'unreadable' || state === 'complete') return [];
+  // A new run would only ask again.
+  if (questionOf(spec)) return [];
   return [state === 'interrupted' ? 'resume' : 'start'];
 }
 

@@ -68,6 +68,8 @@ export interface SpecView {
   place: string;
   state: SpecState;
   stateLabel: string;
+  /** A Scout loop asks something, which is no failure. */
+  hasQuestion: boolean;
   done: number;
   total: number;
   controls: Control[];

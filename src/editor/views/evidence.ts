@@ -8,6 +8,7 @@ import type { TrackedSpec } from '../model/tracked-spec';
 import type { CheckView, Evidence } from '../protocol/view';
 import { htmlOf } from './markdown';
 import { isQuestion, resultOf } from './steps';
+import { numbered } from './words';
 
 const OUTPUT_BYTES = 4000;
 
@@ -31,7 +32,9 @@ export function evidenceOf(spec: TrackedSpec, attempt: Attempt, isAsking: boolea
     ],
     handbacks: attempt.handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`),
     notes: attempt.notes,
-    logs: attempt.agents.map(({ role, log }) => ({ label: role === 'builder' ? 'Builder log' : 'Reviewer log', log })),
+    logs: numbered(
+      attempt.agents.map(({ role, log }) => ({ label: role === 'builder' ? 'Builder log' : 'Reviewer log', log })),
+    ),
   };
 }
 

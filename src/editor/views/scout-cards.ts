@@ -7,7 +7,7 @@ import type { TrackedSpec } from '../model/tracked-spec';
 import type { PartCard, Passage, ScoutAsk, ScoutSummary, StageView } from '../protocol/view';
 import { checksOf } from './evidence';
 import { agentsOf, auditStageOf, candidateViewsOf, findingsStageOf, plannersAfter, planStageOf } from './scout-tree';
-import { counted, joined, nameOf, spelledOut, withoutMarker } from './words';
+import { counted, joined, nameOf, numbered, spelledOut, withoutMarker } from './words';
 
 const SOURCES = { scout: "Scout's evidence", critic: "Critic's objection", checks: 'What the checks said' };
 
@@ -78,7 +78,7 @@ function contentOf(spec: TrackedSpec, scout: Scout, part: PartCard['part']): Con
 }
 
 function ofStage({ label, detail, tone, steps }: StageView, agents: ScoutAgent[]): Omit<Content, 'passages'> {
-  const logs = agents.map(({ role, log }) => ({ label: `${ROLE_TITLES[role]} log`, log }));
+  const logs = numbered(agents.map(({ role, log }) => ({ label: `${ROLE_TITLES[role]} log`, log })));
   return { title: label, subtitle: detail, tone, logs, feed: steps.find(({ feed }) => feed)?.feed };
 }
 

@@ -80,7 +80,7 @@ export function planStageOf(spec: TrackedSpec, scout: Scout): StageView | null {
   const [tone, detail]: [Tone, string] = scout.plan
     ? [
         isAsking ? 'waiting' : 'neutral',
-        `${isAsking ? 'Needs your consent' : 'Planned'} · candidate ${scout.plan.candidate}`,
+        `${isAsking ? 'Consent needed' : 'Planned'} · candidate ${scout.plan.candidate}`,
       ]
     : unfinished(steps);
   return { label: `Iteration ${iterations.length + 1}`, detail, tone, steps, opens: { part: 'plan' } };

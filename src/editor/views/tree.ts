@@ -17,7 +17,7 @@ import type { Mark, SpecView, TaskView } from '../protocol/view';
 import { attemptViewOf } from './steps';
 import { costOf, counted, durationOf, joined, msBetween, nameOf, SPEC_STATES, TASK_STATES, taskTitleOf } from './words';
 
-const QUESTIONS = { choice: 'Needs your choice', consent: 'Needs your consent', question: 'Needs your answer' };
+const QUESTIONS = { choice: 'Choice needed', consent: 'Consent needed', question: 'Answer needed' };
 
 /** `all` are the specs that it is shown among. */
 export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): SpecView {
@@ -33,6 +33,7 @@ export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
     place: joined([hasOtherRoots && path.basename(root), hasNamesake && path.posix.dirname(spec.location.path)]),
     state: specStateOf(spec),
     stateLabel: stateLabelOf(spec),
+    hasQuestion: questionOf(spec) !== null,
     done: tasks.filter(({ state }) => state === 'done').length,
     total: tasks.length,
     controls: controlsOf(spec),

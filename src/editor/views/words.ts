@@ -82,6 +82,14 @@ export function nameOf({ state, location }: TrackedSpec): string {
   return state.scout ? firstLineOf(state.scout.goal) : location.name;
 }
 
+/** Of several logs with one label, each gets its number. */
+export function numbered<Item extends { label: string }>(items: Item[]): Item[] {
+  return items.map((item) => {
+    const alike = items.filter(({ label }) => label === item.label);
+    return alike.length > 1 ? { ...item, label: `${item.label} ${alike.indexOf(item) + 1}` } : item;
+  });
+}
+
 export function withoutMarker(question: string): string {
   return question.replace(/^BLOCKED:\s*/, '');
 }
@@ -89,7 +97,9 @@ export function withoutMarker(question: string): string {
 /** A command with the characters spelled out that would hide or reorder a part of it. */
 export function spelledOut(command: string): string {
   const hidden = /(?![\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
-  return command.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`);
+  const shown = command.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`);
+  // Blank lines must not look like its end.
+  return shown.replaceAll('\n', '↵\n');
 }
 
 export function firstLineOf(text: string, maxLength = 160): string {
