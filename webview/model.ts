@@ -18,6 +18,8 @@ export function reduce(model: Model, message: ToPanel): Model {
   const tasks = message.specs.map(({ id }): [string, TaskView[]] => {
     const [known = [], patch] = [model.tasks[id], message.tasks[id]];
     if (!patch) return [id, known];
+    const isSame = patch.order.length === known.length && known.every(({ key }, index) => key === patch.order[index]);
+    if (isSame && patch.changed.length === 0) return [id, known];
     const byKey = new Map([...known, ...patch.changed].map((task) => [task.key, task]));
     return [id, patch.order.flatMap((key) => byKey.get(key) ?? [])];
   });

@@ -1,12 +1,6 @@
-// Puts the parts of the extension together.
+// What a window needs as soon as it has a spec: the catalog, and the marks that it leaves around the editor.
 import * as vscode from 'vscode';
-import { Actions } from './acting/actions';
 import { Cli } from './acting/cli';
-import { runCommand } from './acting/commands';
-import { Scouting } from './acting/scouting';
-import { Setup } from './acting/setup';
-import { Starter } from './acting/start';
-import { Terminals } from './acting/terminals';
 import { watchArrivals } from './chrome/arrivals';
 import { provideCodeLenses } from './chrome/code-lenses';
 import { publishContextKeys } from './chrome/context-keys';
@@ -17,55 +11,42 @@ import { openScoutReports } from './chrome/scout-reports';
 import { putCliOnPath } from './chrome/shell-path';
 import { showStatus } from './chrome/status';
 import { mirrorTicks } from './chrome/unsaved';
+import type { Controls, LazyControls } from './controls';
 import { Catalog } from './model/catalog';
-import { Panel } from './panel/panel';
-import { LineComments } from './review/comments';
-import { readSnapshot } from './review/snapshots';
+import { coalesce } from './model/signal';
 
-export interface App {
-  show(view: vscode.WebviewView): void;
-  run(command: string, argument: unknown): Promise<void>;
-  readSnapshot(uri: vscode.Uri): Promise<Uint8Array>;
-}
+const ARRIVAL_SETTLE_MS = 200;
 
-export function startApp(context: vscode.ExtensionContext): App {
+export function startApp(context: vscode.ExtensionContext): LazyControls {
   const catalog = new Catalog();
   const cli = new Cli(context);
-  const terminals = new Terminals(context, cli, catalog);
-  const starter = new Starter(context.workspaceState, cli, terminals, catalog);
-  const setup = new Setup(context, cli, terminals, catalog);
-  const comments = new LineComments(catalog);
-  const panel: Panel = new Panel(context.extensionUri, catalog, setup, starter, (action) => actions.perform(action));
-  const scouting = new Scouting(catalog, cli, starter, panel);
-  const actions = new Actions({ catalog, cli, terminals, starter, scouting, setup, comments, panel });
-
   // In an untrusted workspace the catalog stays empty, so there is no spec to run anything for, not even git.
   const load = (): void => {
     if (!vscode.workspace.isTrusted) return;
     const folders = vscode.workspace.workspaceFolders ?? [];
     catalog.setFolders(folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath));
   };
+  const loadSoon = coalesce(ARRIVAL_SETTLE_MS, load);
+  let loaded: Promise<Controls> | undefined;
+  const controls: LazyControls = () =>
+    (loaded ??= import('./controls').then(({ startControls }) => startControls(context, catalog, cli, load)));
+
   context.subscriptions.push(
-    ...[catalog, terminals, setup, comments, panel],
+    catalog,
+    loadSoon,
     provideCodeLenses(catalog),
     publishContextKeys(catalog),
-    notifyOfMoments(catalog, panel, actions),
-    openScoutReports(catalog, actions),
+    notifyOfMoments(catalog, controls),
+    openScoutReports(catalog, controls),
     offerScoutAsFix(catalog),
     reportWarnings(catalog),
     putCliOnPath(context, cli),
     showStatus(catalog),
     mirrorTicks(catalog),
-    setup.onLookAgain.on(load),
-    watchArrivals(catalog, setup.lookAgainSoon),
+    watchArrivals(catalog, loadSoon.request),
     vscode.workspace.onDidGrantWorkspaceTrust(load),
     vscode.workspace.onDidChangeWorkspaceFolders(load),
   );
   load();
-
-  return {
-    show: (view) => panel.attach(view),
-    run: (command, argument) => runCommand(command, argument, { catalog, actions, starter, comments, panel }),
-    readSnapshot: (uri) => readSnapshot(catalog, uri),
-  };
+  return controls;
 }

@@ -1,4 +1,5 @@
 // The panel's speed, in real VS Code on the packaged extension. Run it alone with: node test/bench/panel.mjs
+import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
@@ -13,7 +14,7 @@ import { EditorWindow } from '../editor/support/window.mjs';
 const EVENTS = 20;
 const LINES_PER_SECOND = 100;
 const IDLE_MS = 5000;
-/** In each of the two workspaces. */
+/** In each workspace. */
 const ACTIVATIONS = 3;
 
 const medianOf = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -25,16 +26,17 @@ export async function benchPanel() {
   try {
     const small = await measure(server, path.join(folder, 'dist/cli.js'), 10);
     const large = await measure(server, path.join(folder, 'dist/cli.js'), 1000);
+    const alone = await activationsAlone(server);
     return [
       { name: 'Journal event to screen, median, 10 tasks', value: small.eventMs, unit: 'ms', limit: 100 },
       { name: 'Journal event to screen, median, 1,000 tasks', value: large.eventMs, unit: 'ms', limit: 100 },
       { name: 'The same, 1,000 tasks against 10', value: +(large.eventMs / small.eventMs).toFixed(2), unit: 'times' },
       { name: 'Tasks of the page over 50 ms, 1,000 tasks', value: large.longTasks.length, unit: 'tasks', limit: 0 },
+      { name: 'Activation, median', value: medianOf(alone), unit: 'ms', limit: 50 },
       {
-        name: 'Activation, median',
+        name: 'The same at start-up, with others',
         value: medianOf([...small.activations, ...large.activations]),
         unit: 'ms',
-        limit: 50,
       },
       { name: 'Messages and redraws in 5 idle seconds', value: large.idleWork, unit: 'times', limit: 0 },
     ];
@@ -118,6 +120,29 @@ async function workWhileIdle(panel) {
     await new Promise((resolve) => setTimeout(resolve, ms));
     return count;
   }, IDLE_MS);
+}
+
+/**
+ * The editor starts its clock for every extension of a batch before it loads the first, so at start-up the figure has
+ * the loading of Git and GitHub in it. Where there is no spec, the panel wakes this one after all the others.
+ */
+async function activationsAlone(server) {
+  const window = await EditorWindow.open(server, new Project(server, 'no-spec', { config: null }).root);
+  const activations = [];
+  while (activations.length < ACTIVATIONS) {
+    await window.command('Developer: Show Running Extensions');
+    const entries = window.page.locator('.runtime-extensions-editor .monaco-list-row');
+    // It is among those that wait for the end of start-up.
+    await entries.filter({ hasText: 'Merge Conflict' }).getByText(/\d+ms/).waitFor();
+    assert.equal(await entries.filter({ hasText: 'Ralph Loop' }).count(), 0);
+    await window.showPanel();
+    activations.push(await activationOf(window));
+    await window.command('View: Show Explorer');
+    await window.page.locator('.explorer-folders-view').waitFor();
+    await window.goTo(path.join(server.home, 'no-spec'));
+  }
+  await window.page.close();
+  return activations;
 }
 
 /** As the editor itself has timed it. */

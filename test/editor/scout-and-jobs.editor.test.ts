@@ -227,4 +227,16 @@ describe('tasks side by side', () => {
     expect(shop.promptOf('builder T3.2')).toContain('Yes, by a link.');
     expect(shop.read('task-T3.txt')).toBe('Attempt 2\n');
   });
+
+  test('are asked about where the config does not make a start one click', async () => {
+    shop.configure({ mode: undefined, reviewer: 'none' });
+    shop.script({ 'builder T1.1': [{ hold: 'never' }], 'builder T2.1': [{ hold: 'never' }] });
+    shop.write({ 'specs/002-admin/tasks.md': TASKS });
+    await window.button('Start Ralph Loop').click();
+    await window.dialog.getByRole('button', { name: 'Start in Auto Mode' }).click();
+    await window.quickInput.getByText('2 tasks side by side').click();
+
+    await expect.poll(() => workers().count(), SOON).toBe(2);
+    expect(shop.events('run-started')).toMatchObject([{ settings: { jobs: 2 } }]);
+  });
 });

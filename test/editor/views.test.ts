@@ -2,14 +2,15 @@
 import { describe, expect, test } from 'vitest';
 import { statusOf } from '../../src/core/status';
 import { NO_USAGE } from '../../src/core/usage';
+import { goalWith } from '../../src/editor/model/goal';
 import { momentOf } from '../../src/editor/model/moments';
 import { argumentsToContinue } from '../../src/editor/model/run-arguments';
-import { controlsOf, inOrderOfNeed } from '../../src/editor/model/standing';
+import { actionsOf, controlsOf, inOrderOfNeed, needsOf } from '../../src/editor/model/standing';
 import type { TrackedSpec } from '../../src/editor/model/tracked-spec';
 import { TreeSender } from '../../src/editor/panel/tree-sender';
 import { specCardOf } from '../../src/editor/views/spec-card';
 import { taskViewsOf } from '../../src/editor/views/tree';
-import { costOf, durationOf } from '../../src/editor/views/words';
+import { costOf, durationOf, spelledOut } from '../../src/editor/views/words';
 import { RED, spent, Story } from '../report/story';
 
 function specOf({ state }: Story, { isLive = false, name = 'shop' } = {}): TrackedSpec {
@@ -195,6 +196,77 @@ describe("a spec's card", () => {
     expect(labelOf(awaiting(new Story(['Cart']), 1))).toBeUndefined();
     expect(labelOf(new Story(['Cart']).finish(1).end('complete'))).toBeUndefined();
   });
+});
+
+describe('tasks side by side', () => {
+  const block = (story: Story) =>
+    story.emit({ type: 'task-blocked', task: story.where.task, block: { kind: 'attempts', reason: 'No.' } });
+
+  test('show running checks only on the task that they judge', () => {
+    const story = new Story(['Cart', 'Pay', 'Ship'])
+      .start(1, 1)
+      .build()
+      .start(2, 2)
+      .startBuilder()
+      .start(3, 3)
+      .build()
+      .check()
+      .review();
+    story.emit({ type: 'checks-started', purpose: 'attempt', task: 0, commands: ['npm test'] });
+    const spec = specOf(story, { isLive: true });
+
+    const live = taskViewsOf(spec).map(({ attempts }) =>
+      attempts[0]?.steps.filter(({ since }) => since).map(({ label }) => label),
+    );
+
+    expect(live).toEqual([['Checks'], ['Builder'], []]);
+    expect(specCardOf(spec, []).workers.map(({ label }) => label)).toEqual([
+      'Checking task 1',
+      'Building task 2',
+      'Task 3 waits to be merged',
+    ]);
+    expect(spec.state.tasks.map((task) => actionsOf(spec, task))).toEqual([[], [], []]);
+  });
+
+  test('show where each check ran, and the merge between them', () => {
+    const story = new Story(['Cart']).start(1, 1).build().check().review().land().after(1).check().tick();
+
+    expect(drawn(specOf(story)).slice(3)).toEqual([
+      '    npm test: passed · 10s · in its worktree',
+      '    Reviewer: approved · 20s',
+      '    Merged: into your working tree',
+      '    npm test: passed · 10s',
+    ]);
+  });
+
+  test('show work that conflicted as redone, and not as undone', () => {
+    const story = new Story(['Cart']).start(1, 1).build().check().review();
+    story.emit({ type: 'task-recalled', task: 0, reason: 'It conflicts in src/a.ts.' });
+
+    expect(drawn(specOf(story))[1]).toBe('  Redone in your working tree');
+  });
+
+  test('can all be blocked at once', () => {
+    const story = block(
+      block(new Story(['Cart', 'Pay']).start(1, 1).build())
+        .start(2, 2)
+        .build(),
+    ).end('blocked');
+
+    expect(needsOf(specOf(story)).map(({ task }) => task.unit.name)).toEqual(['1', '2']);
+  });
+});
+
+test('a command that needs consent hides nothing', () => {
+  expect(spelledOut('npm test \u202e가\u200b\r\n\nrm -r data')).toBe(
+    'npm test \\u{202e}가\\u{200b}\\u{d}↵\n↵\nrm -r data',
+  );
+});
+
+test('a selection cannot close its fence, fits in a goal, and with no words is the goal', () => {
+  expect(goalWith('Mend it', '```\r\nx', 'a.md:1-2')).toBe('Mend it\n\nThis is about a.md:1-2:\n\n````\n```\nx\n````');
+  expect(goalWith('Mend it', 'x'.repeat(50_000), 'a.md:1').length).toBeLessThan(20_000);
+  expect(goalWith(' ', ' The import is slow\n', 'a.md:1')).toBe('The import is slow');
 });
 
 test('the news of a complete spec says how much of it is unverified', () => {

@@ -53,7 +53,8 @@ const FEW_SPECS = 3;
 
 export function idOf({ spec, task, attempt, part }: Selection): string {
   if (part !== undefined) return `${spec}\npart ${part}`;
-  return [spec, task, attempt].filter((each) => each !== undefined).join('\n');
+  if (task === undefined) return spec;
+  return attempt === undefined ? `${spec}\n${task}` : `${spec}\n${task}\n${attempt}`;
 }
 
 /** `toggled` holds the rows that the person has opened or closed. */
@@ -87,8 +88,8 @@ export function rowsOf(
   const add = (subject: Subject, selection: Selection, parent: Row | null, place: Place, opens?: boolean): Row => {
     const id = subject.kind === 'step' ? `${idOf(selection)}\n${place.index}` : idOf(selection);
     const isForced = isFiltered && subject.kind === 'spec';
-    const row = {
-      ...subject,
+    // A spread of subjects, which have many shapes, would be the dearest part of a long list.
+    const row = Object.assign(subject, {
       id,
       selection,
       parent: parent?.id ?? null,
@@ -96,14 +97,14 @@ export function rowsOf(
       position: place.index + 1,
       siblings: place.of,
       expanded: opens === undefined ? undefined : isForced || (toggled[id] ?? opens),
-    };
+    });
     rows.push(row);
     return row;
   };
   const addTask = (task: TaskView, parent: Row, place: Place): void => {
     const { attempts } = task;
     const isCurrent = task.state === 'running' || task.state === 'awaiting-review' || task.state === 'blocked';
-    const selection = { ...parent.selection, task: task.key };
+    const selection = { spec: parent.selection.spec, task: task.key };
     const row = add({ kind: 'task', task }, selection, parent, place, attempts.length > 0 ? isCurrent : undefined);
     if (!row.expanded) return;
     for (const [index, attempt] of attempts.entries()) {

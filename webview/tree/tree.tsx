@@ -1,6 +1,6 @@
 // The tree draws only the rows in view, so that its cost does not grow with the spec.
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Selection } from '../../src/editor/protocol/messages';
 import { select } from '../host';
 import { moveFor } from './keys';
@@ -22,9 +22,14 @@ export function Tree({ rows, shown, onToggle }: Props): VNode {
   const [height, setHeight] = useState(window.innerHeight);
   const [activeId, setActiveId] = useState<string | null>(null);
   const shownId = shown && idOf(shown);
-  const active = Math.max(
-    0,
-    rows.findIndex(({ id }) => id === (activeId ?? shownId)),
+  const wantedId = activeId ?? shownId;
+  const active = useMemo(
+    () =>
+      Math.max(
+        0,
+        rows.findIndex(({ id }) => id === wantedId),
+      ),
+    [rows, wantedId],
   );
 
   const reveal = (index: number): void => {

@@ -6,6 +6,7 @@ import { correctionsOf } from '../model/corrections';
 import {
   actionsOf,
   controlsOf,
+  deferredCountOf,
   isAsking,
   type Need,
   needOf,
@@ -18,7 +19,6 @@ import type { Panel } from '../panel/panel';
 import { type Action, Origin, type SetupAction } from '../protocol/messages';
 import type { Control, TaskAction } from '../protocol/view';
 import type { LineComments } from '../review/comments';
-import { deferredCountOf } from '../views/scout-cards';
 import { mostJobsOf } from '../views/spec-card';
 import { withoutIcons } from '../views/words';
 import type { Actions } from './actions';

@@ -5,7 +5,7 @@ import { UserError } from '../../core/errors';
 import { promoteLesson, removeLessons } from '../../report/progress';
 import { contains, isFile } from '../../spec/files';
 import { besideTasks } from '../model/corrections';
-import { updateDrafts, viewedKey } from '../model/drafts';
+import { draftsOf, updateDrafts, viewedKey } from '../model/drafts';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { ReadingAction } from '../protocol/messages';
 import { openChanges, openDiff } from '../review/diffs';
@@ -60,7 +60,7 @@ export async function read(action: ReadingAction, spec: TrackedSpec, parts: Part
       return;
     }
     case 'open-comment': {
-      const comment = spec.drafts.comments.find(({ id }) => id === action.id);
+      const comment = draftsOf(spec).comments.find(({ id }) => id === action.id);
       return comment && openDiff(spec, { ...comment, spec: spec.id }, comment.line);
     }
     case 'delete-comment':

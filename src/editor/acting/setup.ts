@@ -11,7 +11,6 @@ import { git } from '../../workspace/git/git';
 import type { Catalog } from '../model/catalog';
 import { stampOf } from '../model/files';
 import { CONFIG_FILE, type Repository } from '../model/repository';
-import { coalesce, Signal } from '../model/signal';
 import type { SetupAction } from '../protocol/messages';
 import type { Notice } from '../protocol/view';
 import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../views/notices';
@@ -20,19 +19,16 @@ import type { Terminals } from './terminals';
 
 const WALKTHROUGH_WAITS_MS = [400, 1000, 2000, 0];
 
-export class Setup implements vscode.Disposable {
-  /** The workspace's folders are to be searched again. */
-  readonly onLookAgain = new Signal();
+export class Setup {
   private readonly probes = new Map<string, { stamp: string; problem: Problem | null }>();
   private doctorTerminal: vscode.Terminal | undefined;
-  private readonly soon = coalesce(200, () => this.onLookAgain.fire());
-  readonly lookAgainSoon = this.soon.request;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly cli: Cli,
     private readonly terminals: Terminals,
     private readonly catalog: Catalog,
+    private readonly searchFolders: () => void,
   ) {}
 
   notices(): Notice[] {
@@ -73,17 +69,13 @@ export class Setup implements vscode.Disposable {
     }
   }
 
-  dispose(): void {
-    this.soon.dispose();
-  }
-
   private isOurs(root: string): boolean {
     return this.catalog.repositories.some((repository) => repository.root === root);
   }
 
   private lookAgain(): void {
     this.probes.clear();
-    this.onLookAgain.fire();
+    this.searchFolders();
   }
 
   /** Whether a run could start here. A dry run is asked, once for each state of the config. */
@@ -131,7 +123,7 @@ export class Setup implements vscode.Disposable {
     const name = await askForSpecName('New Spec');
     if (name === undefined) return;
     const location = writeSkeleton(folder, name);
-    this.onLookAgain.fire();
+    this.searchFolders();
     await vscode.window.showTextDocument(vscode.Uri.file(path.join(folder, location.path)), { preview: false });
   }
 

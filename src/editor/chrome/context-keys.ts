@@ -4,8 +4,7 @@ import * as vscode from 'vscode';
 import { contains, realPathOf } from '../../spec/files';
 import type { Catalog } from '../model/catalog';
 import type { Disposable } from '../model/signal';
-import { isAsking } from '../model/standing';
-import { deferredCountOf } from '../views/scout-cards';
+import { deferredCountOf, isAsking } from '../model/standing';
 
 export function publishContextKeys(catalog: Catalog): Disposable {
   const published = new Map<string, string>();

@@ -1,10 +1,10 @@
 // Opens a Scout loop's report when its run ends.
-import type { Actions } from '../acting/actions';
+import type { LazyControls } from '../controls';
 import type { Catalog } from '../model/catalog';
 import type { Disposable } from '../model/signal';
 import type { TrackedSpec } from '../model/tracked-spec';
 
-export function openScoutReports(catalog: Catalog, actions: Actions): Disposable {
+export function openScoutReports(catalog: Catalog, controls: LazyControls): Disposable {
   const lastEnds = new WeakMap<TrackedSpec, string>();
   return catalog.changed.on((spec) => {
     if (!spec) return;
@@ -15,6 +15,6 @@ export function openScoutReports(catalog: Catalog, actions: Actions): Disposable
     // The report is written after the last event, and before the lock is given up.
     if (!scout || end === '' || spec.isLocked || lastEnds.get(spec) === end) return;
     lastEnds.set(spec, end);
-    void actions.perform({ type: 'open-report', spec: spec.id });
+    void controls().then(({ actions }) => actions.perform({ type: 'open-report', spec: spec.id }));
   });
 }

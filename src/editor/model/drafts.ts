@@ -1,9 +1,10 @@
 // The person's unsent line comments and viewed files. They are kept beside the journal, so that windows share them.
 import fs from 'node:fs';
-import path from 'node:path';
 import * as z from 'zod';
 import type { TaskKey } from '../../core/state';
 import type { SpecStore } from '../../runner/client/store';
+import { draftsFileOf } from './files';
+import type { TrackedSpec } from './tracked-spec';
 
 const Comment = z.object({
   id: z.string(),
@@ -25,13 +26,22 @@ export type DraftComment = z.infer<typeof Comment>;
 const Drafts = z.object({ comments: z.array(Comment), viewed: z.record(z.string(), z.string()) });
 export type Drafts = z.infer<typeof Drafts>;
 
-export const NO_DRAFTS: Drafts = { comments: [], viewed: {} };
-
-export const draftsFileOf = (store: SpecStore): string => path.join(store.folder, 'drafts.json');
+const NO_DRAFTS: Drafts = { comments: [], viewed: {} };
 
 export const viewedKey = (task: TaskKey, file: string): string => `${task}:${file}`;
 
-export function readDrafts(store: SpecStore): Drafts {
+const known = new WeakMap<TrackedSpec, { stamp: string; drafts: Drafts }>();
+
+export function draftsOf(spec: TrackedSpec): Drafts {
+  const { store, draftsStamp: stamp } = spec;
+  const last = known.get(spec);
+  if (last?.stamp === stamp) return last.drafts;
+  const drafts = store ? readDrafts(store) : NO_DRAFTS;
+  known.set(spec, { stamp, drafts });
+  return drafts;
+}
+
+function readDrafts(store: SpecStore): Drafts {
   try {
     return Drafts.parse(JSON.parse(fs.readFileSync(draftsFileOf(store), 'utf8')));
   } catch {

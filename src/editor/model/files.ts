@@ -1,6 +1,10 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import stripAnsi from 'strip-ansi';
+import type { SpecStore } from '../../runner/client/store';
 import { statOf } from '../../spec/files';
+
+export const draftsFileOf = (store: SpecStore): string => path.join(store.folder, 'drafts.json');
 
 /** Differs whenever the file has been written. */
 export function stampOf(file: string): string {

@@ -1,7 +1,8 @@
 // What a spec needs from the person, and what the person may do to it now.
 import { failingChecks } from '../../core/checks';
 import type { CheckResult } from '../../core/evidence';
-import { type ScoutQuestion, scoutQuestionOf } from '../../core/scout/candidates';
+import { deferredCandidates, type ScoutQuestion, scoutQuestionOf } from '../../core/scout/candidates';
+import type { Scout } from '../../core/scout/state';
 import type { Attempt, TaskKey, TaskState, Work } from '../../core/state';
 import { isAwaitingReview, isOpen, isWorkable, runningAgents, sideTasks, unfinishedTask } from '../../core/tasks';
 import type { Ask, Control, SpecState, TaskAction } from '../protocol/view';
@@ -42,6 +43,11 @@ export function questionOf({ state, isLive, isStarting }: TrackedSpec): (ScoutQu
 /** Approve or Reject would move it on. */
 export function isAsking(spec: TrackedSpec): boolean {
   return needOf(spec) !== null || questionOf(spec) !== null;
+}
+
+/** Nothing is deferred before the choice. */
+export function deferredCountOf(scout: Scout | null): number {
+  return scout?.chosen ? deferredCandidates(scout).length : 0;
 }
 
 export function specStateOf(spec: TrackedSpec): SpecState {

@@ -12,8 +12,7 @@ import { type Plan, readPlan } from '../../runner/client/plan';
 import { isScoutPath } from '../../runner/client/scouts';
 import { type SpecStore, specStoreOf, type Store } from '../../runner/client/store';
 import type { SpecLocation, SpecUnit } from '../../spec/types';
-import { type Drafts, draftsFileOf, NO_DRAFTS, readDrafts } from './drafts';
-import { stampOf } from './files';
+import { draftsFileOf, stampOf } from './files';
 
 /** A terminal that has not begun its run by then has shown why. */
 const MAX_START_MS = 20_000;
@@ -31,7 +30,8 @@ export class TrackedSpec {
   isLocked = false;
   plan: Plan | null = null;
   problem: Problem | null = null;
-  drafts: Drafts = NO_DRAFTS;
+  /** Differs whenever the person's drafts do. */
+  draftsStamp = '';
   /** The commands of the latest checks that were started, in the main tree and in each task's worktree. */
   readonly checking = new Map<TaskKey | 'main', string[]>();
   /** Grows with each change, for those who cache. */
@@ -91,7 +91,7 @@ export class TrackedSpec {
     this.readTasks(journaled);
     const isRunning = holder?.spec === this.location.path && holder.socket !== null && journaled.run?.end === null;
     const runner = isRunning ? holder : null;
-    const draftsStamp = this.store && stampOf(draftsFileOf(this.store));
+    const draftsStamp = this.store ? stampOf(draftsFileOf(this.store)) : '';
     const isLocked = holder?.spec === this.location.path;
     const sources = [this.reader?.offset, journalProblem?.problem, this.planStamp, draftsStamp];
     const stamp = [...sources, runner?.pid, isLocked].join('\n');
@@ -101,7 +101,7 @@ export class TrackedSpec {
     this.runner = runner;
     this.isLocked = isLocked;
     this.problem = journalProblem ?? this.planProblem;
-    this.drafts = this.store ? readDrafts(this.store) : NO_DRAFTS;
+    this.draftsStamp = draftsStamp;
     // While an agent runs its marks count for nothing, so the journal's plan stands.
     const isFrozen = runningAgent(journaled) !== undefined || journaled.intent !== null;
     this.state = this.plan && !isFrozen ? applyPlan(journaled, this.plan.event) : journaled;

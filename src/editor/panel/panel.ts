@@ -39,6 +39,7 @@ export class Panel implements vscode.Disposable {
     private readonly starter: Starter,
     private readonly perform: (action: Action) => Promise<boolean>,
   ) {
+    for (const spec of catalog.specs) this.yieldToNeedOf(spec);
     this.listener = catalog.changed.on((spec) => {
       if (spec) this.yieldToNeedOf(spec);
       this.renderSoon();

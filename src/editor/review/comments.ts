@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { TaskKey } from '../../core/state';
 import type { Catalog } from '../model/catalog';
 import type { Disposable } from '../model/signal';
-import { type DraftComment, updateDrafts } from '../model/drafts';
+import { type DraftComment, draftsOf, updateDrafts } from '../model/drafts';
 import type { TrackedSpec } from '../model/tracked-spec';
 import { sideOf, uriOf } from './snapshots';
 
@@ -29,10 +29,11 @@ export class LineComments implements vscode.Disposable {
       provideCommentingRanges: ({ uri, lineCount }) => (sideOf(uri) ? [new vscode.Range(0, 0, lineCount - 1, 0)] : []),
     };
     this.listener = catalog.changed.on(() => this.draw());
+    this.draw();
   }
 
   of(spec: TrackedSpec, task: TaskKey): DraftComment[] {
-    return spec.drafts.comments.filter((comment) => comment.task === task);
+    return draftsOf(spec).comments.filter((comment) => comment.task === task);
   }
 
   async add({ thread, text }: vscode.CommentReply): Promise<void> {
@@ -94,7 +95,9 @@ export class LineComments implements vscode.Disposable {
 
   private draw(): void {
     const drafts = new Map(
-      this.catalog.specs.flatMap(({ id, drafts }) => drafts.comments.map((draft) => [draft.id, { spec: id, draft }])),
+      this.catalog.specs.flatMap((spec) =>
+        draftsOf(spec).comments.map((draft) => [draft.id, { spec: spec.id, draft }]),
+      ),
     );
     for (const [id, { thread, draft }] of this.drawn) {
       if (drafts.get(id)?.draft.text === draft.text) continue;

@@ -1,8 +1,8 @@
 // What the cards say of a Scout loop. The Scout may have read the web, so none of it is rendered as Markdown.
-import { deferredCandidates, iterationsOf, positionOf } from '../../core/scout/candidates';
+import { iterationsOf, positionOf } from '../../core/scout/candidates';
 import { type IterationPlan, ROLE_TITLES, type Scout, type ScoutAgent } from '../../core/scout/state';
 import type { Attempt, TaskState } from '../../core/state';
-import { isAsking, questionOf } from '../model/standing';
+import { deferredCountOf, isAsking, questionOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { PartCard, Passage, ScoutAsk, ScoutSummary, StageView } from '../protocol/view';
 import { checksOf } from './evidence';
@@ -19,11 +19,6 @@ export function scoutSummaryOf(spec: TrackedSpec, scout: Scout): ScoutSummary {
     hasReport: [...spec.state.pastRuns, spec.state.run].some((run) => run?.end),
     question: askOf(spec, scout),
   };
-}
-
-/** Nothing is deferred before the choice. */
-export function deferredCountOf(scout: Scout | null): number {
-  return scout?.chosen ? deferredCandidates(scout).length : 0;
 }
 
 /** For the card of a candidate that is a task. */

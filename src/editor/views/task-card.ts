@@ -4,7 +4,7 @@ import type { Block, TaskState } from '../../core/state';
 import { contextFor } from '../../spec/context';
 import { differences } from '../../workspace/git/trees';
 import { type Comparison, comparisonOf, filesOf, type Shown, shownAttempt } from '../model/change';
-import { linesOf, viewedKey } from '../model/drafts';
+import { draftsOf, linesOf, viewedKey } from '../model/drafts';
 import { needOf, needOfTask } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Selection } from '../protocol/messages';
@@ -49,8 +49,8 @@ export async function taskCardOf(
       : checkpointRun
         ? checkpointEvidenceOf(spec, checkpointRun)
         : null,
-    comments: spec.drafts.comments
-      .filter((comment) => comment.task === task.key)
+    comments: draftsOf(spec)
+      .comments.filter((comment) => comment.task === task.key)
       .map((comment) => ({ id: comment.id, path: comment.path, lines: linesOf(comment), text: comment.text })),
     ask,
     waiting: ask ? null : waitingIn(all),
@@ -109,7 +109,7 @@ async function changeViewOf(
   const comparison = comparisonOf(shown, wanted);
   if (!comparison) return null;
   const { range, from, to, change, earlier } = comparison;
-  const { viewed } = spec.drafts;
+  const { viewed } = draftsOf(spec);
   const listing = await listingOf(spec.location.root, comparison);
   const files = listing?.files ?? change.files;
   const isInWorktree = shown.work.side !== null;

@@ -1,0 +1,45 @@
+// The panel, the commands and the review. They are loaded when the person first uses one, as a bundle of their own.
+import type * as vscode from 'vscode';
+import { Actions } from './acting/actions';
+import type { Cli } from './acting/cli';
+import { runCommand } from './acting/commands';
+import { Scouting } from './acting/scouting';
+import { Setup } from './acting/setup';
+import { Starter } from './acting/start';
+import { Terminals } from './acting/terminals';
+import type { Catalog } from './model/catalog';
+import { Panel } from './panel/panel';
+import { LineComments } from './review/comments';
+import { readSnapshot } from './review/snapshots';
+
+export interface Controls {
+  panel: Panel;
+  actions: Actions;
+  run(command: string, argument: unknown): Promise<void>;
+  readSnapshot(uri: vscode.Uri): Promise<Uint8Array>;
+}
+
+export type LazyControls = () => Promise<Controls>;
+
+/** `lookAgain` searches the workspace's folders anew. */
+export function startControls(
+  context: vscode.ExtensionContext,
+  catalog: Catalog,
+  cli: Cli,
+  lookAgain: () => void,
+): Controls {
+  const terminals = new Terminals(context, cli, catalog);
+  const starter = new Starter(context.workspaceState, cli, terminals, catalog);
+  const setup = new Setup(context, cli, terminals, catalog, lookAgain);
+  const comments = new LineComments(catalog);
+  const panel: Panel = new Panel(context.extensionUri, catalog, setup, starter, (action) => actions.perform(action));
+  const scouting = new Scouting(catalog, cli, starter, panel);
+  const actions = new Actions({ catalog, cli, terminals, starter, scouting, setup, comments, panel });
+  context.subscriptions.push(terminals, comments, panel);
+  return {
+    panel,
+    actions,
+    run: (command, argument) => runCommand(command, argument, { catalog, actions, starter, comments, panel }),
+    readSnapshot: (uri) => readSnapshot(catalog, uri),
+  };
+}
