@@ -13,7 +13,7 @@ import { readMemory } from '../report/progress';
 import { mostRelevant } from '../report/relevant';
 import { contextFor } from '../spec/context';
 import type { Spec, SpecLocation, SpecUnit } from '../spec/types';
-import { diffText } from '../workspace/git/trees';
+import { diffText } from '../workspace/git/patches';
 import { checksOfAttempt, touchedBy } from './checks';
 import { type Plan, readPlan, refOf } from './client/plan';
 import { reportFile, reportPath } from './files';

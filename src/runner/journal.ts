@@ -6,6 +6,20 @@ import type { State } from '../core/state';
 import { FORMAT_VERSION, JournalReader } from './client/journal';
 import { createSpecStore, type SpecStore } from './client/store';
 
+/** Nothing acts on these before a later event has been synced, and them with it. A power cut only costs their step. */
+const CAN_BE_REDONE = new Set<NewEvent['type']>([
+  'plan-read',
+  'baseline-skipped',
+  'task-started',
+  'worktree-prepared',
+  'attempt-started',
+  'change-measured',
+  'checks-started',
+  'tree-observed',
+  'task-landed',
+  'notice',
+]);
+
 /** The writing end of a journal. Only the lock's holder may have one. */
 export class Journal {
   state: State;
@@ -19,7 +33,7 @@ export class Journal {
     this.size = reader.offset;
   }
 
-  /** The event is on the disk when this returns. One that the fold refuses is never written. */
+  /** A decision is on the disk when this returns. An event that the fold refuses is never written. */
   append(newEvent: NewEvent): LoopEvent {
     const event = { ...newEvent, at: new Date().toISOString() };
     const state = apply(this.state, event);
@@ -27,7 +41,7 @@ export class Journal {
     try {
       const descriptor = (this.descriptor ??= this.open());
       fs.appendFileSync(descriptor, line);
-      fs.fdatasyncSync(descriptor);
+      if (!CAN_BE_REDONE.has(event.type)) fs.fdatasyncSync(descriptor);
     } catch (cause) {
       // Opening it anew cuts off whatever part of the line was written.
       this.close();

@@ -63,6 +63,7 @@ export class Pool {
       root: path.join(folder, String(side.slot)),
       gitDir: path.join(folder, `${side.slot}.meta`),
       scratch: path.join(main.files.repository.scratch, `worktree-${side.slot}`),
+      mainRoot: store.root,
     };
     const label = path.join(repository.gitDir, 'ralph-loop-owner');
     const isOwn = fs.existsSync(repository.root) && fs.existsSync(label) && fs.readFileSync(label, 'utf8') === owner;

@@ -11,7 +11,7 @@ import { scoutOutputs } from '../report/scout/outputs';
 import { renderSummary } from '../report/summary';
 import { criteriaOf } from '../spec/criteria';
 import type { SpecLocation } from '../spec/types';
-import { diffText } from '../workspace/git/trees';
+import { diffTexts } from '../workspace/git/patches';
 import { readPlan } from './client/plan';
 import { reportFile } from './files';
 import { maskFor } from './lessons';
@@ -73,19 +73,13 @@ function fromTaskFile(location: SpecLocation, stored: State): Pick<ReportInput, 
 }
 
 async function diffsOf(root: string, state: State): Promise<Map<TaskKey, Diff>> {
-  const diffs = new Map<TaskKey, Diff>();
-  let leftBytes = MAX_TOTAL_DIFF_BYTES;
-  for (const key of [...new Set([...sideTasks(state).map((task) => task.key), ...state.history.toReversed()])].slice(
-    0,
-    MAX_DIFFS,
-  )) {
+  const keys = new Set([...sideTasks(state).map(({ key }) => key), ...state.history.toReversed()]);
+  const changes = [...keys].slice(0, MAX_DIFFS).flatMap((key) => {
     const work = standingWork(taskAt(state, key));
     const change = work && changeOf(work);
-    if (!change || leftBytes <= 0) continue;
-    // Its snapshots may have been pruned.
-    const diff = await diffText(root, [change.base, change.tree], { maxBytes: MAX_DIFF_BYTES }).catch(() => null);
-    if (diff) diffs.set(key, diff);
-    leftBytes -= diff?.text.length ?? 0;
-  }
-  return diffs;
+    return change ? { key, pair: `${change.base} ${change.tree}` } : [];
+  });
+  const pairs = changes.map(({ pair }) => pair);
+  const diffs = await diffTexts(root, pairs, { maxBytes: MAX_DIFF_BYTES, maxTotalBytes: MAX_TOTAL_DIFF_BYTES });
+  return new Map(changes.flatMap(({ key, pair }) => (diffs.has(pair) ? [[key, diffs.get(pair) as Diff]] : [])));
 }

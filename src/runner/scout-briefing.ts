@@ -8,7 +8,7 @@ import type { ScoutRole } from '../core/scout/state';
 import type { State } from '../core/state';
 import { changeOf, standingWork, unfinishedTask } from '../core/tasks';
 import type { SpecLocation } from '../spec/types';
-import { diffText } from '../workspace/git/trees';
+import { diffText } from '../workspace/git/patches';
 import { groundingOf } from './briefing';
 import { checksFor, touchedByAll } from './checks';
 import { readPlan } from './client/plan';

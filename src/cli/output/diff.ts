@@ -1,6 +1,6 @@
 import { Writable } from 'node:stream';
 import type { Tree } from '../../core/evidence';
-import { writeDiff } from '../../workspace/git/trees';
+import { writeDiff } from '../../workspace/git/patches';
 import { LineSplitter } from '../../workspace/process/lines';
 import { print, type Style } from './print';
 

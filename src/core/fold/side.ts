@@ -1,7 +1,7 @@
 // A task's way from a worktree into the main tree.
 import type { EventOf } from '../events';
 import type { Side, State, TaskKey, Time } from '../state';
-import { taskAt } from '../tasks';
+import { changeOf, taskAt } from '../tasks';
 import { extendDefaultLimit } from './run';
 import { closeWork, updateAttempt, updateTask, updateWork } from './update';
 
@@ -13,7 +13,7 @@ export function updateSide(state: State, key: TaskKey, change: Partial<Side>): S
 export function land(before: State, { task: key, tree, missed, at }: EventOf<'task-landed'>): State {
   if (before.intent?.type !== 'land') throw new Error(`The journal lands task ${key} without having announced it.`);
   const { from, to } = before.intent;
-  const landed = updateWork(before, key, () => ({ side: null, landing: { at, from, to } }));
+  const landed = updateWork(before, key, (work) => ({ side: null, landing: { at, from, to, change: changeOf(work) } }));
   const feedback =
     `These files were edited while the task's change was being merged, and did not get their part of it: ${missed.join(', ')}. ` +
     `\`git diff ${from} ${to}\` prints the whole change.`;

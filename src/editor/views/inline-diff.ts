@@ -1,5 +1,5 @@
 // One file's diff, as lines for the sidebar.
-import { diffText } from '../../workspace/git/trees';
+import { diffText } from '../../workspace/git/patches';
 import type { FileRef } from '../protocol/messages';
 import type { DiffLine, InlineDiff } from '../protocol/view';
 

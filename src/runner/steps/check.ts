@@ -51,7 +51,7 @@ async function runAndLook(
   const results = await runChecks(session, round);
   if (!results) return null;
   const tree = await site.treeButForTicks();
-  const wrote = (await differences(site.root, before, tree)).map(({ path }) => path);
+  const wrote = (await differences(session.store.root, before, tree)).map(({ path }) => path);
   // A tick from just before may be missing from the earlier snapshot.
   return { results, tree, wrote: wrote.filter((file) => !site.files.isReport(file) && file !== site.location.path) };
 }

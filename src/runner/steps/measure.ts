@@ -1,7 +1,8 @@
 // Finding out what a task has changed, and whether that has moved since.
+import { isDeepStrictEqual } from 'node:util';
 import type { Change, FileChange, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
-import type { StartedTask } from '../../core/tasks';
+import { changeOf, type StartedTask } from '../../core/tasks';
 import { documentsOf } from '../../spec/find';
 import { decode } from '../../spec/encoding';
 import { withoutMarks } from '../../spec/tick';
@@ -25,7 +26,7 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
   const { tree, number } = session.latestAttempt(key);
   const { base, outside } = await baseOf(files.repository, files.ownershipOf(task.work, tree), tree);
   await session.keeper.keep(base);
-  const changed = await changedFiles(store.root, base, tree);
+  const changed = await filesOf(store.root, task, [base, tree]);
   const { flags, editedTests } = await judge(session, task, { base, tree, files: changed });
   const written = new Set([
     location.path,
@@ -41,6 +42,17 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
     outside: outside.filter((file) => !written.has(file)).slice(0, MAX_LISTED),
   };
   session.record({ type: 'change-measured', task: key, attempt: number, change });
+}
+
+/** A change is measured again whenever the tree around it moves, and its files are then mostly as they were. */
+async function filesOf(root: string, { work }: StartedTask, [base, tree]: [Tree, Tree]): Promise<FileChange[]> {
+  const earlier = changeOf(work) ?? work.landing?.change;
+  if (!earlier || earlier.files.length < earlier.fileCount) return changedFiles(root, base, tree);
+  const [before, now] = await Promise.all([
+    differences(root, earlier.base, earlier.tree),
+    differences(root, base, tree),
+  ]);
+  return isDeepStrictEqual(before, now) ? earlier.files : changedFiles(root, base, tree);
 }
 
 export async function observe(session: Session, key: TaskKey): Promise<void> {

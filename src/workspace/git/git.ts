@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { UserError } from '../../core/errors';
 
 export interface GitOptions {
@@ -31,23 +31,27 @@ const NEUTRAL = [
 ];
 const MAX_STDERR = 4000;
 
+export function spawnGit(root: string, args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
+  const env = {
+    ...process.env,
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_OPTIONAL_LOCKS: '0',
+    LC_ALL: 'C',
+    ...(options.index && { GIT_INDEX_FILE: options.index }),
+    ...options.env,
+  };
+  return spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
+    cwd: root,
+    env,
+    windowsHide: true,
+    // Ctrl+C goes to the terminal's whole process group, and the runner still needs git while it stops.
+    detached: process.platform !== 'win32',
+  });
+}
+
 export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {
-    const env = {
-      ...process.env,
-      GIT_LITERAL_PATHSPECS: '1',
-      GIT_OPTIONAL_LOCKS: '0',
-      LC_ALL: 'C',
-      ...(options.index && { GIT_INDEX_FILE: options.index }),
-      ...options.env,
-    };
-    const child = spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
-      cwd: root,
-      env,
-      windowsHide: true,
-      // Ctrl+C goes to the terminal's whole process group, and the runner still needs git while it stops.
-      detached: process.platform !== 'win32',
-    });
+    const child = spawnGit(root, args, options);
     const chunks: Buffer[] = [];
     let stderr = '';
     if (options.sink) child.stdout.pipe(options.sink, { end: false });
@@ -85,7 +89,7 @@ export function zeroEnded(fields: readonly string[]): string {
   return fields.map((field) => `${field}\0`).join('');
 }
 
-function gitFailed(args: string[], detail: string): UserError {
+export function gitFailed(args: string[], detail: string): UserError {
   const isWrite =
     /no space left|quota exceeded|file too large|SIGXFSZ|read-only file system|unable to write|insufficient permission/i.test(
       detail,

@@ -9,6 +9,13 @@ export interface Repository {
   gitDir: string;
   /** A folder for this process's private indexes and drafts. */
   scratch: string;
+  /** For a task's worktree: the main tree, whose objects it shares. */
+  mainRoot?: string;
+}
+
+/** Where to read and write trees. All worktrees name one place, and so share one reader. */
+export function objectsOf({ root, mainRoot }: Repository): string {
+  return mainRoot ?? root;
 }
 
 export type Entries = ReadonlyMap<string, Entry | null>;

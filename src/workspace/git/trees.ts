@@ -1,13 +1,9 @@
 // Reading snapshots. Nothing here touches the working tree or an index.
-import { Writable } from 'node:stream';
 import type { FileChange, Tree } from '../../core/evidence';
 import { fieldsOf, git, runGit } from './git';
+import { type Entry, type Listing, readListing } from './listings';
 
-/** A file in a tree. */
-export interface Entry {
-  mode: string;
-  id: string;
-}
+export type { Entry };
 
 export interface Difference {
   path: string;
@@ -19,41 +15,27 @@ export function sameEntry(a: Entry | null, b: Entry | null): boolean {
   return a?.id === b?.id && a?.mode === b?.mode;
 }
 
-const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
+export const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 
-const MAX_REMEMBERED = 64;
-const MAX_REMEMBERED_FILES = 1000;
-/** Trees never change, and the steps of one attempt ask about the same few. */
-const remembered = new Map<string, readonly Difference[]>();
-
-/** The files that differ, with a rename as a deletion and an addition. */
-export async function differences(root: string, from: Tree, to: Tree): Promise<readonly Difference[]> {
+/** The files that differ, in git's order, with a rename as a deletion and an addition. */
+export async function differences(
+  root: string,
+  from: Tree | null,
+  to: Tree | null,
+  folder = '',
+): Promise<Difference[]> {
   if (from === to) return [];
-  const reversed = remembered
-    .get(`${to} ${from}`)
-    ?.map(({ path, before, after }) => ({ path, before: after, after: before }));
-  const found = remembered.get(`${from} ${to}`) ?? reversed ?? (await readDifferences(root, from, to));
-  if (found.length <= MAX_REMEMBERED_FILES) remembered.set(`${from} ${to}`, found);
-  for (const oldest of remembered.keys()) if (remembered.size > MAX_REMEMBERED) remembered.delete(oldest);
-  return found;
-}
-
-async function readDifferences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
-  const fields = fieldsOf(await git(root, [...DIFF, '-z', '--no-renames', from, to]));
-  const found: Difference[] = [];
-  for (let index = 0; index < fields.length; index += 2) {
-    const [modeBefore = '', modeAfter = '', idBefore = '', idAfter = ''] = (fields[index] ?? '').slice(1).split(' ');
-    found.push({
-      path: fields[index + 1] ?? '',
-      before: entryOf(modeBefore, idBefore),
-      after: entryOf(modeAfter, idAfter),
-    });
-  }
-  return found;
-}
-
-function entryOf(mode: string, id: string): Entry | null {
-  return mode === '000000' ? null : { mode, id };
+  const read = async (tree: Tree | null): Promise<Listing> => (tree === null ? new Map() : readListing(root, tree));
+  const [earlier, later] = await Promise.all([read(from), read(to)]);
+  const found = [...new Set([...earlier.keys(), ...later.keys()])].sort().flatMap((name) => {
+    const [before, after] = [earlier.get(name) ?? null, later.get(name) ?? null];
+    if (sameEntry(before, after)) return [];
+    const path = folder + Buffer.from(name, 'latin1').toString();
+    return name.endsWith('/')
+      ? differences(root, before?.id ?? null, after?.id ?? null, path)
+      : Promise.resolve([{ path, before, after }]);
+  });
+  return (await Promise.all(found)).flat();
 }
 
 const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
@@ -76,33 +58,6 @@ export async function changedFiles(root: string, from: Tree, to: Tree): Promise<
     if (added !== '-') Object.assign(file, { added: Number(added), removed: Number(removed) });
   }
   return files;
-}
-
-function diffArguments(from: Tree, to: Tree, paths: readonly string[]): string[] {
-  return [...DIFF, '-p', '-M', '--no-color', '--src-prefix=a/', '--dst-prefix=b/', from, to, '--', ...paths];
-}
-
-export async function writeDiff(root: string, from: Tree, to: Tree, sink: NodeJS.WritableStream): Promise<void> {
-  await runGit(root, diffArguments(from, to, []), { sink });
-}
-
-/** The start of a unified diff, of these paths or of all. */
-export async function diffText(
-  root: string,
-  [from, to]: [Tree, Tree],
-  { paths = [], maxBytes }: { paths?: readonly string[]; maxBytes: number },
-): Promise<{ text: string; isCut: boolean }> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const sink = new Writable({
-    write(chunk: Buffer, _encoding, done): void {
-      if (size < maxBytes) chunks.push(chunk);
-      size += chunk.length;
-      done();
-    },
-  });
-  await runGit(root, diffArguments(from, to, paths), { sink });
-  return { text: Buffer.concat(chunks).toString('utf8', 0, maxBytes), isCut: size > maxBytes };
 }
 
 /** The content of each object, such as an id or `tree:path`. Null for one that is missing or does not fit. */

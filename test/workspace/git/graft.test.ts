@@ -5,6 +5,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { graft } from '../../../src/workspace/git/graft';
+import { differences } from '../../../src/workspace/git/trees';
 
 // They sort differently as files and as folders, or mean something to a pathspec or a line.
 const name = fc.constantFrom('a', 'a.b', 'a0', 'é', '*', ':x', 'line\nbreak');
@@ -14,7 +15,7 @@ const isAbove = (a, b) => b.startsWith(`${a}/`);
 const withoutClashes = (pairs) =>
   pairs.filter(([one, kind]) => !kind || !pairs.some(([other, otherKind]) => otherKind && isAbove(one, other)));
 
-test.each(['sha1', 'sha256'])("a graft gives the tree that git's own index gives, with %s", async (format) => {
+test.each(['sha1', 'sha256'])('a graft and its differences are those that git gives, with %s', async (format) => {
   const root = fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-graft-'));
   onTestFinished(() => fs.rmSync(root, { recursive: true }));
   const env = { PATH: process.env.PATH, HOME: root };
@@ -34,7 +35,10 @@ test.each(['sha1', 'sha256'])("a graft gives the tree that git's own index gives
     fs.rmSync(path.join(root, '.git/index'), { force: true });
     const tree = throughIndex(before, old);
     const entries = new Map(changes.map(([each, kind]) => [each, kind && { mode: kind, id: fresh }]));
-    expect(await graft(repository, tree, entries)).toBe(throughIndex(changes, fresh));
+    const grafted = await graft(repository, tree, entries);
+    expect(grafted).toBe(throughIndex(changes, fresh));
+    const paths = (await differences(root, tree, grafted)).map((difference) => `${difference.path}\0`);
+    expect(paths.join('')).toBe(git(['diff-tree', '-r', '-z', '--name-only', tree, grafted]));
   });
 
   await fc.assert(property, { seed: 7, numRuns: 80 });

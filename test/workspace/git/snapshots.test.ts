@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { MAX_UNTRACKED_BYTES } from '../../../src/workspace/git/snapshots';
-import { diffText, treeExists } from '../../../src/workspace/git/trees';
+import { diffText } from '../../../src/workspace/git/patches';
+import { treeExists } from '../../../src/workspace/git/trees';
 import { benchWith, lines } from './workbench';
 
 function grow(bench, file, bytes = MAX_UNTRACKED_BYTES + 1) {
