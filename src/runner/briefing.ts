@@ -21,8 +21,8 @@ import { reportFile, reportPath } from './files';
 const MAX_DIFF_BYTES = 2 * 1024 * 1024;
 
 /** The task as the file has it now, if it is still there. */
-export function unitIn({ units }: Plan, state: State, key: TaskKey): SpecUnit | undefined {
-  return units[keysOf(state, units).indexOf(key)];
+export function unitIn({ units, event }: Plan, state: State, key: TaskKey): SpecUnit | undefined {
+  return units[(event.units ? keysOf(state, units) : state.order).indexOf(key)];
 }
 
 export function builderBriefing(location: SpecLocation, state: State, key: TaskKey): Omit<BuilderBriefing, 'lineCode'> {

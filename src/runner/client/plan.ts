@@ -26,31 +26,54 @@ export function readPlan(
   state: State,
   cut: Cut = state.run?.settings ?? DEFAULT_SETTINGS,
 ): Plan {
-  const { spec, units } = state.scout ? readCandidates(location, state.scout) : readUnits(location, cut);
-  const plain = units.map(unitOf);
-  const isKnown = JSON.stringify(plain) === JSON.stringify(state.order.map((key) => taskAt(state, key).unit));
+  const spec = state.scout ? readChecklist(location, state.scout) : readSpec(location);
+  const { units, plain, json, digest } = cutUp(spec, cut, state.scout);
+  const isKnown = json === JSON.stringify(state.order.map((key) => taskAt(state, key).unit));
   return {
     spec,
     units,
-    event: { type: 'plan-read', digest: digestOf(spec.bytes), ...(isKnown ? {} : { units: plain }) },
+    event: { type: 'plan-read', digest, ...(isKnown ? {} : { units: plain }) },
   };
 }
 
-function readUnits(location: SpecLocation, cut: Cut): Pick<Plan, 'spec' | 'units'> {
-  const spec = readSpec(location);
+function readChecklist(location: SpecLocation, { chosen }: Scout): Spec {
+  return parseSpec(location, chosen?.length ? readTaskFile(location) : Buffer.alloc(0));
+}
+
+interface Cutting {
+  how: string;
+  units: SpecUnit[];
+  plain: Unit[];
+  json: string;
+  digest: string;
+}
+
+/** The same bytes give the same entries, and the steps of one task read them many times. */
+const cuttings = new WeakMap<Spec['entries'], Cutting>();
+
+function cutUp(spec: Spec, cut: Cut, scout: Scout | null): Cutting {
+  const how = JSON.stringify([cut.granularity, cut.optional, cut.jobs, scout?.chosen]);
+  const known = cuttings.get(spec.entries);
+  if (known?.how === how) return known;
+  const units = scout ? candidateUnits(spec, scout) : specUnits(spec, cut);
+  const plain = units.map(unitOf);
+  const cutting = { how, units, plain, json: JSON.stringify(plain), digest: digestOf(spec.bytes) };
+  cuttings.set(spec.entries, cutting);
+  return cutting;
+}
+
+function specUnits(spec: Spec, cut: Cut): SpecUnit[] {
   const units = unitsOf(spec, cut);
-  if ((cut.jobs ?? 1) === 1 || cut.granularity === 'section') return { spec, units };
+  if ((cut.jobs ?? 1) === 1 || cut.granularity === 'section') return units;
   const declared = independenceOf(spec, units);
-  return { spec, units: units.map((unit, index) => ({ ...unit, independence: declared[index] })) };
+  return units.map((unit, index) => ({ ...unit, independence: declared[index] }));
 }
 
 /** An agent wrote these titles, so no word in them makes a task a checkpoint, optional, or allowed to be red. */
-function readCandidates(location: SpecLocation, { chosen }: Scout): Pick<Plan, 'spec' | 'units'> {
-  const spec = parseSpec(location, chosen?.length ? readTaskFile(location) : Buffer.alloc(0));
-  const units = unitsOf(spec, { granularity: 'task', optional: true })
+function candidateUnits(spec: Spec, { chosen }: Scout): SpecUnit[] {
+  return unitsOf(spec, { granularity: 'task', optional: true })
     .filter(({ name }) => chosen?.includes(Number(name)))
     .map((unit) => ({ ...unit, optional: false, checkpoint: false, expects: null }));
-  return { spec, units };
 }
 
 /**
@@ -65,7 +88,6 @@ export function refOf({ id, title, name }: TaskRef): TaskRef {
   return { id, title, name };
 }
 
-function unitOf(unit: SpecUnit): Unit {
-  const { optional, checkpoint, expects, independence } = unit;
-  return { ...refOf(unit), parts: unit.parts.map(refOf), optional, checkpoint, expects, independence };
+function unitOf({ id, title, name, parts, optional, checkpoint, expects, independence }: SpecUnit): Unit {
+  return { id, title, name, parts: parts.map(refOf), optional, checkpoint, expects, independence };
 }

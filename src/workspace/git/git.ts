@@ -1,5 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { UserError } from '../../core/errors';
+import { constants } from 'node:os';
+import { messageOf, UserError } from '../../core/errors';
+import { launch } from './launcher';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -30,26 +32,53 @@ const NEUTRAL = [
   'core.hooksPath=/dev/null',
 ];
 const MAX_STDERR = 4000;
+const MAX_LAUNCHED_INPUT = 64 * 1024;
+/** A shell adds this to the number of the signal that ended a command. */
+const SIGNALLED = 128;
 
-export function spawnGit(root: string, args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
-  const env = {
-    ...process.env,
-    GIT_LITERAL_PATHSPECS: '1',
-    GIT_OPTIONAL_LOCKS: '0',
-    LC_ALL: 'C',
-    ...(options.index && { GIT_INDEX_FILE: options.index }),
-    ...options.env,
+function commandOf(args: string[], options: GitOptions): { args: string[]; env: Record<string, string> } {
+  return {
+    args: [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args],
+    env: {
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_OPTIONAL_LOCKS: '0',
+      LC_ALL: 'C',
+      ...(options.index && { GIT_INDEX_FILE: options.index }),
+      ...options.env,
+    },
   };
-  return spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
+}
+
+export function spawnGit(root: string, given: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
+  const { args, env } = commandOf(given, options);
+  return spawn('git', args, {
     cwd: root,
-    env,
+    env: { ...process.env, ...env },
     windowsHide: true,
     // Ctrl+C goes to the terminal's whole process group, and the runner still needs git while it stops.
     detached: process.platform !== 'win32',
   });
 }
 
-export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+export async function runGit(root: string, given: string[], options: GitOptions = {}): Promise<GitResult> {
+  const { args, env } = commandOf(given, options);
+  const { input, sink, allow } = options;
+  const isSmall = !sink && (input?.length ?? 0) <= MAX_LAUNCHED_INPUT && process.platform !== 'win32';
+  const running = isSmall
+    ? launch({ command: ['git', ...args], cwd: root, env, input })
+    : runDirectly(root, given, options);
+  const { code, stdout, stderr } = await running.catch((error: unknown) =>
+    Promise.reject(gitFailed(given, messageOf(error))),
+  );
+  if (code === 0 || allow?.includes(code)) return { code, stdout, stderr };
+  const signal = Object.entries(constants.signals).find(([, number]) => number === code - SIGNALLED)?.[0];
+  throw gitFailed(
+    given,
+    [stderr.slice(-MAX_STDERR).trim(), signal ?? []].flat().join(' ').trim() || `it ended with ${code}`,
+  );
+}
+
+function runDirectly(root: string, args: string[], options: GitOptions): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawnGit(root, args, options);
     const chunks: Buffer[] = [];
@@ -58,12 +87,14 @@ export function runGit(root: string, args: string[], options: GitOptions = {}): 
     else child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-MAX_STDERR)));
     child.stdin.on('error', () => undefined).end(options.input);
-    child.on('error', (error) => reject(gitFailed(args, error.message)));
-    child.on('close', (code, signal) => {
-      if (code === 0 || (code !== null && options.allow?.includes(code)))
-        resolve({ code, stdout: Buffer.concat(chunks), stderr });
-      else reject(gitFailed(args, stderr.trim() || `it ended with ${code ?? signal ?? ''}`));
-    });
+    child.on('error', reject);
+    child.on('close', (code, signal) =>
+      resolve({
+        code: code ?? SIGNALLED + constants.signals[signal ?? 'SIGKILL'],
+        stdout: Buffer.concat(chunks),
+        stderr,
+      }),
+    );
   });
 }
 

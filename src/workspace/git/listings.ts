@@ -1,6 +1,7 @@
 // Reading the folders of snapshots. Starting a process costs far more than a read, so one git serves a burst of them.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { gitFailed, spawnGit } from './git';
+import { Standby } from './standby';
 
 /** A file or a folder in a tree. */
 export interface Entry {
@@ -14,7 +15,7 @@ export const FOLDER_MODE = '40000';
 export type Listing = Map<string, Entry>;
 
 const ARGUMENTS = ['cat-file', '--batch'];
-const IDLE_MS = 200;
+const IDLE_MS = 1000;
 
 const readers = new Map<string, Reader>();
 
@@ -38,21 +39,20 @@ class Reader {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly waiting: { resolve: (bytes: Buffer) => void; reject: (error: Error) => void }[] = [];
   private unread: Buffer = Buffer.alloc(0);
-  private idle: NodeJS.Timeout | undefined;
+  private readonly standby: Standby;
 
   constructor(private readonly root: string) {
     readers.set(root, this);
     this.child = spawnGit(root, ARGUMENTS);
+    this.standby = new Standby(this.child, { ms: IDLE_MS, then: () => this.close('') });
     let complaint = '';
-    this.child.stdin.on('error', () => undefined);
     this.child.stdout.on('data', (chunk: Buffer) => this.take(chunk));
     this.child.stderr.on('data', (chunk: Buffer) => (complaint = chunk.toString().trim()));
     this.child.on('error', ({ message }) => this.close(message)).on('close', () => this.close(complaint));
   }
 
   read(id: string): Promise<Buffer> {
-    clearTimeout(this.idle);
-    this.holdProcess(true);
+    this.standby.work();
     this.child.stdin.write(`${id}\n`);
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
@@ -69,19 +69,7 @@ class Reader {
       else caller?.reject(gitFailed(ARGUMENTS, `there is no tree ${id}`));
       this.unread = this.unread.subarray(end);
     }
-    if (this.waiting.length > 0) return;
-    this.holdProcess(false);
-    this.idle = setTimeout(() => this.close(''), IDLE_MS).unref();
-  }
-
-  /** An idle reader must not keep this process alive. Git ends by itself when its input does. */
-  private holdProcess(isHeld: boolean): void {
-    const { child } = this;
-    for (const handle of [child, child.stdin, child.stdout, child.stderr] as unknown as Pick<
-      typeof child,
-      'ref' | 'unref'
-    >[])
-      handle[isHeld ? 'ref' : 'unref']();
+    if (this.waiting.length === 0) this.standby.rest();
   }
 
   private close(cause: string): void {
