@@ -11,7 +11,7 @@ import { MAX_MESSAGE_LENGTH, type Transcript } from './transcript';
 const AFTER_VERDICT_MS = 20_000;
 const AFTER_VERDICT_WITHOUT_USAGE_MS = 3000;
 /** One event can hold a whole file or a picture. */
-const MAX_EVENT_BYTES = 16 * 1024 * 1024;
+const MAX_EVENT_BYTES = 12 * 1024 * 1024;
 const MAX_LINE_BYTES = 1024 * 1024;
 
 export interface SessionOptions {
@@ -45,7 +45,7 @@ export function startSession(launch: Launch, transcript: Transcript, options: Se
     const event = parseRecord(line);
     if (event) onEvent(event);
     // A torn event may hold a tool's output, which must not be taken for the agent's complaint.
-    else if (!line.startsWith('{')) readLog(line);
+    else if (!line.startsWith('{')) readLog(line.slice(0, MAX_LINE_BYTES));
   };
   const readLog = (line: string): void => {
     lastLines.add(`${line}\n`);

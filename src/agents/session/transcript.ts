@@ -53,7 +53,9 @@ export class Transcript {
   }
 
   /** A whole message, or a whole line. */
-  say(words: string): void {
+  say(said: string): void {
+    // A slice would keep the whole of a huge message alive.
+    const words = said.length > MAX_ANSWER_LENGTH ? Buffer.from(said.slice(-MAX_ANSWER_LENGTH)).toString() : said;
     this.endMessage();
     this.progress();
     this.answer.add(`${words}\n`);

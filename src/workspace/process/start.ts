@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import spawn from 'cross-spawn';
 import { messageOf, systemCodeOf } from '../../core/errors';
+import { noteOutput } from './flood';
 import { Limits } from './limits';
 import { isMarker, TreeNote } from './registry';
 import { system } from './systems/current';
@@ -91,6 +92,7 @@ function supervise(child: ChildProcess, note: TreeNote, program: string, options
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]?.on('error', ignore).on('data', (chunk: Buffer) => {
       limits.heard();
+      noteOutput(chunk.length);
       try {
         options.onOutput(chunk, stream);
       } catch (error) {
