@@ -109,9 +109,10 @@ describe('a Scout loop', () => {
     await window.row(/^1 Read the catalogue once, HIGH, Needs review/).waitFor();
     await window.button('Approve').click();
 
-    await window.frameWith(
+    const report = await window.frameWith(
       'h2:text("Verification evidence") ~ ul:has-text("seeded twice") ~ :has-text("Critic approves")',
     );
+    expect(await report.locator('img, a').count()).toBe(0);
     expect((await window.tree()).replace(/, 1 attempt.*/g, '').split('\n')).toEqual([
       `${GOAL}, Complete, 2 of 2 tasks done`,
       `  Findings, 4 candidates · ${SUMMARY}`,

@@ -9,6 +9,7 @@ import { draftsOf, updateDrafts, viewedKey } from '../model/drafts';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { ReadingAction } from '../protocol/messages';
 import { openChanges, openDiff } from '../review/diffs';
+import { showReport } from '../review/report';
 import { showSummary } from '../review/summary';
 import type { Parts } from './actions';
 
@@ -20,15 +21,9 @@ export async function read(action: ReadingAction, spec: TrackedSpec, parts: Part
       await cli.run(root, ['report', spec.id]);
       showSummary(spec);
       return;
-    case 'open-report': {
-      const report = existing(root, besideTasks(spec, 'report.md'));
-      const { executeCommand } = vscode.commands;
-      const options = { preserveFocus: true };
-      // The preview is an extension, which may be turned off.
-      return vscode.extensions.getExtension('vscode.markdown-language-features')
-        ? executeCommand('vscode.openWith', report, 'vscode.markdown.preview.editor', options)
-        : executeCommand('vscode.open', report, options);
-    }
+    case 'open-report':
+      showReport(spec, existing(root, besideTasks(spec, 'report.md')));
+      return;
     case 'show-terminal': {
       const terminal = await terminals.find(spec);
       if (terminal) {

@@ -18,6 +18,13 @@ export function htmlOf(text: string): string {
   return markdown.render(text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)} […]` : text);
 }
 
+const report = new MarkdownIt({ html: false, linkify: false }).disable(['image', 'link', 'autolink', 'reference']);
+
+/** A Scout loop's report.md, which is a page of its own and has no link. */
+export function reportHtmlOf(text: string): string {
+  return report.render(text);
+}
+
 /** A cited clause, led by its id unless it begins with that already. */
 export function criterionHtmlOf({ id, text }: { id: string; text: string }): string {
   const [line = ''] = text.split('\n', 1);
