@@ -28,7 +28,8 @@ export function whim(sim) {
 /** What gets a waiting or an ended run going again. */
 export function remedy({ state }) {
   const question = scoutQuestionOf(state);
-  const waiting = state.tasks.find((task) => isUnfinished(state, task) && isAwaitingReview(task.work));
+  const latestLast = state.history.map((key) => state.tasks[key]);
+  const waiting = latestLast.findLast((task) => isUnfinished(state, task) && isAwaitingReview(task.work));
   if (state.run.pause && !state.run.end) return { type: 'resume' };
   if (question && question.kind !== 'question') return { type: 'approve', force: false };
   if (!waiting) return null;
