@@ -36,7 +36,7 @@ function badArgument({ code, message }: CommanderError, program: Command, [word]
   const nextStep =
     code === 'commander.help'
       ? '"ralph-loop run <spec>" starts a run, and "ralph-loop demo" shows one.'
-      : `"ralph-loop ${command}--help" lists what it takes.`;
+      : `"ralph-loop ${command}--help" lists what it takes.${code === 'commander.unknownCommand' ? ' A spec is started with "ralph-loop run <spec>".' : ''}`;
   return new UserError('bad-argument', { problem, nextStep });
 }
 
@@ -88,6 +88,7 @@ function buildProgram(exit: (code: number) => void): Command {
         .choices(['html', 'markdown', 'json'])
         .default('html'),
     )
+    .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .action(async (spec: Spec, options: { format: string }) =>
       (await import('./commands/report')).report(spec, options),
     );

@@ -44,7 +44,7 @@ export class ReviewPrompt {
     const target = { task: task?.unit.name, attempt: task?.work.attempts.at(-1)?.number };
     const change = task && changeOf(task.work);
     const choices = task
-      ? '[a]pprove, [r]eject or [d]iff'
+      ? '[a]pprove, [r]eject, [d]iff, [s]kip or [q]uit'
       : '[a]pprove the HIGH ones, positions such as 3,1, or [r]eject';
     while (!signal.aborted) {
       const answer = (await ask(`  ${choices}, then Enter: `, signal))?.trim().toLowerCase();
@@ -57,7 +57,11 @@ export class ReviewPrompt {
         else if (/^r(eject)?$/.test(answer)) {
           const feedback = await ask('  What should change? ', signal);
           if (feedback?.trim()) await this.command({ type: 'reject', feedback, remember: false, ...target });
-        }
+          else if (feedback !== null) print('  A rejection needs feedback, so nothing was sent.');
+        } else if (task && /^s(kip)?$/.test(answer))
+          print(await this.command({ type: 'skip', keep: false, ...target }));
+        else if (/^q(uit)?$/.test(answer)) await this.command({ type: 'stop' });
+        else if (answer) print(`  "${answer}" is none of these.`);
       } catch (error) {
         const { problem, nextStep } = problemOf(error);
         print(['red', problem]);

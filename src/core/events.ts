@@ -3,13 +3,33 @@ import type { Change, CheckResult, Tree } from './evidence';
 import type { TaskRef, Unit } from './plan';
 import type { Candidate, IterationPlan, ScoutRole } from './scout/state';
 import type { Mode, Settings } from './settings';
-import type { AgentEnd, Block, Failure, Handback, Lesson, Role, RunEnd, TaskKey, Time, Verdict } from './state';
+import type {
+  AgentEnd,
+  Block,
+  Failure,
+  Handback,
+  Invocation,
+  Lesson,
+  Role,
+  RunEnd,
+  TaskKey,
+  Time,
+  Verdict,
+} from './state';
 
 /** `final` is the full checks at the end of a Scout loop. */
 export type CheckPurpose = 'baseline' | 'checkpoint' | 'attempt' | 'final';
 
 export type RunEvent =
-  | { type: 'run-started'; settings: Settings; only: TaskKey | null; until: TaskKey | null; tree: Tree; head: Tree }
+  | {
+      type: 'run-started';
+      settings: Settings;
+      only: TaskKey | null;
+      until: TaskKey | null;
+      tree: Tree;
+      head: Tree;
+      invocation?: Invocation;
+    }
   /** `units` is left out where they are what the journal already says. */
   | { type: 'plan-read'; digest: string; units?: Unit[] }
   | { type: 'baseline-skipped' }

@@ -104,6 +104,11 @@ function waitingTask(state: State, target: Target, runner: Runner): { task: Star
     const subject = target.task === undefined ? 'No task is' : `Task ${target.task} is not`;
     throw refuse(`${subject} awaiting review or blocked.`, SEE_STATUS);
   }
+  const aside = candidates.filter((each) => each.work?.side && needsPerson(state, each));
+  if (task.work.side && aside.length > 1) {
+    const names = aside.map(({ unit }) => unit.name).reverse();
+    throw refuse(`Tasks ${names.join(', ')} are all blocked.`, 'Say which one you mean with --task.', 'bad-argument');
+  }
   refuseIfStale(task, target);
   if (task.work.side || state.history.at(-1) === task.key) return { task, events: [] };
   if (runner !== 'none')
@@ -154,6 +159,7 @@ function giveVerdict(state: State, command: Extract<Command, { type: 'approve' |
 function skip(state: State, command: Extract<Command, { type: 'skip' }>, runner: Runner): Order {
   const chosen = command.task === undefined ? undefined : named(state, command.task);
   if (chosen && !isOpen(chosen)) throw refuse(`Task ${labelOf(chosen)} is done.`, '"ralph-loop reopen" unticks it.');
+  if (chosen) refuseIfStale(chosen, command);
   if (chosen && !chosen.work)
     return { task: chosen.key, events: chosen.skipped ? [] : [{ type: 'task-skipped', task: chosen.key }] };
   // A task that was stopped halfway can be skipped by name.

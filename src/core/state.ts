@@ -68,10 +68,19 @@ export const EMPTY_STATE: State = {
   now: '1970-01-01T00:00:00.000Z',
 };
 
+/** What was typed, so that the way to go on can be spelled out. */
+export interface Invocation {
+  /** Null where none was named. */
+  spec: string | null;
+  /** Each flag, with its value if it takes one. */
+  flags: string[][];
+}
+
 /** One call of `run`. */
 export interface Run {
   startedAt: Time;
   settings: Settings;
+  invocation: Invocation;
   /** From `--task` and `--until`. */
   only: TaskKey | null;
   until: TaskKey | null;

@@ -22,6 +22,17 @@ export function reportFile(location: SpecLocation, report: keyof typeof REPORTS)
   return path.join(location.root, reportPath(location, report));
 }
 
+export const KEPT_SUMMARY = 'summary.before-ralph-loop.html';
+
+/** Beside a checklist in a project's root, a file of that name may be the person's own. */
+export function isForeignSummary(location: SpecLocation): boolean {
+  const file = reportFile(location, 'summary');
+  return (
+    fs.statSync(file, { throwIfNoEntry: false })?.isFile() === true &&
+    !/<title>[^<]*Ralph Loop/.test(fs.readFileSync(file, 'utf8'))
+  );
+}
+
 export function scratchFolderOf(store: Store): string {
   return path.join(store.folder, 'scratch');
 }

@@ -55,7 +55,7 @@ export async function giveOrder(session: Session, command: Command, runner: Runn
       return ({ type }) =>
         type === 'change-measured' ? `${command.path} is no longer part of the task's change.` : null;
     default:
-      return `${label} is skipped, with its files kept.${goOn}`;
+      return `${label} is skipped${attemptsOf(task).length > 0 ? ', with its files kept' : ''}.${goOn}`;
   }
 }
 
@@ -73,7 +73,14 @@ function approvalOutcome(key: TaskKey, goOn: string): Outcome {
       });
     }
     if (event.type !== 'task-ticked') return null;
-    return `Task ${labelOf(task)} is ticked${task.work?.tick?.verified ? '' : ', as unverified'}.${goOn}`;
+    const { verified, commit } = task.work?.tick ?? {};
+    const isEmpty = task.work && changeOf(task.work)?.fileCount === 0;
+    const facts = [
+      verified ? [] : 'as unverified',
+      isEmpty ? 'although it changed no file' : [],
+      commit ? `in commit ${commit.slice(0, 8)}` : [],
+    ];
+    return `${[`Task ${labelOf(task)} is ticked`, ...facts.flat()].join(', ')}.${goOn}`;
   };
 }
 

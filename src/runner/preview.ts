@@ -29,7 +29,8 @@ export interface Preview {
   checks: string[];
   /** The most tasks that could run side by side, with enough jobs. */
   width: number;
-  tasks: { name: string; title: string }[];
+  /** With several jobs, tasks of one stage may run side by side. */
+  tasks: { name: string; title: string; stage: number | null }[];
   notices: string[];
   /** The first agent's. Null where no task is open. */
   prompt: string | null;
@@ -54,7 +55,7 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
     width: state.scout ? 1 : widthOf(plan.spec),
     tasks: tasksInScope(state)
       .filter(isWorkable)
-      .map(({ unit: { name, title } }) => ({ name, title })),
+      .map(({ unit: { name, title, independence } }) => ({ name, title, stage: independence?.stage ?? null })),
     notices: advice(state, plan, setup),
     prompt: await firstPrompt(location, state, plan, lineCode),
   };

@@ -1,4 +1,6 @@
 // Gathers what src/report renders.
+import fs from 'node:fs';
+import path from 'node:path';
 import { problemOf } from '../core/errors';
 import { applyPlan } from '../core/fold/plan';
 import type { State, TaskKey } from '../core/state';
@@ -13,7 +15,7 @@ import { criteriaOf } from '../spec/criteria';
 import type { SpecLocation } from '../spec/types';
 import { diffTexts } from '../workspace/git/patches';
 import { readPlan } from './client/plan';
-import { reportFile } from './files';
+import { isForeignSummary, KEPT_SUMMARY, reportFile } from './files';
 import { maskFor } from './lessons';
 
 const MAX_DIFFS = 200;
@@ -32,7 +34,10 @@ export async function writeReports(location: SpecLocation, state: State): Promis
 /** Returns the file. */
 export async function writeSummary(location: SpecLocation, state: State, live: boolean): Promise<string> {
   const file = reportFile(location, 'summary');
-  replaceWhole(file, Buffer.from(renderSummary(await reportInput(location, state, live))));
+  const page = renderSummary(await reportInput(location, state, live));
+  if (isForeignSummary(location))
+    fs.copyFileSync(file, path.join(path.dirname(file), KEPT_SUMMARY), fs.constants.COPYFILE_EXCL);
+  replaceWhole(file, Buffer.from(page));
   return file;
 }
 

@@ -8,10 +8,12 @@ import { changeOf, findTask, isUnfinished, labelOf, type StartedTask } from '../
 import { redWindow, expectsRed } from '../core/checks';
 import { declaresSubtasks } from '../spec/independence';
 import { readSpec } from '../spec/read';
+import { isPlaceholder } from '../spec/skeleton';
 import type { SpecLocation } from '../spec/types';
 import { suggestsSections } from '../spec/units';
 import { type Plan, readPlan } from './client/plan';
 import type { Flags, Setup } from './config/setup';
+import { isForeignSummary, KEPT_SUMMARY, reportPath } from './files';
 
 export interface Start {
   plan: Plan;
@@ -39,7 +41,13 @@ export function planStart(location: SpecLocation, state: State, setup: Setup, fl
   }
   return {
     plan,
-    event: { type: 'run-started', settings, only: keyOf('--task', flags.task), until: keyOf('--until', flags.until) },
+    event: {
+      type: 'run-started',
+      settings,
+      only: keyOf('--task', flags.task),
+      until: keyOf('--until', flags.until),
+      invocation: flags.invocation,
+    },
   };
 }
 
@@ -96,6 +104,18 @@ function isBelow(spec: Plan['spec'], line: number, ancestor: number): boolean {
   return parent !== null && (parent === ancestor || isBelow(spec, parent, ancestor));
 }
 
+/** The flags that say how work is judged or paid for. A later run that lacks one may not mean to. */
+const LASTING_FLAGS = ['--mode', '--check', '--commit', '--reviewer', '--max-cost', '--max-tokens'];
+
+function droppedFlags({ run, pastRuns }: State): string[] {
+  const last = pastRuns.at(-1);
+  if (!last || last.end?.outcome === 'complete' || last.end?.outcome === 'idle') return [];
+  const given = new Set(run?.invocation.flags.map(([flag]) => flag));
+  return last.invocation.flags
+    .filter(([flag = '']) => LASTING_FLAGS.includes(flag) && !given.has(flag))
+    .map((words) => words.join(' '));
+}
+
 /** What the person should know before they walk away. `state` has the run started. */
 export function advice(state: State, { spec, units }: Plan, setup: Setup): string[] {
   const { builder, reviewer } = setup;
@@ -107,7 +127,14 @@ export function advice(state: State, { spec, units }: Plan, setup: Setup): strin
   const namesOf = (tasks: typeof window): string => tasks.map(({ unit }) => unit.name).join(', ');
   const failing = window.filter((task) => expectsRed(state, task));
   const following = window.filter((task) => !expectsRed(state, task));
+  const dropped = droppedFlags(state);
+  const unwritten = spec.tasks.find(({ status, title }) => status === 'open' && isPlaceholder(title));
   return [
+    unwritten !== undefined &&
+      `Task ${unwritten.name} is still a placeholder. Stop the run, and write the tasks first.`,
+    dropped.length > 0 && `This run goes without what the last, unfinished one had: ${dropped.join(' ')}`,
+    isForeignSummary(spec.location) &&
+      `${reportPath(spec.location, 'summary')} is not a report of Ralph Loop's. It will be moved to ${KEPT_SUMMARY}.`,
     ...spec.warnings.slice(0, 20).map(({ line, message }) => `${spec.location.path}:${line}: ${message}`),
     spec.warnings.length > 20 && `"ralph-loop tasks" shows ${spec.warnings.length - 20} more warnings.`,
     failing.length > 0 && `Tests are expected to fail after task ${namesOf(failing)}.`,

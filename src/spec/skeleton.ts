@@ -17,6 +17,11 @@ export function writeSkeleton(root: string, name: string): SpecLocation {
   });
 }
 
+/** A title as the skeleton has it, still to be replaced. */
+export function isPlaceholder(title: string): boolean {
+  return /^\([^()]+ [^()]+\)$/.test(title);
+}
+
 /** Writes these files as a new spec under .kiro/specs. */
 export function writeSpec(root: string, name: string, files: Record<string, string>): SpecLocation {
   if (!NAME.test(name) || RESERVED_ON_WINDOWS.test(name)) {

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { approve, DONE, gate, inTerminal, projectWith, say, until, work, write } from '../support';
 
-const QUESTION = '[a]pprove, [r]eject or [d]iff';
+const QUESTION = '[a]pprove, [r]eject, [d]iff, [s]kip or [q]uit';
 
 test('in manual mode a person reads the diff, rejects and then approves', async () => {
   const project = projectWith({ config: { mode: 'manual' } });

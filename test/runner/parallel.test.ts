@@ -314,3 +314,16 @@ test("with GIT_DIR set no worktree is made, and the person's index is left alone
   expect(stdout).toContain('GIT_DIR is set');
   expect(project.git('show', ':a.txt').trim()).toBe('staged');
 });
+
+test('where several workers are blocked, each question is shown, and an answer has to name its task', async () => {
+  const project = sideBySide({ builder: [gate('{task}'), reject('BLOCKED: Question {task}?')] });
+  const run = project.start('run');
+  for (const task of ['1', '2']) await project.reached(task);
+  for (const task of ['1', '2']) project.release(task);
+
+  expect((await run.ended).stderr).toMatch(/Question 1\?[^]*Question 2\?[^]*--task/);
+  await project.exits(2, 'reject', '--feedback', 'Yes.');
+  await project.exits(0, 'reject', '--feedback', 'Yes.', '--task', '2');
+
+  expect(await project.states()).toEqual(['blocked', 'open']);
+});

@@ -136,3 +136,43 @@ test('status says when a slow agent last printed something', async () => {
   await project.exits(0, 'stop');
   expect((await project.status()).lastOutputAt).toBeNull();
 });
+
+test('every hint on how to go on repeats the spec and the flags, and a run that drops one says so', async () => {
+  const project = projectWith({
+    files: { 'TODO.md': '- [ ] Ask\n' },
+    script: { 'builder#1': [reject('BLOCKED: Why?')] },
+  });
+  const command = "ralph-loop run TODO.md --check 'test -d .' --commit";
+
+  expect((await project.exits(3, 'run', 'TODO.md', '--check', 'test -d .', '--commit')).stderr).toContain(command);
+  expect((await project.status()).nextStep).toContain(command);
+  expect((await project.exits(0, 'reject', '--feedback', 'Because.')).stdout).toContain(`"${command}" goes on`);
+  expect((await project.exits(0, 'run', 'TODO.md', '--commit')).stdout).toContain(
+    'unfinished one had: --check test -d .\n',
+  );
+});
+
+test("a summary.html that is the person's own is kept, once", async () => {
+  const project = projectWith({ files: { 'TODO.md': '- [ ] Do\n', 'summary.html': '<h1>Mine</h1>' } });
+
+  expect((await project.exits(0, 'run', 'TODO.md')).stdout).toContain('summary.before-ralph-loop.html');
+  await project.exits(0, 'report');
+
+  expect(project.read('summary.before-ralph-loop.html')).toBe('<h1>Mine</h1>');
+});
+
+test("the docs' request is all that a script needs to give a verdict", async () => {
+  const [request] = /^curl [^`]+/m.exec(fs.readFileSync(new URL('../../docs/agents.md', import.meta.url), 'utf8'));
+  const project = projectWith({ script: { reviewer: [sh(request)] } });
+
+  await project.exits(0, 'run');
+
+  expect(project.events('verdict')).toMatchObject([{ by: 'reviewer', approved: true }]);
+});
+
+test('a spec that was never filled in is pointed out', async () => {
+  const project = projectWith({});
+  await project.exits(0, 'new', 'blank');
+
+  expect((await project.exits(0, 'run', 'blank', '--dry-run')).stdout).toContain('Task 1 is still a placeholder');
+});

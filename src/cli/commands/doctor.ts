@@ -24,21 +24,23 @@ function printExamination({ git, agents, specs, checks, problems }: Examination)
       'dim',
       `  ${facts.join(', ')}`,
     ]);
-    if (fix) print(['dim', `      ${fix}`]);
+    // Someone who has an agent needs no advice on installing the others.
+    if (fix && (path !== null || !agents.some((agent) => agent.path))) print(['dim', `      ${fix}`]);
   }
   print(['bold', 'Specs']);
   for (const { path, tasks, open, warnings } of specs) {
     print(GOOD, path, [
       'dim',
-      `  ${open} of ${plural(tasks, 'task')} open${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`,
+      `  ${open} of ${tasks} boxes open${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`,
     ]);
   }
   if (specs.length === 0) print(ABSENT, 'none');
   print(['bold', 'Checks']);
-  for (const command of checks) print(GOOD, command);
+  for (const command of checks) print(['dim', '  $ '], command, ['dim', '  not run here']);
   if (checks.length === 0)
     print(ABSENT, 'none', ['dim', '  Tasks will be unverified until there is one. Set "checks" in .ralph-loop.json.']);
   print();
-  for (const { problem, nextStep } of problems) print(['red', problem], `\n${nextStep}`);
+  for (const { problem, nextStep } of problems)
+    print(['red', problem], `\n${nextStep.replace(/"ralph-loop doctor"/, 'The list above')}`);
   if (problems.length === 0) print(['green', 'Ready to run.']);
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { describePermissions } from '../../agents/permissions';
 import { EXIT, isUserError } from '../../core/errors';
 import type { LoopEvent } from '../../core/events';
@@ -9,13 +10,14 @@ import { checksFor } from '../../runner/checks';
 import { knownScouts, latestScout, scoutFor } from '../../runner/client/scouts';
 import { locateStore, type Store } from '../../runner/client/store';
 import { availableAgents, type Flags, type Setup, setUp } from '../../runner/config/setup';
-import { reportPath } from '../../runner/files';
+import { reportFile, reportPath } from '../../runner/files';
 import { type Preview, previewRun } from '../../runner/preview';
 import { type RunOptions, type RunResult, runSpec } from '../../runner/run';
 import { resolveSpec } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
 import { ask, canAsk } from '../ask';
 import { goalOf } from '../goal';
+import { invocationOf, withCommand } from '../invocation';
 import { ActivityPrinter } from '../output/activity';
 import { announceTask, narrate } from '../output/narrate';
 import { print, printError, printEvent, printJson } from '../output/print';
@@ -38,9 +40,10 @@ const EXIT_CODES: Record<RunEnd['outcome'], number> = {
 /** Resolves to the exit code. */
 export function run(spec: string | undefined, flags: RunFlags): Promise<number> {
   const store = locateStore(process.cwd());
-  const scouted = knownScouts(store).find(({ name, path }) => spec === name || spec === path);
+  const scouted = knownScouts(store).find((each) => spec === each.name || spec === each.path);
   try {
-    return runAt(store, resolveSpec(store.root, process.cwd(), spec), flags);
+    const location = resolveSpec(store.root, process.cwd(), spec);
+    return runAt(store, location, flags, spec === undefined || spec === location.name ? spec : location.path);
   } catch (error) {
     if (!scouted) throw error;
     return runAt(store, scouted, flags);
@@ -60,9 +63,15 @@ export function scout(
 async function runAt(
   store: Store,
   location: SpecLocation,
-  { check, dryRun, json = false, ...given }: RunFlags,
+  { dryRun, json = false, goal, ...options }: RunFlags,
+  named?: string,
 ): Promise<number> {
-  const flags = await withAgent(store, { ...given, checks: check }, json);
+  const { check: checks, ...given } = options;
+  const flags = await withAgent(
+    store,
+    { ...given, checks, goal, invocation: invocationOf(named ?? null, options) },
+    json,
+  );
   if (dryRun) {
     const preview = await previewRun(store, location, flags);
     if (json) printEvent('dry-run', preview);
@@ -72,13 +81,17 @@ async function runAt(
   const result = await withStopSignal((signal) =>
     runSpec(store, location, flags, { signal, ...(json ? jsonOutput() : textOutput(location)) }),
   );
-  const { end, summaryProblem } = result;
+  const { summaryProblem, state } = result;
+  const end = { ...result.end, nextStep: result.end.nextStep && withCommand(result.end.nextStep, state) };
   const exitCode = EXIT_CODES[end.outcome];
   if (summaryProblem) printError(['yellow', `! summary.html could not be written. ${summaryProblem}`]);
-  const outputs = scoutOutputs(result.state, false);
+  const outputs = scoutOutputs(
+    state.run?.end ? { ...state, run: { ...state.run, end: { ...state.run.end, ...end } } } : state,
+    false,
+  );
   if (json && outputs.length > 0) printEvent('scout-report', { report: reportPath(location, 'scout'), outputs });
   if (json) printEvent('run-ended', { ...end, exitCode });
-  else printEnd(location, result, outputs);
+  else printEnd(location, { ...result, end }, outputs);
   // In a terminal, a Scout loop's last output has just said the same.
   if (exitCode !== EXIT.done && (json || outputs.length === 0 || !process.stdout.isTTY || !process.stderr.isTTY))
     printError([end.outcome === 'failed' ? 'red' : 'yellow', end.reason], `\n${end.nextStep ?? ''}`);
@@ -175,7 +188,7 @@ function printEnd(location: SpecLocation, { end, state, summaryProblem }: RunRes
   print();
   print([
     'dim',
-    `${facts.join(', ')}.${summaryProblem ? '' : ` Report: ${reportPath(location, state.scout ? 'scout' : 'summary')}`}`,
+    `${facts.join(', ')}.${summaryProblem ? '' : ` Report: ${path.relative(process.cwd(), reportFile(location, state.scout ? 'scout' : 'summary'))}`}`,
   ]);
   if (EXIT_CODES[end.outcome] !== EXIT.done) return;
   if (!state.scout) print([end.done ? 'green' : 'yellow', end.reason], end.nextStep ? ` ${end.nextStep}` : '');
@@ -189,6 +202,7 @@ function printPreview({ spec, agent, reviewer, mode, permissions, checks, tasks,
   for (const notice of notices) print(['yellow', `! ${notice}`]);
   if (tasks.length > 0 || prompt === null)
     print(`\n${tasks.length > 0 ? `${plural(tasks.length, 'task')} to do:` : 'No task to do.'}`);
-  for (const { name, title } of tasks) print(`  ${name}  ${title}`);
+  for (const { name, title, stage } of tasks)
+    print(`  ${name}  ${title}`, ['dim', stage === null ? '' : `  (side by side, stage ${stage})`]);
   if (prompt !== null) print(['bold', '\nThe first prompt:\n\n'], prompt.trimEnd());
 }

@@ -11,6 +11,7 @@ import { isLive } from '../../runner/client/lock';
 import { digestOf, locateStore, type SpecStore, specStoreOf } from '../../runner/client/store';
 import { targetSpec } from '../../runner/client/target';
 import type { SpecLocation } from '../../spec/types';
+import { withCommand } from '../invocation';
 import { print, printJson, type Style } from '../output/print';
 import { caveatsOf, clock, duration, plural, spending } from '../output/words';
 
@@ -21,7 +22,8 @@ export async function status(argument: string | undefined, { json }: { json?: bo
   const live = isLive(store, location.path);
   const spec = specStoreOf(store, location.path);
   const state = await currentState(location, readState(spec.journal));
-  const current = statusOf(state, live);
+  const standing = statusOf(state, live);
+  const current = { ...standing, nextStep: standing.nextStep && withCommand(standing.nextStep, state) };
   const lastOutputAt = live ? lastOutputOf(spec) : null;
   if (json) printJson({ spec: location.path, ...current, lastOutputAt, ...scoutStatusOf(state) });
   else printStatus(location, state, { ...current, lastOutputAt });
@@ -89,13 +91,16 @@ function printStatus(location: SpecLocation, state: State, current: Status & { l
   const spent = Object.entries(usage).map(
     ([role, each]) => `${role.charAt(0).toUpperCase()}${role.slice(1)}: ${spending(each) ?? 'cost unknown'}.`,
   );
-  if (current.iterations > 0 || state.scout?.agents.length) print(['dim', spent.join(' ')]);
+  const isKnown = Object.values(usage).some((each) => spending(each) !== null);
+  if (current.iterations > 0 || state.scout?.agents.length)
+    print(['dim', isKnown ? spent.join(' ') : 'The agents reported no tokens, and the cost is unknown.']);
   const doing = ({ kind, since }: LiveStep): string => `the ${kind}, for ${duration(Date.now() - Date.parse(since))}`;
   if (step) print(`Now: ${doing(step)}.`);
   for (const worker of current.workers)
     print(`Task ${worker.task} is in a worktree${worker.step ? `: ${doing(worker.step)}` : ''}.`);
   if (lastOutputAt && (step ?? current.workers.length > 0))
     print(['dim', `The last output was at ${clock(lastOutputAt)}.`]);
+  if (step && state.run?.pause === 'asked') print('It will pause after this attempt.');
   if (waitingUntil) print(`Waiting until ${clock(waitingUntil)}.`);
   if (current.reason) print(['yellow', current.reason]);
   if (current.nextStep) print(current.nextStep);

@@ -6,10 +6,12 @@ import type { Command } from '../../core/commands';
 import { messageOf, UserError } from '../../core/errors';
 import type { Mode } from '../../core/settings';
 import { sendCommand } from '../../runner/client/control';
+import { readState } from '../../runner/client/journal';
 import { liveHolder } from '../../runner/client/lock';
-import { locateStore, type Store } from '../../runner/client/store';
+import { locateStore, specStoreOf, type Store } from '../../runner/client/store';
 import { targetSpec } from '../../runner/client/target';
 import type { SpecLocation } from '../../spec/types';
+import { withCommand } from '../invocation';
 import { ActivityPrinter } from '../output/activity';
 import { print, printEvent } from '../output/print';
 import { withStopSignal } from '../signals';
@@ -44,8 +46,11 @@ export async function steer(argument: string | undefined, options: SteerOptions)
     });
   }
   const store = locateStore(process.cwd());
+  // First, since text that lacks its flag would be taken for a spec's name.
+  const command = commandOf(store, options);
   const location = targetSpec(store, process.cwd(), argument);
-  const message = await deliver(store, location, commandOf(store, options), options.json ?? false);
+  const reply = await deliver(store, location, command, options.json ?? false);
+  const message = withCommand(reply, readState(specStoreOf(store, location.path).journal));
   if (options.json) printEvent('ok', { message });
   else print(message);
 }
@@ -106,7 +111,7 @@ function commandOf({ root }: Store, options: SteerOptions): Command {
 
 function textOf({ name, feedback, feedbackFile }: SteerOptions): string {
   const refuse = (problem: string): UserError =>
-    new UserError('bad-argument', { problem, nextStep: `Give the text with "ralph-loop ${name} --feedback TEXT".` });
+    new UserError('bad-argument', { problem, nextStep: 'Give the text with --feedback TEXT.' });
   let text = feedback;
   try {
     if (feedbackFile !== undefined) text = fs.readFileSync(feedbackFile === '-' ? 0 : feedbackFile, 'utf8');

@@ -1,7 +1,6 @@
 import { resolveSpec } from '../../spec/find';
 import { readSpec } from '../../spec/read';
 import { print, printError, printJson } from '../output/print';
-import { plural } from '../output/words';
 import { projectRoot } from '../root';
 
 export function tasks(argument: string | undefined, { json }: { json?: boolean }): void {
@@ -11,7 +10,7 @@ export function tasks(argument: string | undefined, { json }: { json?: boolean }
     ['bold', location.path],
     [
       'dim',
-      `  ${location.format}, ${all.filter(({ status }) => status === 'done').length} of ${plural(all.length, 'task')} done`,
+      `  ${location.format}, ${all.filter(({ status }) => status === 'done').length} of ${all.length} ${all.some(({ parentLine }) => parentLine !== null) ? 'tasks and subtasks' : 'tasks'} done`,
     ],
   );
   const depths = new Map<number | null, number>();

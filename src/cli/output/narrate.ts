@@ -27,7 +27,7 @@ function tell(event: LoopEvent, state: State): void {
     case 'agent-started':
       return print(
         '  ',
-        ['cyan', event.role === 'builder' ? `Builder, attempt ${event.attempt}` : 'Reviewer'],
+        ['cyan', event.role === 'builder' ? `Builder, attempt ${event.attempt}` : reviewerTitle(state, event.task)],
         ['dim', `  ${clock(event.at)}`],
       );
     case 'agent-ended':
@@ -70,6 +70,8 @@ function tell(event: LoopEvent, state: State): void {
         'yellow',
         `Task ${taskAt(state, event.task).unit.name} was ${taskAt(state, event.task).skipped ? 'skipped' : event.type.slice('task-'.length)}.`,
       ]);
+    case 'worktree-prepared':
+      return print('  ', ['dim', 'Its worktree is ready.']);
     case 'task-landed':
       return print('  ', ['cyan', 'Merged into your working tree']);
     case 'task-recalled':
@@ -95,6 +97,12 @@ function tell(event: LoopEvent, state: State): void {
   }
 }
 
+function reviewerTitle(state: State, key: number): string {
+  return taskAt(state, key).work?.attempts.at(-1)?.silentReviews
+    ? 'Reviewer, again, since the last gave no verdict'
+    : 'Reviewer';
+}
+
 export function announceTask(state: State, key: number): void {
   const tasks = plannedTasks(state);
   const { unit, work } = taskAt(state, key);
@@ -112,13 +120,21 @@ export function announceTask(state: State, key: number): void {
 function reportAgent({ outcome, message, usage }: EventOf<'agent-ended' | 'scout-agent-ended'>): void {
   const spent = spending(usage);
   if (spent) print('    ', ['dim', spent]);
-  if (outcome === 'failed') print('    ', ['red', message.split('\n')[0] ?? '']);
-  if (outcome === 'rate-limited') print('    ', ['yellow', `Rate limited. ${message.split('\n')[0] ?? ''}`]);
+  if (outcome === 'failed') print('    ', ['red', headOf(message)]);
+  if (outcome === 'rate-limited')
+    print('    ', ['yellow', /rate limited/i.test(message) ? headOf(message) : `Rate limited. ${headOf(message)}`]);
+}
+
+/** The lines that it quotes were shown as they came. */
+function headOf(message: string): string {
+  return (message.split('\n')[0] ?? '').replace(/ Its last lines:$/, '');
 }
 
 function reportChange({ change, task }: EventOf<'change-measured'>, state: State): void {
   // A change is measured again whenever the tree moves, and was shown the first time.
-  if (taskAt(state, task).work?.attempts.at(-1)?.checkRuns.length) return;
+  const attempt = taskAt(state, task).work?.attempts.at(-1);
+  if (attempt?.checkRuns.length || (change.fileCount === 0 && attempt?.agents.at(-1)?.end?.outcome === 'interrupted'))
+    return;
   print('  ', ['cyan', change.fileCount === 0 ? 'No file changed' : `${plural(change.fileCount, 'file')} changed`]);
   for (const { path, added, removed, status } of change.files.slice(0, MAX_FILES)) {
     print(`    ${path}`, [
@@ -172,7 +188,7 @@ function reportTick({ task: key, commit }: EventOf<'task-ticked'>, state: State)
     '  ',
     [
       caveats.length > 0 ? 'yellow' : 'green',
-      `✓ Task ${task.unit.name} ${what}${caveats.length > 0 ? ` (${caveats.join(', ')})` : ''}.`,
+      `✓ ${state.scout ? 'Candidate' : 'Task'} ${task.unit.name} ${what}${caveats.length > 0 ? ` (${caveats.join(', ')})` : ''}.`,
     ],
     ['dim', `  ${facts.join(', ')}`],
   );

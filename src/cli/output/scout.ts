@@ -23,7 +23,7 @@ export function narrateScout(event: LoopEvent, { scout }: State): void {
     }
   } else if (event.type === 'iteration-planned') {
     print(indented(`Candidate ${event.candidate}: ${event.target}`, '    '));
-    print(['dim', `    Verified by: ${event.verify ?? 'the full checks'}`]);
+    print(['dim', `    To be verified by: ${event.verify ?? 'the full checks'}`]);
   } else if (event.type === 'candidate-added') {
     print(['yellow', `A new candidate: ${event.candidate.title}`]);
   }

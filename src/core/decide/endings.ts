@@ -3,10 +3,20 @@ import { isRed } from '../checks';
 import type { CheckResult } from '../evidence';
 import { checksFeedback } from '../feedback';
 import type { Block, Run, State, TaskState } from '../state';
-import { isOpen, isTickedByHand, labelOf, plannedTasks, tasksInScope } from '../tasks';
+import {
+  changeOf,
+  isOpen,
+  isTickedByHand,
+  labelOf,
+  plannedTasks,
+  sideTasks,
+  type StartedTask,
+  tasksInScope,
+} from '../tasks';
 import { end, type Step } from './step';
 
 const MAX_LISTED = 10;
+const COMMAND_NOT_FOUND = 127;
 
 export function endStopped({ stop, settings }: Run): Step {
   return stop === 'minutes'
@@ -30,18 +40,30 @@ export function endOnRedStart(red: CheckResult[]): Step {
   return end(
     'blocked',
     `The checks are red before the next task has begun, so no agent was started.\n\n${checksFeedback(red)}`,
-    'Mend them, or run with --allow-red to go on with these checks known to be red.',
+    red.every(({ exitCode }) => exitCode === COMMAND_NOT_FOUND)
+      ? 'Install the program that is missing, or correct the check, and run again. --allow-red would leave the tasks unverified.'
+      : 'Mend them, or run again with --allow-red to go on with these checks known to be red.',
   );
 }
 
-export function endBlocked(task: TaskState, { kind, reason }: Block): Step {
-  const nextStep =
-    kind === 'question'
-      ? 'Answer with "ralph-loop reject --feedback TEXT" and run again, or pass over the task with "ralph-loop skip".'
-      : 'Read "ralph-loop diff". Then "ralph-loop approve", "ralph-loop reject --feedback TEXT" or "ralph-loop skip", and run again.';
-  const aside = task.work?.side ? ' Its change is not in your working tree.' : '';
-  const what = kind === 'question' ? 'needs an answer' : 'is blocked';
-  return end('blocked', `Task ${labelOf(task)} ${what}.${aside} ${reason}`, nextStep);
+/** Tells of every blocked task, since several workers may be. */
+export function endBlocked(state: State, task: StartedTask, block: Block): Step {
+  const others = sideTasks(state).filter(({ key, work }) => key !== task.key && work.block);
+  const reasons = [task, ...others].map((each) => {
+    const { kind, reason } = each.work.block ?? block;
+    const aside = each.work.side && changeOf(each.work)?.fileCount ? ' Its change is not in your working tree.' : '';
+    return `Task ${labelOf(each)} ${kind === 'question' ? 'needs an answer' : 'is blocked'}.${aside} ${reason}`;
+  });
+  const which = others.length > 0 ? ' Name each task with --task.' : '';
+  return end('blocked', reasons.join('\n\n'), wayOn(task, block) + which);
+}
+
+function wayOn({ work }: StartedTask, { kind }: Block): string {
+  if (kind === 'question')
+    return 'Answer with "ralph-loop reject --feedback TEXT" and run again, or pass over the task with "ralph-loop skip".';
+  if (work.attempts.at(-1)?.failure?.kind === 'builder')
+    return 'Mend what makes the agent fail, and run again. "ralph-loop doctor" checks it, and "ralph-loop skip" passes over the task.';
+  return 'Read "ralph-loop diff". Then "ralph-loop approve", "ralph-loop reject --feedback TEXT" or "ralph-loop skip", and run again.';
 }
 
 export function endWithNothingLeft(state: State, run: Run): Step {
@@ -49,7 +71,7 @@ export function endWithNothingLeft(state: State, run: Run): Step {
   if (passedOver.length > 0) {
     const steps = [
       passedOver.some(({ skipped }) => !skipped)
-        ? 'Do what was handed back, and tick it and its parent in the task file.'
+        ? 'Do what was handed back, and tick it, and any parent, in the task file.'
         : [],
       passedOver.some(({ skipped }) => skipped) ? '"ralph-loop run --task ID" takes up a skipped task.' : [],
     ];

@@ -28,7 +28,7 @@ export function startTask(state: State, run: Run, task: TaskState, slot?: number
 /** Null where the task needs another attempt. */
 export function settleAttempt(state: State, run: Run, task: StartedTask): Step | null {
   const { key, work } = task;
-  if (work.block) return endBlocked(task, work.block);
+  if (work.block) return endBlocked(state, task, work.block);
   const attempt = work.attempts.at(-1);
   if (attempt?.endedAt === null) return continueAttempt(state, run, task, attempt);
   const block = blockAfterFailure(run, work);

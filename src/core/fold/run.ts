@@ -30,11 +30,13 @@ export function afterWait(state: State): State {
   );
 }
 
-export function startRun(before: State, { at, settings, only, until, tree, head }: EventOf<'run-started'>): State {
+export function startRun(before: State, event: EventOf<'run-started'>): State {
+  const { at, settings, only, until, tree, head, invocation = { spec: null, flags: [] } } = event;
   const run: Run = {
     startedAt: at,
     // A journal may be older than a setting.
     settings: { ...DEFAULT_SETTINGS, ...settings },
+    invocation,
     only,
     until,
     iterations: 0,

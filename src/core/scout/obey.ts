@@ -20,7 +20,9 @@ export function answerScout(scout: Scout, question: ScoutQuestion, command: Verd
     return { type: 'consent-given', command: question.command };
   throw new UserError('not-now', {
     problem:
-      question.kind === 'question' ? 'The run needs an answer, not an approval.' : 'The run asks something else.',
+      question.kind === 'question'
+        ? 'The run needs an answer, not an approval.'
+        : `The run asks ${question.kind === 'choice' ? 'which candidates to work on' : `about this command: ${question.command}`}`,
     nextStep: '"ralph-loop status" shows what it asks. An answer goes with "ralph-loop reject --feedback TEXT".',
   });
 }

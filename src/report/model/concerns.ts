@@ -20,8 +20,14 @@ export function concernsOf(
     ),
     ...((work && changeOf(work)?.flags) ?? []).map(({ message }) => `Flagged: ${message}`),
     ...(flaky.length > 0 ? [`Flaky: ${commandsOf(flaky)} failed, then passed when run again.`] : []),
+    ...(work?.tick && wasUnreviewed(work) ? ['A person approved it after the reviewer had given no verdict.'] : []),
     ...(work?.tick?.editedSince ? ['Other files were edited after its checks had run.'] : []),
   ];
+}
+
+function wasUnreviewed({ attempts }: Work): boolean {
+  const attempt = attempts.at(-1);
+  return attempt !== undefined && attempt.silentReviews > 0 && !attempt.review;
 }
 
 function inWorktree(name: string): string {

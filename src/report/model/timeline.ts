@@ -66,7 +66,7 @@ function agentSpan(
     from,
     to,
     label: `${role === 'builder' ? 'Builder' : 'Review'}, attempt ${attempt.number}`,
-    failed: rejected || end?.outcome === 'failed',
+    failed: rejected || end?.outcome === 'failed' || (role === 'builder' && attempt.failure?.kind === 'flagged'),
     inWorktree,
   };
 }

@@ -50,7 +50,7 @@ function textOf(file: string): string {
 function refusal(problem: string): UserError {
   return new UserError('bad-config', {
     problem: `${CONFIG_FILE} ${problem}`,
-    nextStep: 'Correct it and run again. The editor completes and explains its keys.',
+    nextStep: 'Correct it and run again. The editor completes its keys, and docs/configuration.md lists them.',
   });
 }
 
@@ -79,12 +79,12 @@ function faultsOf(issue: z.core.$ZodIssue): { at: (string | number)[]; fault: st
   });
 }
 
-/** The same but for case, separators, doubled letters and a plural. */
-function isNear(a: string, b: string): boolean {
-  const skeleton = (word: string): string =>
-    word
-      .toLowerCase()
-      .replace(/[-_]|s$/g, '')
-      .replace(/(.)\1/g, '$1');
-  return skeleton(a) === skeleton(b);
+/** The same but for case, separators, and one letter that is added, missing or wrong. */
+function isNear(known: string, given: string): boolean {
+  const variantsOf = (word: string): string[] => {
+    const bare = word.toLowerCase().replace(/[-_]/g, '');
+    return [bare, ...Array.from(bare, (_, index) => bare.slice(0, index) + bare.slice(index + 1))];
+  };
+  const variants = new Set(variantsOf(known));
+  return variantsOf(given).some((variant) => variants.has(variant));
 }

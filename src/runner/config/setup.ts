@@ -4,6 +4,7 @@ import { DEFAULT_PERMISSIONS } from '../../agents/permissions';
 import { installedAgents, KNOWN_AGENTS, resolveAgent } from '../../agents/registry';
 import { UserError } from '../../core/errors';
 import { DEFAULT_SETTINGS, type Settings } from '../../core/settings';
+import type { Invocation } from '../../core/state';
 import { findProgram } from '../../workspace/process/find-program';
 import { CONFIG_FILE, readConfig } from './read';
 import type { Config } from './schema';
@@ -31,6 +32,7 @@ export type Flags = Pick<
   until?: string;
   /** Opens a Scout loop, unless the journal holds one. */
   goal?: string;
+  invocation?: Invocation;
 };
 
 export interface Setup {
