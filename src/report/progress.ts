@@ -93,7 +93,9 @@ export function addEntry(file: string, specName: string, entry: Entry): void {
     if (line.startsWith('## ')) isOfTask = line.includes(task);
     else if (isOfTask && line.startsWith(period)) return;
   }
-  const { items, hasLog } = outlineOf(lines);
+  // A long log is worth reading through only for an entry that lists lessons.
+  const isPlain = entry.patterns.length + entry.corrections.length === 0 && lines.includes(logTitle(specName));
+  const { items, hasLog } = isPlain ? { items: [], hasLog: true } : outlineOf(lines);
   // A lesson that the person has deleted must not come back by way of the entry.
   const present = new Set(items.map(({ text }) => likenessOf(text)));
   const lessons = (kind: Kind, texts: string[]): string[] =>
@@ -128,7 +130,7 @@ const logTitle = (specName: string): string => `# Progress Log for spec: ${inert
 
 function openProgress(file: string, specName: string): TextFile {
   const progress = new TextFile(file);
-  if (progress.lines().every((line) => !line.trim())) {
+  if (progress.isBlank) {
     progress.appendBlock([`# ${HEADINGS.correction}`, '', `# ${HEADINGS.pattern}`, '', logTitle(specName)]);
   }
   return progress;

@@ -20,7 +20,16 @@ export class TextFile {
   }
 
   lines(): string[] {
-    return this.stored.map((line) => this.encoding.decode(line.replace(/\r?\n$|\r$/, '')));
+    return this.stored.map((line) => this.textOf(line));
+  }
+
+  get isBlank(): boolean {
+    return this.stored.every((line) => !this.textOf(line).trim());
+  }
+
+  private textOf(stored: string): string {
+    const ending = stored.endsWith('\r\n') ? 2 : Number(stored.endsWith('\n') || stored.endsWith('\r'));
+    return this.encoding.decode(stored.slice(0, stored.length - ending));
   }
 
   insert(index: number, lines: readonly string[]): void {
@@ -31,9 +40,8 @@ export class TextFile {
 
   /** Inserts lines with a blank line between them and any neighbour. */
   insertBlock(index: number, block: readonly string[]): void {
-    const lines = this.lines();
-    const gap = (neighbour = ''): string[] => (neighbour.trim() ? [''] : []);
-    this.insert(index, [...gap(lines[index - 1]), ...block, ...gap(lines[index])]);
+    const gap = (neighbour = ''): string[] => (this.textOf(neighbour).trim() ? [''] : []);
+    this.insert(index, [...gap(this.stored[index - 1]), ...block, ...gap(this.stored[index])]);
   }
 
   appendBlock(block: readonly string[]): void {
@@ -68,6 +76,7 @@ function encodingOf(bytes: Buffer): Encoding {
     load: (body) => body.toString('latin1'),
     dump: (stored) => Buffer.from(stored, 'latin1'),
     decode: (stored) => {
+      if (!/[\x80-\xff]/.test(stored)) return stored;
       // Decided for each line, because our lines are UTF-8 even in a file that was saved in a Windows code page.
       const line = Buffer.from(stored, 'latin1');
       return isUtf8(line) ? line.toString() : new TextDecoder('windows-1252').decode(line);

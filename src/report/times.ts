@@ -15,10 +15,11 @@ export function addTime(file: string, specName: string, { name, startedAt, ended
   const start = `| ${inertInline(name).replaceAll('|', '\\|')} | ${localTime(startedAt)} | ${localTime(endedAt)} |`;
   // A formatter may have padded the cells since.
   const unpadded = (line: string): string => line.replace(/\s/g, '');
-  if (lines.some((line) => unpadded(line).startsWith(unpadded(start)))) return;
+  const [clock, wanted] = [localTime(endedAt).slice(-8), unpadded(start)];
+  if (lines.some((line) => line.includes(clock) && unpadded(line).startsWith(wanted))) return;
   const row = `${start} ${minutesAndSeconds(msBetween(startedAt, endedAt))} |`;
   const last = lines.findLastIndex((line) => TABLE_LINE.test(line));
-  if (lines.every((line) => !line.trim())) times.appendBlock([`# Time Log for spec: ${inertInline(specName)}`]);
+  if (times.isBlank) times.appendBlock([`# Time Log for spec: ${inertInline(specName)}`]);
   if (last >= 0) times.insert(last + 1, [row]);
   else times.appendBlock([...HEADER, row]);
   times.save();

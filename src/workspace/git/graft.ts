@@ -14,7 +14,7 @@ export async function graft(repository: Repository, tree: Tree, entries: Entries
   const written: Listing[] = [];
 
   async function rewrite(id: Tree | undefined, changes: [string, Entry | null][]): Promise<Listing> {
-    const listing: Listing = id === undefined ? new Map<string, Entry>() : await readListing(root, id);
+    const listing: Listing = new Map(id === undefined ? [] : await readListing(root, id));
     const below = new Map<string, typeof changes>();
     for (const [file, entry] of changes) {
       const folder = file.slice(0, file.indexOf('/') + 1);

@@ -15,12 +15,24 @@ export const FOLDER_MODE = '40000';
 export type Listing = Map<string, Entry>;
 
 const ARGUMENTS = ['cat-file', '--batch'];
+const MAX_RECENT = 8;
 const IDLE_MS = 1000;
 
+/** The steps of one attempt compare the same few trees. */
+const recent = new Map<string, Listing>();
 const readers = new Map<string, Reader>();
 
 /** What is directly in the tree with this id. */
-export async function readListing(root: string, id: string): Promise<Listing> {
+export async function readListing(root: string, id: string): Promise<ReadonlyMap<string, Entry>> {
+  const key = `${id} ${root}`;
+  const listing = recent.get(key) ?? (await readAnew(root, id));
+  recent.delete(key);
+  recent.set(key, listing);
+  for (const oldest of recent.keys()) if (recent.size > MAX_RECENT) recent.delete(oldest);
+  return listing;
+}
+
+async function readAnew(root: string, id: string): Promise<Listing> {
   const reader = readers.get(root) ?? new Reader(root);
   const bytes = await reader.read(id);
   const listing: Listing = new Map();

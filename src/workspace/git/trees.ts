@@ -1,7 +1,7 @@
 // Reading snapshots. Nothing here touches the working tree or an index.
 import type { FileChange, Tree } from '../../core/evidence';
 import { fieldsOf, git, runGit } from './git';
-import { type Entry, type Listing, readListing } from './listings';
+import { type Entry, readListing } from './listings';
 
 export type { Entry };
 
@@ -25,11 +25,13 @@ export async function differences(
   folder = '',
 ): Promise<Difference[]> {
   if (from === to) return [];
-  const read = async (tree: Tree | null): Promise<Listing> => (tree === null ? new Map() : readListing(root, tree));
+  const read = async (tree: Tree | null): Promise<ReadonlyMap<string, Entry>> =>
+    tree === null ? new Map() : readListing(root, tree);
   const [earlier, later] = await Promise.all([read(from), read(to)]);
-  const found = [...new Set([...earlier.keys(), ...later.keys()])].sort().flatMap((name) => {
+  const changed = [...earlier].filter(([name, entry]) => !sameEntry(entry, later.get(name) ?? null));
+  const names = [...changed.map(([name]) => name), ...[...later.keys()].filter((name) => !earlier.has(name))];
+  const found = names.sort().map((name) => {
     const [before, after] = [earlier.get(name) ?? null, later.get(name) ?? null];
-    if (sameEntry(before, after)) return [];
     const path = folder + Buffer.from(name, 'latin1').toString();
     return name.endsWith('/')
       ? differences(root, before?.id ?? null, after?.id ?? null, path)
