@@ -1,5 +1,6 @@
 // A run's flags last only for that run, so every hint on how to go on repeats them.
 import type { Invocation, State } from '../core/state';
+import { singleQuoted } from '../workspace/process/quote';
 
 /** `options` are those of the command line, by their names in camel case. */
 export function invocationOf(spec: string | null, options: Record<string, unknown>): Invocation {
@@ -23,5 +24,5 @@ export function withCommand(hint: string, { run, scout }: State): string {
 }
 
 function quoted(word: string): string {
-  return /^[\p{L}\p{N}_./:@=,+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\p{L}\p{N}_./:@=,+-]+$/u.test(word) ? word : singleQuoted(word);
 }

@@ -4,11 +4,11 @@ import path from 'node:path';
 import type { Tree } from '../core/evidence';
 import type { Work } from '../core/state';
 import { documentsOf } from '../spec/find';
-import { SCOUT_FOLDER } from '../spec/formats/scout';
 import type { SpecLocation } from '../spec/types';
 import type { Ownership } from '../workspace/change';
 import type { Repository } from '../workspace/git/repository';
 import { Snapshots } from '../workspace/git/snapshots';
+import { isScoutPath } from './client/scouts';
 import type { Store } from './client/store';
 
 const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html', scout: 'report.md' };
@@ -56,7 +56,7 @@ export class Files {
       onLeftOut,
     });
     const reports = (['progress', 'times', 'summary'] as const).map((report) => reportPath(location, report));
-    if (location.path.startsWith(`${SCOUT_FOLDER}/`)) reports.push(reportPath(location, 'scout'));
+    if (isScoutPath(location.path)) reports.push(reportPath(location, 'scout'));
     this.reports = new Set(reports.filter((file) => file !== location.path));
   }
 

@@ -120,9 +120,7 @@ function droppedFlags({ run, pastRuns }: State): string[] {
 export function advice(state: State, { spec, units }: Plan, setup: Setup): string[] {
   const { builder, reviewer } = setup;
   const settings = state.run?.settings ?? setup.settings;
-  const agents = [...new Set([builder, reviewer ?? builder].map((agent) => agent.name))].map((name) =>
-    name === builder.name ? builder : (reviewer ?? builder),
-  );
+  const agents = reviewer && reviewer.name !== builder.name ? [builder, reviewer] : [builder];
   const window = redWindow(state).filter(({ unit }) => unit.parts.length > 0);
   const namesOf = (tasks: typeof window): string => tasks.map(({ unit }) => unit.name).join(', ');
   const failing = window.filter((task) => expectsRed(state, task));

@@ -40,11 +40,11 @@ const EXIT_CODES: Record<RunEnd['outcome'], number> = {
 /** Resolves to the exit code. */
 export function run(spec: string | undefined, flags: RunFlags): Promise<number> {
   const store = locateStore(process.cwd());
-  const scouted = knownScouts(store).find((each) => spec === each.name || spec === each.path);
   try {
     const location = resolveSpec(store.root, process.cwd(), spec);
     return runAt(store, location, flags, spec === undefined || spec === location.name ? spec : location.path);
   } catch (error) {
+    const scouted = knownScouts(store).find((each) => spec === each.name || spec === each.path);
     if (!scouted) throw error;
     return runAt(store, scouted, flags);
   }

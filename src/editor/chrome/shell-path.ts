@@ -4,6 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Cli } from '../acting/cli';
 import { SETTINGS } from '../names';
+import { singleQuoted } from '../../workspace/process/quote';
 
 export function putCliOnPath(context: vscode.ExtensionContext, cli: Cli): vscode.Disposable {
   const variables = context.environmentVariableCollection;
@@ -28,10 +29,9 @@ export function putCliOnPath(context: vscode.ExtensionContext, cli: Cli): vscode
 
 /** False if they cannot be written, which costs only this convenience. */
 function writeLaunchers(folder: string, { node, script }: Cli): boolean {
-  const forShell = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
   const forCmd = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
   const launchers = {
-    'ralph-loop': `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${forShell(node)} ${forShell(script)} "$@"\n`,
+    'ralph-loop': `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${singleQuoted(node)} ${singleQuoted(script)} "$@"\n`,
     'ralph-loop.cmd': `@echo off\r\nsetlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n${forCmd(node)} ${forCmd(script)} %*\r\n`,
   };
   try {

@@ -8,7 +8,8 @@ import { questionOf } from '../model/standing';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { CandidateView, ScoutTree, StageView, StepView, Tone } from '../protocol/view';
 import { attemptViewOf, checkSteps, ENDINGS } from './steps';
-import { costOf, counted, durationOf, firstLineOf, joined, msBetween } from './words';
+import { msBetween } from '../../report/format';
+import { costOf, counted, durationOf, firstLineOf, joined } from './words';
 
 export function scoutTreeOf(spec: TrackedSpec, scout: Scout): ScoutTree {
   const stages = [...iterationStagesOf(spec, scout), planStageOf(spec, scout), auditStageOf(spec, scout)];

@@ -13,7 +13,8 @@ import { checkViewOf } from './evidence';
 import { scoutSummaryOf } from './scout-cards';
 import { outcomeOf } from './steps';
 import { specViewOf } from './tree';
-import { costOf, counted, durationOf, firstLineOf, joined, msBetween, spendingOf, taskTitleOf } from './words';
+import { msBetween } from '../../report/format';
+import { costOf, counted, durationOf, firstLineOf, joined, spendingOf, taskTitleOf } from './words';
 import { workersOf } from './workers';
 
 const ENDS: Record<RunEnd['outcome'], [Tone, string]> = {

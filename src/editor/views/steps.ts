@@ -6,7 +6,8 @@ import { unfinishedTask } from '../../core/tasks';
 import { feedOf } from '../model/activity';
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { AttemptView, StepView, Tone } from '../protocol/view';
-import { costOf, durationOf, firstLineOf, joined, msBetween } from './words';
+import { msBetween } from '../../report/format';
+import { costOf, durationOf, firstLineOf, joined } from './words';
 
 export const FAILURES: Record<Failure['kind'], string> = {
   builder: 'Builder failed',

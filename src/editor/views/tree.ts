@@ -15,7 +15,8 @@ import { actionsOf, controlsOf, questionOf, specStateOf } from '../model/standin
 import type { TrackedSpec } from '../model/tracked-spec';
 import type { Mark, SpecView, TaskView } from '../protocol/view';
 import { attemptViewOf } from './steps';
-import { costOf, counted, durationOf, joined, msBetween, nameOf, SPEC_STATES, TASK_STATES, taskTitleOf } from './words';
+import { msBetween } from '../../report/format';
+import { costOf, counted, durationOf, joined, nameOf, SPEC_STATES, TASK_STATES, taskTitleOf } from './words';
 
 const QUESTIONS = { choice: 'Choice needed', consent: 'Consent needed', question: 'Answer needed' };
 

@@ -1,5 +1,5 @@
 // States, times and money, in the words that every part of the editor uses.
-import type { State, TaskState, Time } from '../../core/state';
+import type { State, TaskState } from '../../core/state';
 import type { TaskStatus } from '../../core/tasks';
 import { tokensOf, type Usage } from '../../core/usage';
 import type { TrackedSpec } from '../model/tracked-spec';
@@ -36,10 +36,6 @@ export function counted(count: number, noun: string): string {
 
 export function joined(parts: readonly (string | null | undefined | false)[]): string {
   return parts.filter(Boolean).join(' · ');
-}
-
-export function msBetween(from: Time, to: Time): number {
-  return Math.max(0, Date.parse(to) - Date.parse(from));
 }
 
 export function durationOf(ms: number): string {

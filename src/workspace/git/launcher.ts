@@ -3,6 +3,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import type { Readable } from 'node:stream';
+import { singleQuoted } from '../process/quote';
 import { Standby } from './standby';
 
 const SHELL = '/bin/sh';
@@ -30,15 +31,10 @@ export function launch(job: Launch): Promise<Ended> {
   return ([...idle].find((each) => each.environment === environment) ?? new Launcher(environment)).run(job);
 }
 
-/** Nothing between single quotes means anything to a shell. */
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** A format that makes `printf` write exactly these bytes. */
 function formatOf(input: string | Buffer): string {
   const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`;
-  return quoted(
+  return singleQuoted(
     Buffer.from(input)
       .toString('latin1')
       .replace(/[^\w ./]/g, octal),
@@ -61,8 +57,8 @@ class Launcher {
     idle.delete(this);
     this.standby.work();
     const mark = randomBytes(16).toString('hex');
-    const variables = Object.entries(env).map(([name, value]) => `${name}=${quoted(value)}`);
-    const call = `(cd -P ${quoted(cwd)} && export ${variables.join(' ')} && exec ${command.map(quoted).join(' ')})`;
+    const variables = Object.entries(env).map(([name, value]) => `${name}=${singleQuoted(value)}`);
+    const call = `(cd -P ${singleQuoted(cwd)} && export ${variables.join(' ')} && exec ${command.map(singleQuoted).join(' ')})`;
     const fed = input?.length ? `printf ${formatOf(input)} 2>/dev/null | ${call}` : `${call} </dev/null`;
     // In braces, so that a line that a crash cut short is never run.
     this.child.stdin.write(`{ ${fed}; printf '%03d${mark}' $?; printf '000${mark}' >&2; }\n`);

@@ -1,4 +1,5 @@
 // Just enough of the shell's grammar to see which programs a command line runs.
+import { singleQuoted } from '../../process/quote';
 
 export interface SimpleCommand {
   /** Without their quotes. */
@@ -36,7 +37,7 @@ export function invocationOf(words: string[]): string[] {
 
 export function quote(word: string, windows: boolean): string {
   if (/^[\w@+./-]+$/.test(word) || (windows && /^[\w.\\-]+$/.test(word))) return word;
-  if (!windows) return `'${word.replaceAll("'", "'\\''")}'`;
+  if (!windows) return singleQuoted(word);
   // cmd.exe expands %NAME% even inside quotes.
   return `"${word.replaceAll('"', '""').replaceAll('%', '"^%"')}"`;
 }
