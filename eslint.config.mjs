@@ -3,35 +3,59 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 /** Each folder of src, and the folders that it may import. docs/architecture.md gives the reasons. */
-const ROOMS = {
+const FOLDERS = {
   core: [],
-  disk: [],
-  spec: ['core', 'disk'],
-  workspace: ['core'],
-  agents: ['core', 'workspace'],
-  report: ['core', 'disk'],
-  runner: ['core', 'disk', 'spec', 'workspace', 'agents', 'report'],
-  cli: ['core', 'spec', 'workspace', 'agents', 'report', 'runner'],
-  editor: ['core', 'spec', 'workspace', 'agents', 'report', 'runner'],
+  text: ['core'],
+  roles: ['core', 'text'],
+  status: ['core', 'text', 'roles'],
+  process: ['core', 'text'],
+  git: ['core', 'text', 'process'],
+  checks: ['core', 'text', 'process'],
+  tampering: ['core', 'text', 'git', 'checks'],
+  spec: ['core', 'text'],
+  memory: ['core', 'text', 'spec', 'report'],
+  agents: ['core', 'text', 'process'],
+  store: ['core', 'text', 'process', 'spec'],
+  report: ['core', 'text', 'status', 'memory'],
+  runner: [
+    'core',
+    'text',
+    'roles',
+    'status',
+    'process',
+    'git',
+    'checks',
+    'tampering',
+    'spec',
+    'memory',
+    'agents',
+    'store',
+    'report',
+  ],
+  cli: ['core', 'text', 'status', 'process', 'git', 'checks', 'spec', 'agents', 'store', 'report', 'runner'],
+  editor: ['core', 'text', 'status', 'git', 'spec', 'memory', 'store'],
   demo: [],
 };
 
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/editor imports vscode.' };
 const EXTRA_PATTERNS = {
   core: [{ regex: '^[^.]', message: 'src/core is pure: it imports no package and nothing of Node.' }],
-  editor: [{ regex: '^(\\.\\./)+runner/(?!client/)', message: "The editor uses only the runner's client side." }],
+  editor: [],
 };
 
-function importRules([room, allowed]) {
-  const forbidden = Object.keys(ROOMS).filter((other) => other !== room && !allowed.includes(other));
+function importRules([folder, allowed]) {
+  const forbidden = Object.keys(FOLDERS).filter((other) => other !== folder && !allowed.includes(other));
   const patterns = [
     {
-      regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
-      message: `src/${room} may import: ${allowed.join(', ') || 'itself'}.`,
+      regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
+      message: `src/${folder} may import: ${allowed.join(', ') || 'itself'}.`,
     },
-    ...(EXTRA_PATTERNS[room] ?? [NO_VSCODE]),
+    ...(EXTRA_PATTERNS[folder] ?? [NO_VSCODE]),
   ];
-  return { files: [`src/${room}/**`], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+  return {
+    files: [`src/${folder}/**`],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
 }
 
 export default defineConfig(
@@ -57,7 +81,7 @@ export default defineConfig(
     rules: { 'no-undef': 'off' },
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  ...Object.entries(ROOMS).map(importRules),
+  ...Object.entries(FOLDERS).map(importRules),
   {
     files: ['src/core/**'],
     rules: {

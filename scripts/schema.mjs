@@ -5,7 +5,7 @@ import { ROOT } from './dependencies.mjs';
 
 export async function writeSchema(build) {
   const { outputFiles } = await build({
-    entryPoints: [path.join(ROOT, 'src/runner/config/schema.ts')],
+    entryPoints: [path.join(ROOT, 'src/store/config-schema.ts')],
     bundle: true,
     platform: 'node',
     format: 'esm',

@@ -1,7 +1,7 @@
 // The page's line to the extension host, and the little that it keeps across reloads.
 import { useEffect, useState } from 'preact/hooks';
-import type { Action, Selection, ToHost } from '../src/editor/protocol/messages';
-import type { ToPanel } from '../src/editor/protocol/view';
+import type { Action, Selection, ToHost } from '../src/editor/panel/messages';
+import type { ToPanel } from '../src/editor/panel/view-types';
 
 interface Saved {
   pinned?: Selection | null;

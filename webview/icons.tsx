@@ -1,6 +1,6 @@
 // Shape and label carry a state. Colour only repeats it.
 import type { VNode } from 'preact';
-import type { SpecState, SpecView, TaskView, Tone } from '../src/editor/protocol/view';
+import type { SpecState, SpecView, TaskView, Tone } from '../src/editor/panel/view-types';
 
 export type Look = readonly [icon: string, tone: Tone];
 

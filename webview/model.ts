@@ -1,5 +1,5 @@
 // What the host has said so far.
-import type { Card, Notice, ScoutTree, SpecView, TaskView, ToPanel } from '../src/editor/protocol/view';
+import type { Card, Notice, ScoutTree, SpecView, TaskView, ToPanel } from '../src/editor/panel/view-types';
 
 export interface Model {
   notices: Notice[];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Notice } from '../src/editor/protocol/view';
+import type { Notice } from '../src/editor/panel/view-types';
 import { does } from './host';
 import { Button } from './toolkit';
 

@@ -1,7 +1,7 @@
-import { startProcess } from '../workspace/process/start';
-import { plainText } from '../workspace/process/text';
+import { startProcess } from '../process/start';
+import { plainText } from '../text/sanitise';
 import type { Probe } from './driver';
-import { Tail } from './session/tail';
+import { Tail } from './output/tail';
 
 const PROBE_MS = 20_000;
 const MAX_OUTPUT_LENGTH = 16 * 1024;

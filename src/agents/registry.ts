@@ -1,6 +1,6 @@
 // Turns an agent's name and its entry in the config into something that can be run.
 import { messageOf, UserError } from '../core/errors';
-import { findProgram } from '../workspace/process/find-program';
+import { findProgram } from '../process/find-program';
 import type { Agent, AgentConfig, AgentRequest, AgentResult } from './adapter';
 import { TOKEN_VARIABLE, type Driver, type KnownDriver } from './driver';
 import { acp } from './drivers/acp';
@@ -12,7 +12,7 @@ import { gemini } from './drivers/gemini';
 import { kiro } from './drivers/kiro';
 import { opencode } from './drivers/opencode';
 import { environmentFor } from './environment';
-import { refusal } from './session/result';
+import { refusal } from './output/result';
 
 /** In the order in which they are offered. */
 export const KNOWN_DRIVERS: readonly KnownDriver[] = [kiro, claude, codex, gemini, opencode, copilot];

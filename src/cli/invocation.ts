@@ -1,6 +1,6 @@
 // A run's flags last only for that run, so every hint on how to go on repeats them.
 import type { Invocation, State } from '../core/state';
-import { singleQuoted } from '../workspace/process/quote';
+import { singleQuoted } from '../text/shell-quote';
 
 /** `options` are those of the command line, by their names in camel case. */
 export function invocationOf(spec: string | null, options: Record<string, unknown>): Invocation {

@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { DemoOptions } from './commands/demo';
 import type { RunFlags } from './commands/run';
-import type { SteerOptions } from './commands/steer';
+import type { SteerOptions } from './commands/send';
 import { modeOption, positions, wholeNumber, withRunFlags } from './flags';
 import { printProblem } from './output/print';
 
@@ -125,7 +125,7 @@ function addSteering(onSpec: (name: string, description: string) => Command): vo
     onSpec(name, description)
       .option('--json', 'print the reply as JSON')
       .action(async (spec: string | undefined, options: Omit<SteerOptions, 'name'>) =>
-        (await import('./commands/steer')).steer(spec, { ...options, name }),
+        (await import('./commands/send')).steer(spec, { ...options, name }),
       );
   const aimed = (command: Command): Command =>
     command

@@ -1,9 +1,9 @@
 // Manual mode's question in the terminal. The panel or another terminal may answer first, which withdraws it.
-import type { Command } from '../core/commands';
+import type { Command } from '../core/commands/table';
 import { problemOf } from '../core/errors';
 import { scoutQuestionOf } from '../core/scout/candidates';
 import type { State } from '../core/state';
-import { statusOf } from '../core/status';
+import { statusOf } from '../status/spec';
 import { changeOf, isAwaitingReview, type StartedTask, unfinishedTask } from '../core/tasks';
 import { ask, canAsk } from './ask';
 import { printDiff } from './output/diff';

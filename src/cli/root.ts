@@ -1,5 +1,5 @@
 import { isUserError } from '../core/errors';
-import { locateStore } from '../runner/client/store';
+import { locateStore } from '../store/paths';
 
 /** The repository's root, or the working folder where there is no git. */
 export function projectRoot(): string {

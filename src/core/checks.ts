@@ -1,7 +1,7 @@
 // What the results of checks mean for a task.
 import type { CheckResult } from './evidence';
 import type { CheckRun, State, TaskKey, TaskState } from './state';
-import { isWorkable, plannedTasks } from './tasks';
+import { isWorkable, countedTasks } from './tasks';
 
 export function isGreen({ status }: CheckResult): boolean {
   return status === 'green' || status === 'flaky';
@@ -30,7 +30,7 @@ export function expectsRed(state: State, task: TaskState): boolean {
 
 /** The tasks whose tests are to fail, and those after them in which these tests may still fail. */
 export function redWindow(state: State): TaskState[] {
-  const tasks = plannedTasks(state);
+  const tasks = countedTasks(state);
   let isInside = false;
   return tasks.filter((task, index) => {
     const closes = task.unit.expects === 'green' || task.unit.checkpoint || index === tasks.length - 1;
@@ -50,6 +50,6 @@ export function knownRedFor(state: State, key: TaskKey | null): Record<string, s
 
 /** The slow checks run in the main tree, at checkpoints and with the last task. A Scout loop runs them after that. */
 export function needsFinalChecks(state: State, task: TaskState): boolean {
-  if (state.scout || task.work?.side) return false;
-  return task.unit.checkpoint || !plannedTasks(state).some((other) => other.key !== task.key && isWorkable(other));
+  if (state.scout || task.work?.worktree) return false;
+  return task.unit.checkpoint || !countedTasks(state).some((other) => other.key !== task.key && isWorkable(other));
 }

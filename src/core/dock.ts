@@ -10,7 +10,7 @@ export interface Caller {
 }
 
 /** A refusal says how to call again, and records nothing. */
-export type Ruling = { event: NewEvent } | { refusal: string };
+export type DockResult = { event: NewEvent } | { refusal: string };
 
 export const MAX_FEEDBACK_CHARS = 100_000;
 
@@ -18,7 +18,7 @@ export function dock(
   state: State,
   caller: Caller,
   input: { approved: boolean; feedback?: string | null; force?: boolean },
-): Ruling {
+): DockResult {
   const { approved, force = false } = input;
   const feedback = input.feedback ?? '';
   const task = taskAt(state, caller.task);
@@ -84,7 +84,7 @@ export function handBack(
   state: State,
   caller: Caller,
   { task: name, reason }: { task: string; reason: string },
-): Ruling {
+): DockResult {
   const { unit, work } = taskAt(state, caller.task);
   const parts = [...(work?.parts ?? []), unit];
   const part = findTask(parts, name);

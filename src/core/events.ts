@@ -1,6 +1,6 @@
 // What the journal holds. Released events keep their shape: add events and optional fields, and change nothing.
 import type { Change, CheckResult, Tree } from './evidence';
-import type { TaskRef, Unit } from './plan';
+import type { TaskRef, Unit } from './units';
 import type { Candidate, IterationPlan, ScoutRole } from './scout/state';
 import type { Mode, Settings } from './settings';
 import type {

@@ -1,4 +1,4 @@
-import type { Granularity } from './plan';
+import type { Granularity } from './units';
 
 export type Mode = 'auto' | 'manual';
 

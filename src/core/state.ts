@@ -1,6 +1,6 @@
 // Everything that is known about one spec. It is a fold over the journal, and is never stored.
 import type { Change, CheckResult, Tree } from './evidence';
-import type { TaskRef, Unit } from './plan';
+import type { TaskRef, Unit } from './units';
 import type { IterationPlan, Scout, ScoutRole } from './scout/state';
 import type { Settings } from './settings';
 import { NO_USAGE, type Usage } from './usage';
@@ -17,9 +17,9 @@ export interface State {
   /** The tasks that are in the file now, in its order. */
   order: TaskKey[];
   /** Of the task file's bytes, when it was last read. */
-  planDigest: string | null;
+  taskFileDigest: string | null;
   /** Nothing has happened since the task file was last read. */
-  planIsFresh: boolean;
+  isTaskListFresh: boolean;
   /** The live or latest run. */
   run: Run | null;
   pastRuns: Run[];
@@ -50,8 +50,8 @@ export interface State {
 export const EMPTY_STATE: State = {
   tasks: [],
   order: [],
-  planDigest: null,
-  planIsFresh: false,
+  taskFileDigest: null,
+  isTaskListFresh: false,
   run: null,
   pastRuns: [],
   history: [],
@@ -137,7 +137,7 @@ export interface TaskState {
   /** What the person said when they reopened it. */
   reopenedWith: string | null;
   /** Set once it has to be done in the main tree: why its work in a worktree was given up, or empty if it had none. */
-  recalled: string | null;
+  redoReason: string | null;
 }
 
 /** One go at a task, from its start to its tick. */
@@ -159,12 +159,12 @@ export interface Work {
   tick: Tick | null;
   undone: boolean;
   /** Set while its files are in a worktree, beside those of other tasks. */
-  side: Side | null;
+  worktree: Worktree | null;
   /** The main tree before and after its change came in from a worktree, and that change as it was there. */
   landing: { at: Time; from: Tree; to: Tree; change: Change | null } | null;
 }
 
-export interface Side {
+export interface Worktree {
   /** Which worktree of the pool, from 1. */
   slot: number;
   /** The main tree when the task began. */
@@ -202,9 +202,9 @@ export interface Attempt {
   /** The tree has been looked at since the latest verdict. */
   observed: boolean;
   /** How often the tree moved under a review. */
-  rounds: number;
+  rechecks: number;
   /** After too many rounds: what was still moving. */
-  restless: 'own' | 'other' | null;
+  stillChanging: 'own' | 'other' | null;
   awaitingSince: Time | null;
   handbacks: Handback[];
   failure: Failure | null;

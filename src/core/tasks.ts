@@ -11,7 +11,7 @@ export function taskAt(state: State, key: TaskKey): TaskState {
 }
 
 /** The tasks of the file that count: optional ones only if they were asked for, started or finished. */
-export function plannedTasks(state: State): TaskState[] {
+export function countedTasks(state: State): TaskState[] {
   const { run } = state;
   return state.order
     .map((key) => taskAt(state, key))
@@ -37,7 +37,7 @@ export function isWorkable(task: TaskState): boolean {
 
 /** The open tasks that this run was asked to do. */
 export function tasksInScope(state: State): TaskState[] {
-  const tasks = plannedTasks(state).filter(isOpen);
+  const tasks = countedTasks(state).filter(isOpen);
   const { only, until } = state.run ?? { only: null, until: null };
   if (only !== null) return tasks.filter(({ key }) => key === only);
   if (until === null) return tasks;
@@ -60,17 +60,17 @@ export function isUnfinished(state: State, task: TaskState): task is StartedTask
 export function unfinishedTask(state: State): StartedTask | undefined {
   const key = state.history.at(-1);
   const task = key === undefined ? undefined : taskAt(state, key);
-  return task && isUnfinished(state, task) && !task.work.side ? task : undefined;
+  return task && isUnfinished(state, task) && !task.work.worktree ? task : undefined;
 }
 
 /** The unfinished tasks whose files are in worktrees. */
-export function sideTasks(state: State): StartedTask[] {
-  return state.tasks.filter((task): task is StartedTask => Boolean(task.work?.side) && isUnfinished(state, task));
+export function worktreeTasks(state: State): StartedTask[] {
+  return state.tasks.filter((task): task is StartedTask => Boolean(task.work?.worktree) && isUnfinished(state, task));
 }
 
 /** It is in a worktree or has come from one, so what is said of it has to carry its name. */
 export function ranBesideOthers({ work }: TaskState): boolean {
-  return Boolean(work?.side ?? work?.landing);
+  return Boolean(work?.worktree ?? work?.landing);
 }
 
 /** Finds a task by what commands call it. A position may be given with or without its `#`. */
@@ -89,7 +89,7 @@ export function attemptsOf(task: TaskState): Attempt[] {
 }
 
 /** The latest work on a task that has not been undone. */
-export function standingWork(task: TaskState): Work | undefined {
+export function latestKeptWork(task: TaskState): Work | undefined {
   return worksOf(task).findLast((work) => !work.undone);
 }
 
@@ -119,8 +119,8 @@ export function runningAgent(state: State): Running | undefined {
 
 /** Those in worktrees too. */
 export function runningAgents(state: State): Running[] {
-  const aside = state.tasks.filter(({ work }) => work?.side).map(agentOn);
-  return [runningAgent(state), ...aside].filter((running) => running !== undefined);
+  const inWorktrees = state.tasks.filter(({ work }) => work?.worktree).map(agentOn);
+  return [runningAgent(state), ...inWorktrees].filter((running) => running !== undefined);
 }
 
 export function isAwaitingReview(work: Work): boolean {

@@ -1,19 +1,19 @@
 // What a window needs as soon as it has a spec: the catalog, and the marks that it leaves around the editor.
 import * as vscode from 'vscode';
-import { Cli } from './acting/cli';
-import { watchArrivals } from './chrome/arrivals';
-import { provideCodeLenses } from './chrome/code-lenses';
-import { publishContextKeys } from './chrome/context-keys';
-import { notifyOfMoments } from './chrome/notifications';
-import { reportWarnings } from './chrome/problems';
-import { offerScoutAsFix } from './chrome/quick-fix';
-import { openScoutReports } from './chrome/scout-reports';
-import { putCliOnPath } from './chrome/shell-path';
-import { showStatus } from './chrome/status';
-import { mirrorTicks } from './chrome/unsaved';
+import { Cli } from './commands/cli';
+import { watchArrivals } from './workbench/new-specs';
+import { provideCodeLenses } from './workbench/code-lenses';
+import { publishContextKeys } from './workbench/context-keys';
+import { notifyOfMoments } from './workbench/notifications';
+import { reportWarnings } from './workbench/problems';
+import { offerScoutAsFix } from './workbench/quick-fix';
+import { openScoutReports } from './workbench/scout-reports';
+import { putCliOnPath } from './workbench/shell-path';
+import { showStatus } from './workbench/status-bar';
+import { mirrorTicks } from './workbench/unsaved';
 import type { Controls, LazyControls } from './controls';
-import { Catalog } from './model/catalog';
-import { coalesce } from './model/signal';
+import { Catalog } from './specs/catalog';
+import { coalesce } from './specs/signal';
 
 const ARRIVAL_SETTLE_MS = 200;
 

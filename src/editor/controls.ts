@@ -1,13 +1,13 @@
 // The panel, the commands and the review. They are loaded when the person first uses one, as a bundle of their own.
 import type * as vscode from 'vscode';
-import { Actions } from './acting/actions';
-import type { Cli } from './acting/cli';
-import { runCommand } from './acting/commands';
-import { Scouting } from './acting/scouting';
-import { Setup } from './acting/setup';
-import { Starter } from './acting/start';
-import { Terminals } from './acting/terminals';
-import type { Catalog } from './model/catalog';
+import { Actions } from './commands/actions';
+import type { Cli } from './commands/cli';
+import { runCommand } from './commands/palette';
+import { Scouting } from './commands/start-scout';
+import { Setup } from './commands/setup';
+import { Starter } from './commands/start';
+import { Terminals } from './commands/terminals';
+import type { Catalog } from './specs/catalog';
 import { Panel } from './panel/panel';
 import { LineComments } from './review/comments';
 import { readSnapshot } from './review/snapshots';

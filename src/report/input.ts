@@ -1,5 +1,6 @@
 // What a report is made from. The runner gathers it, since this folder reads neither specs nor git.
 import type { State, TaskKey, Time } from '../core/state';
+import type { Mask } from '../text/mask';
 
 export interface ReportInput {
   specName: string;
@@ -47,6 +48,3 @@ export interface Memory {
   corrections: string[];
   patterns: string[];
 }
-
-/** Takes out of a text what must not be shared. */
-export type Mask = (text: string) => string;

@@ -1,10 +1,10 @@
 // The report as a pull request's description.
-import { count, duration, runOn, shorten } from './format';
-import { codeSpan, inertLine, oneLine, splitCodeSpans } from './inert';
+import { count, duration, runOn, shorten } from '../text/format';
+import { codeSpan, escapeLine, oneLine, splitCodeSpans } from '../text/escape-markdown';
 import type { ReportInput } from './input';
 import { reportOf } from './model';
 import type { AttemptReport, CheckReport, CriterionReport, Report, TaskReport } from './model/types';
-import type { Item } from './scout/outputs';
+import type { Item } from '../status/scout-outputs';
 import * as wording from './wording';
 
 /** GitHub takes 65,536 characters, and the person may want to add some. */
@@ -200,7 +200,7 @@ const WORD_JOINER = '\u2060';
 
 /** Text that is not ours, on one line and with nothing live in it. */
 function text(source: string, maxLength = 300): string {
-  return splitCodeSpans(inertLine(shorten(oneLine(source), maxLength)))
+  return splitCodeSpans(escapeLine(shorten(oneLine(source), maxLength)))
     .map((piece) =>
       piece.isCode
         ? piece.text

@@ -1,9 +1,9 @@
 // The words that the page and the pull request's description share.
 import { ROLE_TITLES } from '../core/scout/state';
 import type { Failure, Verdict } from '../core/state';
-import type { RunStatus } from '../core/status';
+import type { RunStatus } from '../status/spec';
 import { tokensOf } from '../core/usage';
-import { count, duration } from './format';
+import { count, duration } from '../text/format';
 import type {
   AttemptReport,
   CheckReport,

@@ -1,10 +1,10 @@
 // Corrections and patterns, between the journal, which knows where each came from, and progress.md, which holds them.
 import os from 'node:os';
 import type { Lesson } from '../core/state';
-import type { Mask } from '../report/input';
-import { createMask } from '../report/mask';
-import { addLesson, removeLessons } from '../report/progress';
-import { reportFile } from './files';
+import type { Mask } from '../text/mask';
+import { createMask } from '../text/mask';
+import { addLesson, removeLessons } from '../memory/progress';
+import { reportFile } from './checkouts/files';
 import type { Session } from './session';
 
 export function maskFor(root: string): Mask {

@@ -1,12 +1,12 @@
 // The live loop: decide, perform, and in between follow the person's commands.
-import type { Command } from '../core/commands';
-import { decide, type Lane, laneOf, type Step } from '../core/decide';
+import type { Command } from '../core/commands/table';
+import { decide, type CheckoutId, checkoutIdOf, type Step } from '../core/decide';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { RunEnd } from '../core/state';
-import { keepAwake } from '../workspace/process/platform';
-import type { Setup } from './config/setup';
-import { Crew } from './crew';
-import { awaitOutcome, giveOrder } from './orders';
+import { keepAwake } from '../process/platform';
+import type { Setup } from './setup';
+import { AgentLauncher } from './agents/launcher';
+import { awaitOutcome, applyCommand } from './commands/apply';
 import type { Session } from './session';
 import { perform } from './steps';
 
@@ -14,8 +14,8 @@ import { perform } from './steps';
 const CLOCK_MS = 15_000;
 
 export class Loop {
-  private readonly crew: Crew;
-  private readonly busy = new Map<Lane, Step>();
+  private readonly launcher: AgentLauncher;
+  private readonly busy = new Map<CheckoutId, Step>();
   private wake: (() => void) | null = null;
   /** Commands are taken one at a time, and the loop lets them finish before it decides. */
   private commands: Promise<unknown> = Promise.resolve();
@@ -27,7 +27,7 @@ export class Loop {
     private readonly session: Session,
     setup: Setup,
   ) {
-    this.crew = new Crew(session, setup);
+    this.launcher = new AgentLauncher(session, setup);
   }
 
   /** Runs a started run to its end. */
@@ -54,7 +54,7 @@ export class Loop {
     } finally {
       clearTimeout(timer);
       this.stayAwake(false);
-      await this.crew.dispose();
+      await this.launcher.dispose();
     }
   }
 
@@ -64,7 +64,7 @@ export class Loop {
       const { session } = this;
       if (session.state.run?.end)
         throw new UserError('not-now', { problem: 'The run has just ended.', nextStep: 'Give the command again.' });
-      const order = await giveOrder(session, command, this.busy.has('main') ? 'busy' : 'idle');
+      const order = await applyCommand(session, command, this.busy.has('main') ? 'busy' : 'idle');
       const reply = typeof order === 'string' ? order : awaitOutcome(session, order);
       if (command.type === 'stop') session.stopper.abort();
       // In a wrapper, so that the next command does not wait for this one's outcome.
@@ -87,12 +87,12 @@ export class Loop {
   }
 
   private begin(step: Step): void {
-    const lane = laneOf(this.session.state, step);
-    this.busy.set(lane, step);
-    void perform(this.session, step, this.crew)
+    const checkoutId = checkoutIdOf(this.session.state, step);
+    this.busy.set(checkoutId, step);
+    void perform(this.session, step, this.launcher)
       .catch((error: unknown) => (this.failure ??= { error }))
       .then(() => {
-        this.busy.delete(lane);
+        this.busy.delete(checkoutId);
         this.wake?.();
       });
   }

@@ -1,7 +1,7 @@
 // The config's `notify` command, for a person who is away from the editor.
 import type { RunEnd } from '../core/state';
 import { labelOf, taskAt } from '../core/tasks';
-import { startProcess } from '../workspace/process/start';
+import { startProcess } from '../process/start';
 import { registryOf, type Session } from './session';
 
 const TIMEOUT_MS = 30_000;

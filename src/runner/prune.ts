@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isUnfinished } from '../core/tasks';
-import { readState } from './client/journal';
-import { knownSpecs, type SpecStore, type Store } from './client/store';
-import { prunePools } from './pool';
-import { keeperOf } from './session';
+import { readState } from '../store/journal-reader';
+import { knownSpecs, type SpecStore, type Store } from '../store/paths';
+import { prunePools } from './checkouts/pool';
+import { snapshotRefsOf } from './session';
 
 const MAX_IDLE_MS = 30 * 24 * 3600 * 1000;
 const MAX_LOG_BYTES = 200 * 1024 * 1024;
@@ -14,7 +14,7 @@ const MAX_LOG_BYTES = 200 * 1024 * 1024;
 export async function prune(store: Store, running: SpecStore): Promise<void> {
   for (const spec of knownSpecs(store)) {
     if (spec.id === running.id || !fs.existsSync(spec.logs) || !isAtRest(spec)) continue;
-    await keeperOf(store, spec).releaseAll();
+    await snapshotRefsOf(store, spec).releaseAll();
     fs.rmSync(spec.logs, { recursive: true, force: true });
   }
   prunePools();

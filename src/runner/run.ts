@@ -1,22 +1,22 @@
 // One call of `run`, from taking the lock to writing the summary.
-import type { Command } from '../core/commands';
+import type { Command } from '../core/commands/table';
 import { leftOver } from '../core/decide';
 import { problemOf, UserError } from '../core/errors';
 import type { RunEnd, State } from '../core/state';
 import type { SpecLocation } from '../spec/types';
-import { whyNoCommit } from '../workspace/git/commit';
-import { headTree } from '../workspace/git/repository';
-import { privateSocket } from '../workspace/process/platform';
-import type { Store } from './client/store';
-import { type Flags, type Setup, setUp } from './config/setup';
-import { type ControlServer, serveCommands } from './control';
-import { takeOver } from './exclusive';
+import { whyNoCommit } from '../git/commit';
+import { headTree } from '../git/repository';
+import { privateSocket } from '../process/platform';
+import type { Store } from '../store/paths';
+import { type Flags, type Setup, setUp } from './setup';
+import { type ControlServer, serveCommands } from './commands/socket-server';
+import { openSession } from './open-session';
 import { Loop } from './loop';
 import { Notifier } from './notify';
 import { prune } from './prune';
-import { writeReports } from './report';
+import { writeReports } from './write-reports';
 import type { Listener, Session } from './session';
-import { advice, planStart } from './start';
+import { advice, prepareStart } from './start';
 import { perform } from './steps';
 import { writeChecklist } from './steps/scout';
 
@@ -43,7 +43,7 @@ export async function runSpec(
 ): Promise<RunResult> {
   const setup = setUp(store.root, flags);
   const socket = privateSocket(store.folder);
-  const { session, leftovers, release } = await takeOver(store, location, socket);
+  const { session, leftovers, release } = await openSession(store, location, socket);
   let server: ControlServer | undefined;
   try {
     const loop = new Loop(session, setup);
@@ -90,9 +90,9 @@ async function begin(session: Session, setup: Setup, flags: Flags): Promise<void
   if (obstacle) throw new UserError('not-now', obstacle);
   if (flags.goal !== undefined && !session.state.scout) session.record({ type: 'scout-opened', goal: flags.goal });
   writeChecklist(session);
-  const { plan, event } = planStart(session.location, session.state, setup, flags);
+  const { plan, event } = prepareStart(session.location, session.state, setup, flags);
   await prune(session.store, session.spec);
-  const [tree, head] = [await session.main.tree(), await session.keeper.keep(await headTree(repository))];
+  const [tree, head] = [await session.main.tree(), await session.refs.keep(await headTree(repository))];
   session.record(plan.event);
   session.record({ ...event, tree, head });
   for (const text of advice(session.state, plan, setup)) session.notice(text);

@@ -1,17 +1,17 @@
 // Gathers what the prompts of the Scout, the Planner and the Critic are made from.
-import { type CriticBriefing, criticPrompt } from '../agents/prompts/scout/critic';
-import type { ScoutBriefing } from '../agents/prompts/scout/parts';
-import { plannerPrompt } from '../agents/prompts/scout/planner';
-import { scoutPrompt } from '../agents/prompts/scout/scout';
+import { type CriticBriefing, criticPrompt } from '../roles/critic';
+import type { ScoutBriefing } from '../roles/prompt/scout-loop';
+import { plannerPrompt } from '../roles/planner';
+import { scoutPrompt } from '../roles/scout';
 import { iterationsOf, plannable, positionOf } from '../core/scout/candidates';
 import type { ScoutRole } from '../core/scout/state';
 import type { State } from '../core/state';
-import { changeOf, standingWork, unfinishedTask } from '../core/tasks';
+import { changeOf, latestKeptWork, unfinishedTask } from '../core/tasks';
 import type { SpecLocation } from '../spec/types';
-import { diffText } from '../workspace/git/patches';
-import { groundingOf } from './briefing';
-import { checksFor, touchedByAll } from './checks';
-import { readPlan } from './client/plan';
+import { diffText } from '../git/patches';
+import { commonBriefingOf } from './agents/prompt-sources';
+import { checksFor, touchedByAll } from './choose-checks';
+import { readTaskList } from '../store/task-list';
 
 const MAX_DIFFS_BYTES = 16_000;
 
@@ -22,7 +22,7 @@ export function scoutBriefing(location: SpecLocation, state: State): Common {
   if (!scout || !run) throw new Error('No Scout loop is running.');
   const touched = touchedByAll(state);
   return {
-    ...groundingOf(readPlan(location, state).spec, state, { name: '', text: scout.goal, touched }),
+    ...commonBriefingOf(readTaskList(location, state).spec, state, { name: '', text: scout.goal, touched }),
     scout,
     checks: checksFor(location.root, state, { touched, final: true }).map(({ command }) => command),
     iterations: iterationsOf(state),
@@ -48,7 +48,7 @@ export async function promptFor(
 
 function diffsOf(root: string, { tasks }: State): Promise<CriticBriefing['diffs']> {
   const changed = tasks.flatMap((task) => {
-    const work = standingWork(task);
+    const work = latestKeptWork(task);
     const change = work && changeOf(work);
     return change ? { position: positionOf(task), change } : [];
   });

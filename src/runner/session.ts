@@ -7,13 +7,13 @@ import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Attempt, State, TaskKey } from '../core/state';
 import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
 import type { SpecLocation } from '../spec/types';
-import { Keeper } from '../workspace/git/refs';
-import { currentBranch } from '../workspace/git/repository';
-import { type SpecStore, specStoreOf, type Store } from './client/store';
-import { Files, repositoryOf } from './files';
-import { Journal } from './journal';
-import { Pool } from './pool';
-import { Site } from './site';
+import { SnapshotRefs } from '../git/refs';
+import { currentBranch } from '../git/repository';
+import { type SpecStore, specStoreOf, type Store } from '../store/paths';
+import { Files, repositoryOf } from './checkouts/files';
+import { Journal } from '../store/journal-writer';
+import { Pool } from './checkouts/pool';
+import { Checkout } from './checkouts/checkout';
 
 export interface Listener {
   /** `state` has the event in it. */
@@ -25,20 +25,20 @@ export function registryOf(store: Store): string {
   return path.join(store.folder, 'processes');
 }
 
-export function keeperOf(store: Store, spec: SpecStore): Keeper {
-  return new Keeper(store, `${store.id}/${spec.id}`);
+export function snapshotRefsOf(store: Store, spec: SpecStore): SnapshotRefs {
+  return new SnapshotRefs(store, `${store.id}/${spec.id}`);
 }
 
 export class Session {
   readonly spec: SpecStore;
   /** The person's working tree. */
-  readonly main: Site;
+  readonly main: Checkout;
   readonly pool: Pool;
-  readonly keeper: Keeper;
+  readonly refs: SnapshotRefs;
   /** Ends whatever agent or check is running. */
   readonly stopper = new AbortController();
   /** Files that this process found changed after a crash, and has had to count as a builder's. */
-  doubtful: string[] = [];
+  editedAfterCrash: string[] = [];
   private readonly journal: Journal;
   private readonly listeners = new Set<Listener>();
   private readonly idPrefix = Date.now().toString(36);
@@ -51,13 +51,13 @@ export class Session {
   ) {
     this.spec = specStoreOf(store, location.path);
     this.journal = new Journal(this.spec);
-    this.keeper = keeperOf(store, this.spec);
+    this.refs = snapshotRefsOf(store, this.spec);
     const onLeftOut = (file: string, why: string): void => {
       if (!this.leftOut.has(file)) this.notice(`${file} is left out of snapshots, diffs and undo, because ${why}.`);
       this.leftOut.add(file);
     };
-    this.main = new Site(location, new Files(repositoryOf(store), location, onLeftOut), this.keeper);
-    this.pool = new Pool(store, this.main, this.keeper, onLeftOut);
+    this.main = new Checkout(location, new Files(repositoryOf(store), location, onLeftOut), this.refs);
+    this.pool = new Pool(store, this.main, this.refs, onLeftOut);
   }
 
   get state(): State {
@@ -91,9 +91,9 @@ export class Session {
   }
 
   /** Where the task's files are. */
-  async siteOf(key: TaskKey | null): Promise<Site> {
-    const side = key === null ? null : taskAt(this.state, key).work?.side;
-    return key !== null && side ? this.pool.siteOf(this.startedTask(key), side) : this.main;
+  async checkoutOf(key: TaskKey | null): Promise<Checkout> {
+    const worktree = key === null ? null : taskAt(this.state, key).work?.worktree;
+    return key !== null && worktree ? this.pool.checkoutOf(this.startedTask(key), worktree) : this.main;
   }
 
   newLogFile(kind: string): string {

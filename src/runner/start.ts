@@ -1,27 +1,27 @@
 // What is settled before a run's first step, for a real run and for a dry one.
 import { UserError } from '../core/errors';
 import type { NewEvent } from '../core/events';
-import { applyPlan } from '../core/fold/plan';
+import { applyTaskList } from '../core/fold/task-list';
 import type { Settings } from '../core/settings';
 import type { State, TaskKey } from '../core/state';
 import { changeOf, findTask, isUnfinished, labelOf, type StartedTask } from '../core/tasks';
 import { redWindow, expectsRed } from '../core/checks';
-import { declaresSubtasks } from '../spec/independence';
-import { readSpec } from '../spec/read';
-import { isPlaceholder } from '../spec/skeleton';
+import { declaresSubtasks } from '../spec/units/independence';
+import { readSpec } from '../spec/parse';
+import { isPlaceholder } from '../spec/write/new-spec';
 import type { SpecLocation } from '../spec/types';
 import { suggestsSections } from '../spec/units';
-import { type Plan, readPlan } from './client/plan';
-import type { Flags, Setup } from './config/setup';
-import { isForeignSummary, KEPT_SUMMARY, reportPath } from './files';
+import { type TaskList, readTaskList } from '../store/task-list';
+import type { Flags, Setup } from './setup';
+import { isForeignSummary, KEPT_SUMMARY, reportPath } from './checkouts/files';
 
 export interface Start {
-  plan: Plan;
+  plan: TaskList;
   event: Omit<Extract<NewEvent, { type: 'run-started' }>, 'tree' | 'head'>;
 }
 
 /** Throws if the spec or the flags cannot be used. */
-export function planStart(location: SpecLocation, state: State, setup: Setup, flags: Flags): Start {
+export function prepareStart(location: SpecLocation, state: State, setup: Setup, flags: Flags): Start {
   if (location.path.startsWith('../')) {
     throw new UserError('bad-spec', {
       problem: `${location.path} is outside the repository ${location.root}.`,
@@ -29,8 +29,8 @@ export function planStart(location: SpecLocation, state: State, setup: Setup, fl
     });
   }
   const settings = settingsFor(location, state, setup, flags);
-  const plan = readPlan(location, state, settings);
-  const { order } = applyPlan(state, plan.event);
+  const plan = readTaskList(location, state, settings);
+  const { order } = applyTaskList(state, plan.event);
   if (state.run && settings.granularity !== state.run.settings.granularity)
     refuseToDrop(state, order, state.run.settings);
   const keyOf = (flag: string, name: string | undefined): TaskKey | null =>
@@ -62,7 +62,7 @@ function settingsFor(location: SpecLocation, state: State, { settings, config }:
 function tasksWithChanges(state: State): StartedTask[] {
   return state.tasks.filter(
     (task): task is StartedTask =>
-      isUnfinished(state, task) && Boolean(task.work.side ?? changeOf(task.work)?.fileCount),
+      isUnfinished(state, task) && Boolean(task.work.worktree ?? changeOf(task.work)?.fileCount),
   );
 }
 
@@ -76,7 +76,7 @@ function refuseToDrop(state: State, order: TaskKey[], { granularity }: Settings)
   });
 }
 
-function indexOf({ spec, units }: Plan, flag: string, name: string): number {
+function indexOf({ spec, units }: TaskList, flag: string, name: string): number {
   const unit = findTask(units, name);
   if (unit) return units.indexOf(unit);
   const refuse = (problem: string, nextStep: string): UserError =>
@@ -99,7 +99,7 @@ function indexOf({ spec, units }: Plan, flag: string, name: string): number {
   throw refuse(`${spec.location.path} has no task ${name}.`, '"ralph-loop tasks" lists them.');
 }
 
-function isBelow(spec: Plan['spec'], line: number, ancestor: number): boolean {
+function isBelow(spec: TaskList['spec'], line: number, ancestor: number): boolean {
   const parent = spec.tasks.find((task) => task.line === line)?.parentLine ?? null;
   return parent !== null && (parent === ancestor || isBelow(spec, parent, ancestor));
 }
@@ -117,7 +117,7 @@ function droppedFlags({ run, pastRuns }: State): string[] {
 }
 
 /** What the person should know before they walk away. `state` has the run started. */
-export function advice(state: State, { spec, units }: Plan, setup: Setup): string[] {
+export function advice(state: State, { spec, units }: TaskList, setup: Setup): string[] {
   const { builder, reviewer } = setup;
   const settings = state.run?.settings ?? setup.settings;
   const agents = reviewer && reviewer.name !== builder.name ? [builder, reviewer] : [builder];

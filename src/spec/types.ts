@@ -1,4 +1,4 @@
-import type { TaskRef, Unit } from '../core/plan';
+import type { TaskRef, Unit } from '../core/units';
 
 export type SpecFormat = 'kiro' | 'speckit' | 'openspec' | 'ralph' | 'plain';
 

@@ -1,7 +1,7 @@
 // Cases that the recordings lack, with a few lines of JavaScript in the place of the real CLI.
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { failureOf } from '../../src/agents/session/failure';
-import { Transcript } from '../../src/agents/session/transcript';
+import { failureOf } from '../../src/agents/output/failure';
+import { Transcript } from '../../src/agents/output/transcript';
 import { DOCK, runAgent, script } from './support/run-agent';
 
 const HANG = 'setInterval(() => {}, 1000);';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { failureOf } from '../../src/agents/session/failure';
-import { resetTimeIn } from '../../src/agents/session/reset-time';
+import { failureOf } from '../../src/agents/output/failure';
+import { resetTimeIn } from '../../src/agents/output/reset-time';
 
 test.each([
   ['rate-limited', 'exceeded retry limit, last status: 429 Too Many Requests', null],

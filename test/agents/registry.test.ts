@@ -6,7 +6,7 @@ import { installedAgents, KNOWN_AGENTS, resolveAgent } from '../../src/agents/re
 import { temporaryFolder } from './support/run-agent';
 
 // The search also looks in Homebrew's folders, where this machine may have a real agent.
-vi.mock(import('../../src/workspace/process/find-program'), async (original) => {
+vi.mock(import('../../src/process/find-program'), async (original) => {
   const { findProgram } = await original();
   return {
     findProgram: (name, search) => {

@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import type { ProcessEnd, ProcessOptions, RunningProcess } from '../../src/workspace/process/start';
+import type { ProcessEnd, ProcessOptions, RunningProcess } from '../../src/process/start';
 import { runAgent, type Ran } from './support/run-agent';
 
 const start = vi.hoisted(() => vi.fn<(options: ProcessOptions) => RunningProcess>());
-vi.mock('../../src/workspace/process/start', () => ({ startProcess: start }));
+vi.mock('../../src/process/start', () => ({ startProcess: start }));
 
 const NOISE = [
   'Update available ✓',

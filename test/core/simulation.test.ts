@@ -119,7 +119,9 @@ test.each([
       decide: (state, busy) =>
         CORE.decide(
           state,
-          new Map([...busy].map(([lane, step]) => [lane, step.type === 'build' ? { type: 'review' } : step])),
+          new Map(
+            [...busy].map(([checkoutId, step]) => [checkoutId, step.type === 'build' ? { type: 'review' } : step]),
+          ),
         ),
     },
     caught: /builders ran/,

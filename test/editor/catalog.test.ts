@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { Catalog } from '../../src/editor/model/catalog';
+import { Catalog } from '../../src/editor/specs/catalog';
 import { bareEnvironment } from './support/home.mjs';
 import { Project, specFile, tasksOf } from './support/project.mjs';
 import { until } from './support/until.mjs';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import manifest from '../../package.json';
-import { COMMANDS } from '../../src/editor/acting/commands';
+import { COMMANDS } from '../../src/editor/commands/palette';
 
 vi.mock('vscode', () => ({}));
 

@@ -1,10 +1,10 @@
 // Diffs, Markdown, comments and marks: text in, text out.
 import { describe, expect, test } from 'vitest';
-import { type DraftComment, feedbackWith } from '../../src/editor/model/drafts';
-import { withChangedMarks } from '../../src/editor/model/unsaved-marks';
-import { parseDiff } from '../../src/editor/views/inline-diff';
-import { criterionHtmlOf, htmlOf, taskHtmlOf } from '../../src/editor/views/markdown';
-import { parseSpec } from '../../src/spec/read';
+import { type DraftComment, feedbackWith } from '../../src/editor/specs/drafts';
+import { withChangedMarks } from '../../src/editor/specs/unsaved-marks';
+import { parseDiff } from '../../src/editor/panel/views/inline-diff';
+import { criterionHtmlOf, htmlOf, taskHtmlOf } from '../../src/editor/panel/views/markdown';
+import { parseSpec } from '../../src/spec/parse';
 
 describe('an inline diff', () => {
   const HEAD = 'diff --git a/a b/a\n--- a/a\n+++ b/a\n';

@@ -1,16 +1,16 @@
 // What the panel says about a run, from states that the real fold has made.
 import { describe, expect, test } from 'vitest';
-import { statusOf } from '../../src/core/status';
+import { statusOf } from '../../src/status/spec';
 import { NO_USAGE } from '../../src/core/usage';
-import { goalWith } from '../../src/editor/model/goal';
-import { momentOf } from '../../src/editor/model/moments';
-import { argumentsToContinue } from '../../src/editor/model/run-arguments';
-import { actionsOf, controlsOf, inOrderOfNeed, needsOf } from '../../src/editor/model/standing';
-import type { TrackedSpec } from '../../src/editor/model/tracked-spec';
+import { goalWith } from '../../src/editor/specs/goal';
+import { momentOf } from '../../src/editor/workbench/notification-text';
+import { argumentsToContinue } from '../../src/editor/specs/run-arguments';
+import { actionsOf, controlsOf, inOrderOfNeed, needsOf } from '../../src/editor/specs/standing';
+import type { TrackedSpec } from '../../src/editor/specs/tracked-spec';
 import { TreeSender } from '../../src/editor/panel/tree-sender';
-import { specCardOf } from '../../src/editor/views/spec-card';
-import { taskViewsOf } from '../../src/editor/views/tree';
-import { costOf, durationOf, spelledOut } from '../../src/editor/views/words';
+import { specCardOf } from '../../src/editor/panel/views/spec-card';
+import { taskViewsOf } from '../../src/editor/panel/views/tree';
+import { costOf, durationOf, spelledOut } from '../../src/editor/words';
 import { RED, spent, Story } from '../report/story';
 
 function specOf({ state }: Story, { isLive = false, name = 'shop' } = {}): TrackedSpec {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { renderMarkdown } from '../../src/report/markdown';
 import { reportOf } from '../../src/report/model';
-import { renderSummary } from '../../src/report/summary';
+import { renderSummary } from '../../src/report/html';
 import { parallelRun } from './samples';
 import { Story } from './story';
 

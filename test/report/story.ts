@@ -2,7 +2,7 @@
 import type { CheckPurpose, NewEvent } from '../../src/core/events';
 import type { CheckResult, FileChange, Flag } from '../../src/core/evidence';
 import { apply } from '../../src/core/fold';
-import type { TaskRef, Unit } from '../../src/core/plan';
+import type { TaskRef, Unit } from '../../src/core/units';
 import type { ScoutRole } from '../../src/core/scout/state';
 import { DEFAULT_SETTINGS } from '../../src/core/settings';
 import { type AgentEnd, EMPTY_STATE, type Role, type State } from '../../src/core/state';

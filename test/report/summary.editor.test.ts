@@ -5,7 +5,7 @@ import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { ReportInput } from '../../src/report/input';
-import { renderSummary } from '../../src/report/summary';
+import { renderSummary } from '../../src/report/html';
 import { scratchFile } from './folder';
 import { checkoutRun, longRun, parallelRun, runThatSays, scoutRunThatSays } from './samples';
 

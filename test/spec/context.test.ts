@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import type { TaskContext } from '../../src/core/context';
 import { contextFor } from '../../src/spec/context';
-import { criteriaOf } from '../../src/spec/criteria';
+import { criteriaOf } from '../../src/spec/context/criteria';
 import type { Spec } from '../../src/spec/types';
 import { unitsOf } from '../../src/spec/units';
 import { folderWith, KIRO, lines, specWith } from './project';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { documentsOf, findSpecs, locateSpec, resolveSpec, specFolders } from '../../src/spec/find';
-import { readSpec } from '../../src/spec/read';
-import { writeSkeleton } from '../../src/spec/skeleton';
+import { readSpec } from '../../src/spec/parse';
+import { writeSkeleton } from '../../src/spec/write/new-spec';
 import { unitsOf } from '../../src/spec/units';
 import { folderWith, KIRO, namesOf, refusalOf } from './project';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { locateSpec } from '../../src/spec/find';
-import { declaresSubtasks, independenceOf, widthOf } from '../../src/spec/independence';
-import { parseSpec } from '../../src/spec/read';
+import { declaresSubtasks, independenceOf, widthOf } from '../../src/spec/units/independence';
+import { parseSpec } from '../../src/spec/parse';
 import { unitsOf } from '../../src/spec/units';
 
 const KIRO = '.kiro/specs/shop/tasks.md';

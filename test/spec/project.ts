@@ -4,7 +4,7 @@ import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { problemOf } from '../../src/core/errors';
 import { locateSpec } from '../../src/spec/find';
-import { readSpec } from '../../src/spec/read';
+import { readSpec } from '../../src/spec/parse';
 import type { Spec, Task } from '../../src/spec/types';
 
 export const KIRO = '.kiro/specs/shop/tasks.md';

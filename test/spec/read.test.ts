@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { locateSpec } from '../../src/spec/find';
-import { parseSpec, readSpec } from '../../src/spec/read';
+import { parseSpec, readSpec } from '../../src/spec/parse';
 import type { Spec } from '../../src/spec/types';
 import { folderWith, KIRO, lines, namesOf, refusalOf, specWith } from './project';
 

@@ -3,8 +3,8 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { locateSpec } from '../../src/spec/find';
-import { parseSpec, readSpec } from '../../src/spec/read';
-import { boxesToTick, restoreMarks, withMarks, withoutMarks, writeMarks } from '../../src/spec/tick';
+import { parseSpec, readSpec } from '../../src/spec/parse';
+import { boxesToTick, restoreMarks, withMarks, withoutMarks, writeMarks } from '../../src/spec/write/tick';
 import type { Spec } from '../../src/spec/types';
 import { fileOf, folderWith, KIRO, lines, namesOf, pick, refusalOf, specWith } from './project';
 

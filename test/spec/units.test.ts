@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import type { Granularity } from '../../src/core/plan';
+import type { Granularity } from '../../src/core/units';
 import { locateSpec } from '../../src/spec/find';
-import { parseSpec } from '../../src/spec/read';
+import { parseSpec } from '../../src/spec/parse';
 import type { Spec } from '../../src/spec/types';
 import { suggestsSections, unitsOf } from '../../src/spec/units';
 import { lines, namesOf, specWith } from './project';

@@ -1,6 +1,6 @@
 // The tree's rows and keys, with no page.
 import { describe, expect, test } from 'vitest';
-import type { SpecView, TaskView } from '../../src/editor/protocol/view';
+import type { SpecView, TaskView } from '../../src/editor/panel/view-types';
 import { EMPTY_MODEL, reduce } from '../../webview/model';
 import { moveFor } from '../../webview/tree/keys';
 import { type Filter, labelOf, rowsOf } from '../../webview/tree/rows';

@@ -1,7 +1,7 @@
 // The files that a task changed, and the outside edits beside them.
 import type { VNode } from 'preact';
-import type { FileRef } from '../../src/editor/protocol/messages';
-import type { ChangeView, FileView, TaskCard } from '../../src/editor/protocol/view';
+import type { FileRef } from '../../src/editor/panel/messages';
+import type { ChangeView, FileView, TaskCard } from '../../src/editor/panel/view-types';
 import { act, does, select, useSaved } from '../host';
 import { Icon, IconButton } from '../icons';
 import { Worded } from '../worded';

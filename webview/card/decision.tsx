@@ -1,8 +1,8 @@
 // The verdict, or the answer. It stays in view while the card scrolls.
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Action } from '../../src/editor/protocol/messages';
-import type { Ask, ScoutAsk, TaskCard } from '../../src/editor/protocol/view';
+import type { Action } from '../../src/editor/panel/messages';
+import type { Ask, ScoutAsk, TaskCard } from '../../src/editor/panel/view-types';
 import { act, useSaved } from '../host';
 import { Button, Checkbox } from '../toolkit';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { FileRef } from '../../src/editor/protocol/messages';
-import type { InlineDiff } from '../../src/editor/protocol/view';
+import type { FileRef } from '../../src/editor/panel/messages';
+import type { InlineDiff } from '../../src/editor/panel/view-types';
 import { does, listen, post } from '../host';
 import { Link } from './parts';
 

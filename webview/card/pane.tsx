@@ -1,7 +1,7 @@
 // The lower half of the panel: the card of a task or of a spec.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Card } from '../../src/editor/protocol/view';
+import type { Card } from '../../src/editor/panel/view-types';
 import { does, select, useMessages } from '../host';
 import { Icon, IconButton } from '../icons';
 import { Sash } from '../sash';

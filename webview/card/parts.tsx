@@ -1,8 +1,8 @@
 // The pieces that cards are made of.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Action } from '../../src/editor/protocol/messages';
-import type { CheckView, Evidence, Passage, Tone } from '../../src/editor/protocol/view';
+import type { Action } from '../../src/editor/panel/messages';
+import type { CheckView, Evidence, Passage, Tone } from '../../src/editor/panel/view-types';
 import { does, useSaved } from '../host';
 import { Icon, StateIcon, TONE_LOOKS } from '../icons';
 

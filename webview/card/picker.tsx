@@ -1,7 +1,7 @@
 // Picking a Scout's candidates, and putting them in order.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ScoutAsk } from '../../src/editor/protocol/view';
+import type { ScoutAsk } from '../../src/editor/panel/view-types';
 import { useSaved } from '../host';
 import { IconButton } from '../icons';
 

@@ -1,6 +1,6 @@
 // What only a Scout loop has on its cards. Its agents' words are always plain text.
 import type { VNode } from 'preact';
-import type { PartCard, ScoutAsk, ScoutSummary } from '../../src/editor/protocol/view';
+import type { PartCard, ScoutAsk, ScoutSummary } from '../../src/editor/panel/view-types';
 import { select } from '../host';
 import { StateIcon, TONE_LOOKS } from '../icons';
 import { ActivityLog } from '../live';

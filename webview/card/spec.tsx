@@ -1,7 +1,7 @@
 // The card of a spec: its run, the ways to steer it, what it has learned, and the runs before.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { RunView, SpecCard } from '../../src/editor/protocol/view';
+import type { RunView, SpecCard } from '../../src/editor/panel/view-types';
 import { act, does, select, useSaved } from '../host';
 import { IconButton, specLookOf, StateIcon, TONE_LOOKS } from '../icons';
 import { Button } from '../toolkit';

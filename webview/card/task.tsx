@@ -1,6 +1,6 @@
 // The review card: what was asked, what was done, and what speaks for it.
 import type { VNode } from 'preact';
-import type { Evidence, TaskAction, TaskCard } from '../../src/editor/protocol/view';
+import type { Evidence, TaskAction, TaskCard } from '../../src/editor/panel/view-types';
 import { does, select } from '../host';
 import { IconButton, lookOf, StateIcon } from '../icons';
 import { ActivityLog } from '../live';

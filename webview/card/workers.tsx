@@ -1,6 +1,6 @@
 // What a run is doing now, and how many tasks the next one runs side by side.
 import type { VNode } from 'preact';
-import type { SpecCard, WorkerView } from '../../src/editor/protocol/view';
+import type { SpecCard, WorkerView } from '../../src/editor/panel/view-types';
 import { act, select } from '../host';
 import { StateIcon, TONE_LOOKS } from '../icons';
 import { ActivityLog, Elapsed, LatestActivity } from '../live';

@@ -1,8 +1,8 @@
 // The upper half of the panel: the filter and the tree.
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { Selection } from '../../src/editor/protocol/messages';
-import type { Card } from '../../src/editor/protocol/view';
+import type { Selection } from '../../src/editor/panel/messages';
+import type { Card } from '../../src/editor/panel/view-types';
 import { useMessages, useSaved } from '../host';
 import type { Model } from '../model';
 import { type Filter, rowsOf, STATE_FILTERS } from './rows';

@@ -1,6 +1,6 @@
 // One row: an icon, a label and a dimmer description, then whatever must not be cut off.
 import type { ComponentChildren, VNode } from 'preact';
-import type { Control } from '../../src/editor/protocol/view';
+import type { Control } from '../../src/editor/panel/view-types';
 import { does } from '../host';
 import { Icon, IconButton, type Look, lookOf, specLookOf, StateIcon, TONE_LOOKS } from '../icons';
 import { Elapsed, LatestActivity } from '../live';

@@ -1,5 +1,5 @@
 // The tree as a flat list of the rows that are in view or can be scrolled to.
-import type { Selection } from '../../src/editor/protocol/messages';
+import type { Selection } from '../../src/editor/panel/messages';
 import type {
   AttemptView,
   CandidateView,
@@ -8,7 +8,7 @@ import type {
   StageView,
   StepView,
   TaskView,
-} from '../../src/editor/protocol/view';
+} from '../../src/editor/panel/view-types';
 import type { Model } from '../model';
 
 export const STATE_FILTERS = {

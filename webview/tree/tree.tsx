@@ -1,7 +1,7 @@
 // The tree draws only the rows in view, so that its cost does not grow with the spec.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Selection } from '../../src/editor/protocol/messages';
+import type { Selection } from '../../src/editor/panel/messages';
 import { select } from '../host';
 import { moveFor } from './keys';
 import { ROW_HEIGHT, TreeRow } from './row';

@@ -1,5 +1,5 @@
-import { record, records, text, type Json } from '../session/json';
-import type { Transcript } from '../session/transcript';
+import { record, records, text, type Json } from '../output/json';
+import type { Transcript } from '../output/transcript';
 
 /** What is known of a tool call. It arrives in parts, and a request for permission may leave most of it out. */
 export interface Call {

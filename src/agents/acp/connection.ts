@@ -1,6 +1,6 @@
 // The only importer of the protocol's SDK. It is loaded with `import()`, as it costs more than the rest of the start.
 import { client, PROTOCOL_VERSION, type AnyMessage, type ClientContext } from '@agentclientprotocol/sdk';
-import { record, type Json } from '../session/json';
+import { record, type Json } from '../output/json';
 
 export interface Connection {
   agent: ClientContext;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { AgentRequest } from '../adapter';
 import { SERVER } from '../driver';
 import { mayRun } from '../permissions';
-import { record, records, text, type Json } from '../session/json';
+import { record, records, text, type Json } from '../output/json';
 import { WRITING_KINDS, type Call, type Calls } from './calls';
 
 type Rights = Pick<AgentRequest, 'role' | 'cwd' | 'permissions' | 'dock'>;

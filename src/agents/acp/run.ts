@@ -2,10 +2,10 @@
 import { messageOf } from '../../core/errors';
 import type { AgentResult } from '../adapter';
 import { SERVER, type Launch } from '../driver';
-import { failed, failureOf, fatal, type Failure } from '../session/failure';
-import { amount, record, records, text, type Json } from '../session/json';
-import { startSession } from '../session/session';
-import { Transcript } from '../session/transcript';
+import { failed, failureOf, fatal, type Failure } from '../output/failure';
+import { amount, record, records, text, type Json } from '../output/json';
+import { startAgentProcess } from '../agent-process';
+import { Transcript } from '../output/transcript';
 import { Calls } from './calls';
 import type { Connection } from './connection';
 import { answerPermission } from './permission';
@@ -47,7 +47,7 @@ export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> 
     (request) =>
       launch.signal.aborted ? { outcome: { outcome: 'cancelled' } } : answerPermission(request, calls, launch),
   );
-  const { process, result } = startSession(launch, transcript, {
+  const { process, result } = startAgentProcess(launch, transcript, {
     args: dialect.args,
     env: dialect.env,
     // These agents log freely to standard error. Its last lines are quoted if one dies.
@@ -107,11 +107,11 @@ async function openSession({ agent, protocolVersion }: Connection, launch: Launc
   }
   const headers = [{ name: 'Authorization', value: `Bearer ${dock?.token ?? ''}` }];
   const mcpServers = dock ? [{ type: 'http' as const, name: SERVER, url: dock.url, headers }] : [];
-  const session = record(await agent.request('session/new', { cwd, mcpServers }));
-  const sessionId = text(session.sessionId);
+  const agentProcess = record(await agent.request('session/new', { cwd, mcpServers }));
+  const sessionId = text(agentProcess.sessionId);
   if (model === null || dialect.hasModel) return sessionId;
 
-  const option = records(session.configOptions).find(({ id, category }) => id === 'model' || category === 'model');
+  const option = records(agentProcess.configOptions).find(({ id, category }) => id === 'model' || category === 'model');
   if (option) await agent.request('session/set_config_option', { sessionId, configId: text(option.id), value: model });
   else await agent.request('session/set_model', { sessionId, modelId: model });
   return sessionId;

@@ -1,5 +1,5 @@
-import { amount, record, text, type Json } from '../session/json';
-import type { Transcript } from '../session/transcript';
+import { amount, record, text, type Json } from '../output/json';
+import type { Transcript } from '../output/transcript';
 import type { Calls } from './calls';
 
 /** Gives a reader for the `update` of each `session/update`. */

@@ -2,13 +2,13 @@ import type { Time } from '../../core/state';
 import type { Permissions } from '../adapter';
 import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
 import { hasShell } from '../permissions';
-import { failureOf, type Failure } from '../session/failure';
-import { amount, parseRecord, record, records, text, total, type Json } from '../session/json';
-import { labelOf } from '../session/labels';
-import { timeAt } from '../session/reset-time';
-import { scratchFile } from '../session/scratch';
-import { startSession } from '../session/session';
-import { Transcript } from '../session/transcript';
+import { failureOf, type Failure } from '../output/failure';
+import { amount, parseRecord, record, records, text, total, type Json } from '../output/json';
+import { labelOf } from '../output/labels';
+import { timeAt } from '../output/reset-time';
+import { scratchFile } from '../scratch';
+import { startAgentProcess } from '../agent-process';
+import { Transcript } from '../output/transcript';
 
 export const claude: KnownDriver = {
   name: 'claude',
@@ -27,7 +27,11 @@ export const claude: KnownDriver = {
     const transcript = new Transcript(launch);
     // The first result ends the process, so no subagent may still be at work then.
     const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
-    return startSession(launch, transcript, { args: argumentsFor(launch), env, onEvent: reader(transcript) }).result();
+    return startAgentProcess(launch, transcript, {
+      args: argumentsFor(launch),
+      env,
+      onEvent: reader(transcript),
+    }).result();
   },
 };
 

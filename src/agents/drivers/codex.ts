@@ -3,11 +3,11 @@ import path from 'node:path';
 import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
 import { homeOf } from '../environment';
 import { hasShell } from '../permissions';
-import { failureOf } from '../session/failure';
-import { amount, record, records, text, type Json } from '../session/json';
-import { refusal } from '../session/result';
-import { startSession } from '../session/session';
-import { Transcript } from '../session/transcript';
+import { failureOf } from '../output/failure';
+import { amount, record, records, text, type Json } from '../output/json';
+import { refusal } from '../output/result';
+import { startAgentProcess } from '../agent-process';
+import { Transcript } from '../output/transcript';
 
 export const codex: KnownDriver = {
   name: 'codex',
@@ -33,7 +33,7 @@ export const codex: KnownDriver = {
     const transcript = new Transcript(launch);
     const onEvent = (event: Json): void => read(event, transcript);
     const onLog = (line: string): void => readLog(line, transcript);
-    return startSession(launch, transcript, { args: argumentsFor(launch), onEvent, onLog }).result();
+    return startAgentProcess(launch, transcript, { args: argumentsFor(launch), onEvent, onLog }).result();
   },
 };
 

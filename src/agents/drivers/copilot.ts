@@ -4,12 +4,12 @@ import type { Usage } from '../../core/usage';
 import type { Permissions } from '../adapter';
 import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
 import { hasShell } from '../permissions';
-import { failed, failureOf, fatal, type Failure } from '../session/failure';
-import { amount, parseRecord, record, records, text, total, type Json } from '../session/json';
-import { labelOf } from '../session/labels';
-import { scratchFile } from '../session/scratch';
-import { startSession } from '../session/session';
-import { Transcript } from '../session/transcript';
+import { failed, failureOf, fatal, type Failure } from '../output/failure';
+import { amount, parseRecord, record, records, text, total, type Json } from '../output/json';
+import { labelOf } from '../output/labels';
+import { scratchFile } from '../scratch';
+import { startAgentProcess } from '../agent-process';
+import { Transcript } from '../output/transcript';
 
 const LOGIN_VARIABLES = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN', 'COPILOT_PROVIDER_BASE_URL'];
 
@@ -27,7 +27,7 @@ export const copilot: KnownDriver = {
     const usageFile = path.join(launch.scratch, 'copilot-usage.json');
     const args = [...argumentsFor(launch), '--usage-output-file', usageFile, ...launch.args];
     const transcript = new Transcript(launch);
-    const result = await startSession(launch, transcript, { args, onEvent: reader(transcript) }).result();
+    const result = await startAgentProcess(launch, transcript, { args, onEvent: reader(transcript) }).result();
     return { ...result, usage: { ...result.usage, ...tokensIn(usageFile) } };
   },
 };

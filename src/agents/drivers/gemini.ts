@@ -4,10 +4,10 @@ import { runAcp } from '../acp/run';
 import { SERVER, type KnownDriver, type Launch } from '../driver';
 import { homeOf } from '../environment';
 import { hasShell } from '../permissions';
-import { failureOf } from '../session/failure';
-import { record, text, type Json } from '../session/json';
-import { scratchFile } from '../session/scratch';
-import type { Transcript } from '../session/transcript';
+import { failureOf } from '../output/failure';
+import { record, text, type Json } from '../output/json';
+import { scratchFile } from '../scratch';
+import type { Transcript } from '../output/transcript';
 
 export const gemini: KnownDriver = {
   name: 'gemini',

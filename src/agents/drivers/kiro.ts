@@ -4,11 +4,11 @@ import { updateReader } from '../acp/updates';
 import type { AgentResult } from '../adapter';
 import type { KnownDriver, Launch } from '../driver';
 import { probeOf, versionOf } from '../probe';
-import { failed, failureOf } from '../session/failure';
-import { parseRecord, record, records, text, total, type Json } from '../session/json';
-import { refusal } from '../session/result';
-import { startSession } from '../session/session';
-import { Transcript } from '../session/transcript';
+import { failed, failureOf } from '../output/failure';
+import { parseRecord, record, records, text, total, type Json } from '../output/json';
+import { refusal } from '../output/result';
+import { startAgentProcess } from '../agent-process';
+import { Transcript } from '../output/transcript';
 
 export const kiro: KnownDriver = {
   name: 'kiro',
@@ -88,5 +88,5 @@ function runHeadless(launch: Launch): Promise<AgentResult> {
       else transcript.fail(failed(`Kiro CLI ended with the status "${text(data.status)}".`));
     }
   };
-  return startSession(launch, transcript, { args, onEvent }).result();
+  return startAgentProcess(launch, transcript, { args, onEvent }).result();
 }

@@ -1,9 +1,9 @@
 import { runAcp } from '../acp/run';
 import { SERVER, type KnownDriver, type Launch } from '../driver';
 import { hasShell } from '../permissions';
-import { failureOf } from '../session/failure';
-import { parseRecord, record, type Json } from '../session/json';
-import type { Transcript } from '../session/transcript';
+import { failureOf } from '../output/failure';
+import { parseRecord, record, type Json } from '../output/json';
+import type { Transcript } from '../output/transcript';
 
 export const opencode: KnownDriver = {
   name: 'opencode',

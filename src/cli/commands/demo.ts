@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../core/errors';
-import { git } from '../../workspace/git/git';
-import { findProgram } from '../../workspace/process/find-program';
+import { git } from '../../git/git';
+import { findProgram } from '../../process/find-program';
 import { print } from '../output/print';
 
 export interface DemoOptions {

@@ -1,7 +1,7 @@
-import { readState } from '../../runner/client/journal';
-import { locateStore, specStoreOf } from '../../runner/client/store';
-import { targetSpec } from '../../runner/client/target';
-import { treesOfChange } from '../../runner/diff';
+import { readState } from '../../store/journal-reader';
+import { locateStore, specStoreOf } from '../../store/paths';
+import { targetSpec } from '../../store/target-spec';
+import { treesOfChange } from '../task-trees';
 import { printDiff } from '../output/diff';
 import { printError } from '../output/print';
 

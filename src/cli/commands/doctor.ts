@@ -1,4 +1,4 @@
-import { examine, type Examination } from '../../runner/doctor';
+import { examine, type Examination } from '../examine';
 import { print, printJson, type Span } from '../output/print';
 import { plural } from '../output/words';
 

@@ -1,6 +1,6 @@
 import { isUserError } from '../../core/errors';
 import { findSpecs } from '../../spec/find';
-import { readSpec } from '../../spec/read';
+import { readSpec } from '../../spec/parse';
 import type { SpecLocation } from '../../spec/types';
 import { unitsOf } from '../../spec/units';
 import { print, printJson } from '../output/print';

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { renderJson } from '../../report/json';
 import { renderMarkdown } from '../../report/markdown';
-import { readState } from '../../runner/client/journal';
-import { isLive } from '../../runner/client/lock';
-import { locateStore, specStoreOf } from '../../runner/client/store';
-import { targetSpec } from '../../runner/client/target';
-import { reportInput, writeSummary } from '../../runner/report';
+import { readState } from '../../store/journal-reader';
+import { isLive } from '../../store/lock';
+import { locateStore, specStoreOf } from '../../store/paths';
+import { targetSpec } from '../../store/target-spec';
+import { reportInput, writeSummary } from '../../runner/write-reports';
 import { print } from '../output/print';
 
 export async function report(argument: string | undefined, { format }: { format: string }): Promise<void> {

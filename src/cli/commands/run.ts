@@ -3,15 +3,15 @@ import { describePermissions } from '../../agents/permissions';
 import { EXIT, isUserError } from '../../core/errors';
 import type { LoopEvent } from '../../core/events';
 import type { RunEnd, State } from '../../core/state';
-import { isOpen, plannedTasks, taskAt } from '../../core/tasks';
+import { isOpen, countedTasks, taskAt } from '../../core/tasks';
 import { nextTask } from '../../core/decide';
-import { type Output, scoutOutputs } from '../../report/scout/outputs';
-import { checksFor } from '../../runner/checks';
-import { knownScouts, latestScout, scoutFor } from '../../runner/client/scouts';
-import { locateStore, type Store } from '../../runner/client/store';
-import { availableAgents, type Flags, type Setup, setUp } from '../../runner/config/setup';
-import { reportFile, reportPath } from '../../runner/files';
-import { type Preview, previewRun } from '../../runner/preview';
+import { type Output, scoutOutputs } from '../../status/scout-outputs';
+import { checksFor } from '../../runner/choose-checks';
+import { knownScouts, latestScout, scoutFor } from '../../store/scout-loops';
+import { locateStore, type Store } from '../../store/paths';
+import { availableAgents, type Flags, type Setup, setUp } from '../../runner/setup';
+import { reportFile, reportPath } from '../../runner/checkouts/files';
+import { type Preview, previewRun } from '../../runner/dry-run';
 import { type RunOptions, type RunResult, runSpec } from '../../runner/run';
 import { resolveSpec } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
@@ -149,7 +149,7 @@ function textOutput(location: SpecLocation): Omit<RunOptions, 'signal'> {
 }
 
 function printStart(location: SpecLocation, { settings, builder, reviewer, permissions }: Setup, state: State): void {
-  const tasks = plannedTasks(state);
+  const tasks = countedTasks(state);
   const jobs = state.run?.settings.jobs ?? 1;
   const scope = state.scout
     ? `Scout loop, at most ${plural(state.run?.maxIterations ?? 0, 'iteration')}`

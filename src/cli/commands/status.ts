@@ -4,12 +4,12 @@ import { isUserError } from '../../core/errors';
 import { scoutQuestionOf } from '../../core/scout/candidates';
 import { MAX_JOBS } from '../../core/settings';
 import type { State } from '../../core/state';
-import { type LiveStep, type Status, statusOf, usageOf } from '../../core/status';
-import { plannedTasks, type TaskStatus } from '../../core/tasks';
-import { readState } from '../../runner/client/journal';
-import { isLive } from '../../runner/client/lock';
-import { digestOf, locateStore, type SpecStore, specStoreOf } from '../../runner/client/store';
-import { targetSpec } from '../../runner/client/target';
+import { type LiveStep, type Status, statusOf, usageOf } from '../../status/spec';
+import { countedTasks, type TaskStatus } from '../../core/tasks';
+import { readState } from '../../store/journal-reader';
+import { isLive } from '../../store/lock';
+import { digestOf, locateStore, type SpecStore, specStoreOf } from '../../store/paths';
+import { targetSpec } from '../../store/target-spec';
 import type { SpecLocation } from '../../spec/types';
 import { withCommand } from '../invocation';
 import { print, printJson, type Style } from '../output/print';
@@ -45,10 +45,13 @@ function scoutStatusOf(state: State): object {
 /** The Markdown parser is loaded only if the task file has changed since the journal last saw it. */
 async function currentState(location: SpecLocation, state: State): Promise<State> {
   const file = path.join(location.root, location.path);
-  if (state.planDigest !== null && (!fs.existsSync(file) || digestOf(fs.readFileSync(file)) === state.planDigest))
+  if (
+    state.taskFileDigest !== null &&
+    (!fs.existsSync(file) || digestOf(fs.readFileSync(file)) === state.taskFileDigest)
+  )
     return state;
   try {
-    return (await import('../../runner/client/plan')).withCurrentPlan(location, state);
+    return (await import('../../store/task-list')).withTaskFile(location, state);
   } catch (error) {
     if (isUserError(error) && state.run) return state;
     throw error;
@@ -75,7 +78,7 @@ function printStatus(location: SpecLocation, state: State, current: Status & { l
   if (state.scout) print(`Goal: ${state.scout.goal}`);
   for (const [index, { title, priority }] of state.scout?.isChoosing ? state.scout.candidates.entries() : [])
     print(`  ${index + 1}. ${title}`, ['dim', `  ${priority}`]);
-  const planned = plannedTasks(state);
+  const planned = countedTasks(state);
   for (const [index, task] of tasks.entries()) {
     const facts = [
       task.state === 'open' || task.state === 'done' ? [] : task.state.replace('-', ' '),

@@ -1,5 +1,5 @@
 import { resolveSpec } from '../../spec/find';
-import { readSpec } from '../../spec/read';
+import { readSpec } from '../../spec/parse';
 import { print, printError, printJson } from '../output/print';
 import { projectRoot } from '../root';
 

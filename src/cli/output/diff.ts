@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import type { Tree } from '../../core/evidence';
-import { writeDiff } from '../../workspace/git/patches';
-import { LineSplitter } from '../../workspace/process/lines';
+import { writeDiff } from '../../git/patches';
+import { LineSplitter } from '../../process/lines';
 import { print, type Style } from './print';
 
 const STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan', ' ': 'plain' };

@@ -4,9 +4,9 @@ import { isQuestion } from '../../core/dock';
 import type { EventOf, LoopEvent } from '../../core/events';
 import type { CheckResult } from '../../core/evidence';
 import type { State } from '../../core/state';
-import { summaryOf } from '../../core/status';
-import { isOpen, plannedTasks, ranBesideOthers, taskAt } from '../../core/tasks';
-import { failureExcerpt } from '../../report/excerpt';
+import { summaryOf } from '../../status/spec';
+import { isOpen, countedTasks, ranBesideOthers, taskAt } from '../../core/tasks';
+import { failureExcerpt } from '../../text/failure-excerpt';
 import { indented, labelled, print, type Span } from './print';
 import { narrateScout } from './scout';
 import { caveatsOf, clock, duration, plural, spending } from './words';
@@ -78,7 +78,7 @@ function tell(event: LoopEvent, state: State): void {
       return print(
         '  ',
         ['yellow', 'It will be done in your working tree. '],
-        taskAt(state, event.task).recalled ?? '',
+        taskAt(state, event.task).redoReason ?? '',
       );
     case 'paused':
       return print(['yellow', 'Paused. "ralph-loop resume" goes on.']);
@@ -104,15 +104,15 @@ function reviewerTitle(state: State, key: number): string {
 }
 
 export function announceTask(state: State, key: number): void {
-  const tasks = plannedTasks(state);
+  const tasks = countedTasks(state);
   const { unit, work } = taskAt(state, key);
   const { name, title } = unit;
-  if (!work?.side) print();
+  if (!work?.worktree) print();
   print(
     ['bold', `${state.scout ? 'Candidate' : 'Task'} ${name}: ${title}`],
     [
       'dim',
-      `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done${work?.side ? `, in worktree ${work.side.slot}` : ''})`,
+      `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done${work?.worktree ? `, in worktree ${work.worktree.slot}` : ''})`,
     ],
   );
 }

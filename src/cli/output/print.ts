@@ -1,8 +1,8 @@
 // Everything that the command line prints goes through here, so that no text of an agent's can steer the terminal or
 // pass for the closing marker.
 import type { Problem } from '../../core/errors';
-import { withoutDoneMarker } from '../../report/done-marker';
-import { plainText } from '../../workspace/process/text';
+import { withoutDoneMarker } from '../../text/done-marker';
+import { plainText } from '../../text/sanitise';
 
 const CODES = {
   plain: null,

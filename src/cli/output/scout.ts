@@ -3,8 +3,8 @@ import type { LoopEvent } from '../../core/events';
 import { isUrgent } from '../../core/scout/candidates';
 import { ROLE_TITLES } from '../../core/scout/state';
 import type { State } from '../../core/state';
-import { oneLine } from '../../report/inert';
-import type { Output } from '../../report/scout/outputs';
+import { oneLine } from '../../text/escape-markdown';
+import type { Output } from '../../status/scout-outputs';
 import { indented, print } from './print';
 import { clock } from './words';
 

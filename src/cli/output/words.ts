@@ -1,5 +1,5 @@
 // Figures as a person reads them.
-import type { TaskSummary } from '../../core/status';
+import type { TaskSummary } from '../../status/spec';
 import { tokensOf, type Usage } from '../../core/usage';
 
 export function plural(count: number, noun: string): string {

@@ -6,7 +6,7 @@ import { builderFeedback, checksFeedback, EMPTY_FEEDBACK, flagsFeedback } from '
 import type { AgentEnd, Attempt, Block, CheckRun, Failure, Run, State } from '../state';
 import type { StartedTask } from '../tasks';
 import { noVerdictBlock } from './blocks';
-import { holdAgent, holdBuilder } from './gates';
+import { holdAgent, holdBuilder } from './limits';
 import { record, type Step, WAIT } from './step';
 
 const MAX_SILENT_REVIEWS = 2;
@@ -41,11 +41,11 @@ export function continueAttempt(state: State, run: Run, task: StartedTask, attem
   }
   if (!attempt.observed) return { type: 'observe', task: key };
   // The person reviews a task once its change is in the main tree, and has been checked there.
-  if (run.settings.mode === 'manual' && !task.work.side) return record({ type: 'review-requested', ...at });
-  if (attempt.restless === 'own') {
+  if (run.settings.mode === 'manual' && !task.work.worktree) return record({ type: 'review-requested', ...at });
+  if (attempt.stillChanging === 'own') {
     return block({ kind: 'restless', reason: 'Its files kept changing while they were being reviewed.' });
   }
-  return { type: task.work.side ? 'start-landing' : 'start-tick', task: key };
+  return { type: task.work.worktree ? 'start-landing' : 'start-tick', task: key };
 }
 
 /** A person's approval stands in for the reviewer's and overrules flags, but only `--force` overrules the checks. */
@@ -57,8 +57,8 @@ export function carryOutApproval(
 ): Step {
   const refuse = (reason: string): Step =>
     record({ type: 'approval-refused', task: task.key, attempt: attempt.number, reason });
-  if (task.work.side) return { type: 'start-landing', task: task.key };
-  if (!attempt.observed && attempt.rounds === 0) return { type: 'observe', task: task.key };
+  if (task.work.worktree) return { type: 'start-landing', task: task.key };
+  if (!attempt.observed && attempt.rechecks === 0) return { type: 'observe', task: task.key };
   if (!currentChange(attempt)) return { type: 'measure', task: task.key };
   const checks = currentChecks(task, attempt);
   const red = checks ? failingChecks(checks) : [];
@@ -67,7 +67,7 @@ export function carryOutApproval(
   if (!checks || deservesRetry) return check(state, task);
   if (red.length > 0 && !approval.force) return refuse(checksFeedback(red));
   if (!attempt.observed) return { type: 'observe', task: task.key };
-  if (attempt.restless === 'own') return refuse('Its files kept changing while they were being checked.');
+  if (attempt.stillChanging === 'own') return refuse('Its files kept changing while they were being checked.');
   return { type: 'start-tick', task: task.key };
 }
 
@@ -86,7 +86,7 @@ function currentChange({ change, tree }: Attempt): Change | undefined {
 
 function currentChecks({ work }: StartedTask, { checkRuns, outdatedChecks, tree }: Attempt): CheckRun | undefined {
   const checks = checkRuns.slice(outdatedChecks).at(-1);
-  return checks?.tree === tree && checks.inWorktree === (work.side !== null) ? checks : undefined;
+  return checks?.tree === tree && checks.inWorktree === (work.worktree !== null) ? checks : undefined;
 }
 
 /** What fails an attempt before any check is run. */

@@ -8,8 +8,8 @@ import {
   isOpen,
   isTickedByHand,
   labelOf,
-  plannedTasks,
-  sideTasks,
+  countedTasks,
+  worktreeTasks,
   type StartedTask,
   tasksInScope,
 } from '../tasks';
@@ -48,11 +48,12 @@ export function endOnRedStart(red: CheckResult[]): Step {
 
 /** Tells of every blocked task, since several workers may be. */
 export function endBlocked(state: State, task: StartedTask, block: Block): Step {
-  const others = sideTasks(state).filter(({ key, work }) => key !== task.key && work.block);
+  const others = worktreeTasks(state).filter(({ key, work }) => key !== task.key && work.block);
   const reasons = [task, ...others].map((each) => {
     const { kind, reason } = each.work.block ?? block;
-    const aside = each.work.side && changeOf(each.work)?.fileCount ? ' Its change is not in your working tree.' : '';
-    return `Task ${labelOf(each)} ${kind === 'question' ? 'needs an answer' : 'is blocked'}.${aside} ${reason}`;
+    const inWorktrees =
+      each.work.worktree && changeOf(each.work)?.fileCount ? ' Its change is not in your working tree.' : '';
+    return `Task ${labelOf(each)} ${kind === 'question' ? 'needs an answer' : 'is blocked'}.${inWorktrees} ${reason}`;
   });
   const which = others.length > 0 ? ' Name each task with --task.' : '';
   return end('blocked', reasons.join('\n\n'), wayOn(task, block) + which);
@@ -81,7 +82,7 @@ export function endWithNothingLeft(state: State, run: Run): Step {
       steps.flat().join(' '),
     );
   }
-  const tasks = plannedTasks(state);
+  const tasks = countedTasks(state);
   if (tasks.some(isOpen)) {
     return end('idle', `What was asked for is done. ${stillOpen(state)}`, '"ralph-loop run" goes on with the rest.');
   }
@@ -112,7 +113,7 @@ function caveats(tasks: TaskState[]): string {
 }
 
 function stillOpen(state: State): string {
-  const names = plannedTasks(state)
+  const names = countedTasks(state)
     .filter(isOpen)
     .map(({ unit }) => unit.name);
   const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';

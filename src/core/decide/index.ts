@@ -1,15 +1,15 @@
 // The loop, as a pure function of the state and of the steps that are under way.
 import { runningScoutAgent } from '../scout/candidates';
 import type { Run, State, TaskState } from '../state';
-import { isUnfinished, isWorkable, runningAgent, sideTasks, tasksInScope, unfinishedTask } from '../tasks';
+import { isUnfinished, isWorkable, runningAgent, worktreeTasks, tasksInScope, unfinishedTask } from '../tasks';
 import { endStopped, endWithNothingLeft } from './endings';
 import { readyTasks } from './ready';
 import { nextScoutWork } from './scout';
-import { sideLeftOvers, startWorker, workers, workerSteps } from './side';
+import { worktreeLeftOvers, startInWorktree, workers, worktreeSteps } from './worktrees';
 import { type Busy, record, type Step, WAIT } from './step';
 import { continueTask, lateBaseline, pendingApproval, pendingMeasure, startTask } from './task';
 
-export { type Busy, type Lane, laneOf, type Step } from './step';
+export { type Busy, type CheckoutId, checkoutIdOf, type Step } from './step';
 
 const IDLE: Busy = new Map();
 
@@ -19,15 +19,15 @@ export function decide(state: State, busy: Busy = IDLE): Step {
   const building = [...busy.values()].filter(({ type }) => type === 'build').length;
   const run = { ...state.run, iterations: state.run.iterations + building };
   const isMainFree = !busy.has('main');
-  const [sideLeftOver] = sideLeftOvers(state, busy);
+  const [sideLeftOver] = worktreeLeftOvers(state, busy);
   const urgent = sideLeftOver ?? (isMainFree ? (mainLeftOver(state) ?? pendingMeasure(unfinishedTask(state))) : null);
   if (urgent) return urgent;
   if (run.stop) return busy.size > 0 ? WAIT : endStopped(run);
 
-  const aside = workerSteps(state, run, busy);
+  const inWorktrees = worktreeSteps(state, run, busy);
   const isLanding = ({ type }: Step): boolean => type === 'start-landing';
-  const main = isMainFree ? mainSteps(state, run, busy, aside.find(isLanding)) : [];
-  const steps = [...main, ...aside.filter((step) => !isLanding(step))];
+  const main = isMainFree ? mainSteps(state, run, busy, inWorktrees.find(isLanding)) : [];
+  const steps = [...main, ...inWorktrees.filter((step) => !isLanding(step))];
   const ready = steps.find((step) => !isHold(step));
   if (ready) return ready;
   const wait = run.rateLimit?.wait;
@@ -49,15 +49,15 @@ function urgencyOf(hold: Step): number {
 }
 
 /** The next step of a command that has no live run to go to, or null once it is done. */
-export function decideAlone(state: State): Step | null {
+export function decideWithoutRun(state: State): Step | null {
   const task = unfinishedTask(state);
-  const approved = task ?? sideTasks(state).find(({ work }) => work.attempts.at(-1)?.approval);
+  const approved = task ?? worktreeTasks(state).find(({ work }) => work.attempts.at(-1)?.approval);
   return leftOver(state) ?? pendingMeasure(task) ?? pendingApproval(state, approved);
 }
 
 /** What was begun and has to be finished before anything else, where no step is under way. */
 export function leftOver(state: State): Step | null {
-  return sideLeftOvers(state, IDLE)[0] ?? mainLeftOver(state);
+  return worktreeLeftOvers(state, IDLE)[0] ?? mainLeftOver(state);
 }
 
 function mainLeftOver(state: State): Step | null {
@@ -73,17 +73,17 @@ function mainSteps(state: State, run: Run, busy: Busy, landing: Step | undefined
   if (approval) return [approval];
   if (state.scout) return [nextScoutWork(state, run, state.scout)];
   const task = nextTask(state);
-  if (task && isUnfinished(state, task) && !task.work.side) {
+  if (task && isUnfinished(state, task) && !task.work.worktree) {
     if (state.history.at(-1) !== task.key) return [record({ type: 'task-resumed', task: task.key })];
     return [run.baseline ? continueTask(state, run, task) : lateBaseline(run, task)];
   }
-  const start = startWorker(state, run, busy);
+  const start = startInWorktree(state, run, busy);
   if (start || workers(state).length > 0) {
     const isEarly = landing && !run.baseline && run.settings.allowRed;
     return [start ?? [], isEarly ? lateBaseline(run) : (landing ?? [])].flat();
   }
   if (busy.size > 0) return [];
-  if (!state.planIsFresh) return [{ type: 'read-plan' }];
+  if (!state.isTaskListFresh) return [{ type: 'read-plan' }];
   return [task ? startTask(state, run, task) : endWithNothingLeft(state, run)];
 }
 
@@ -91,6 +91,6 @@ function mainSteps(state: State, run: Run, busy: Busy, landing: Step | undefined
 export function nextTask(state: State): TaskState | undefined {
   const latest = unfinishedTask(state);
   if (latest && !state.order.includes(latest.key) && state.run?.only === null) return latest;
-  const started = tasksInScope(state).filter((task) => task.work && !task.work.side && isWorkable(task));
+  const started = tasksInScope(state).filter((task) => task.work && !task.work.worktree && isWorkable(task));
   return started.find(({ key }) => key === latest?.key) ?? started[0] ?? readyTasks(state)[0];
 }

@@ -5,10 +5,10 @@ import { fingerprintOf } from '../fingerprint';
 import { plannable, positionOf, scoutQuestionOf, urgentPositions } from '../scout/candidates';
 import type { Candidate, Scout, ScoutRole } from '../scout/state';
 import type { Run, State } from '../state';
-import { isOpen, isUnfinished, plannedTasks, unfinishedTask } from '../tasks';
+import { isOpen, isUnfinished, countedTasks, unfinishedTask } from '../tasks';
 import { SAME_FAILURE_LIMIT } from './blocks';
 import { endWithNothingLeft } from './endings';
-import { holdAgent, holdBuilder, holdForPause } from './gates';
+import { holdAgent, holdBuilder, holdForPause } from './limits';
 import { endForConsent, endHalted, endOnKnownRed, endOnSameFailure, endSilent, endUnchanged } from './scout-endings';
 import { end, record, type Step, WAIT } from './step';
 import { baseline, lateBaseline, settleAttempt } from './task';
@@ -26,7 +26,7 @@ export function nextScoutWork(state: State, run: Run, scout: Scout): Step {
   const task = unfinishedTask(state);
   const settling = task && settleAttempt(state, run, task);
   if (settling) return settling;
-  if (!state.planIsFresh) return { type: 'read-plan' };
+  if (!state.isTaskListFresh) return { type: 'read-plan' };
   return plannable(state).length > 0 ? iterate(state, run, scout) : finish(state, run, scout);
 }
 
@@ -63,7 +63,7 @@ function repeatedFailure(run: Run, { candidates }: Scout): Candidate | undefined
 }
 
 function finish(state: State, run: Run, scout: Scout): Step {
-  if (plannedTasks(state).some(isOpen)) return endWithNothingLeft(state, run);
+  if (countedTasks(state).some(isOpen)) return endWithNothingLeft(state, run);
   const checks = scout.finalChecks.at(-1);
   if (!checks || !scout.isChecked) return { type: 'check', purpose: 'final', task: null, final: true };
   const failing = failingChecks(checks);

@@ -23,15 +23,15 @@ export type Step =
   | { type: 'wait'; until: Time | null };
 
 /** A tree in which steps are performed, one at a time: the main one, or a task's worktree. */
-export type Lane = 'main' | TaskKey;
+export type CheckoutId = 'main' | TaskKey;
 
 /** The steps that are under way. */
-export type Busy = ReadonlyMap<Lane, Step>;
+export type Busy = ReadonlyMap<CheckoutId, Step>;
 
-export function laneOf(state: State, step: Step): Lane {
+export function checkoutIdOf(state: State, step: Step): CheckoutId {
   if (!('task' in step) || step.task === null || step.type === 'start-landing') return 'main';
   if (step.type === 'check' && step.purpose !== 'attempt') return 'main';
-  return taskAt(state, step.task).work?.side ? step.task : 'main';
+  return taskAt(state, step.task).work?.worktree ? step.task : 'main';
 }
 
 export const WAIT: Step = { type: 'wait', until: null };

@@ -5,7 +5,7 @@ import type { StartedTask } from '../tasks';
 import { carryOutApproval, continueAttempt } from './attempt';
 import { blockAfterFailure } from './blocks';
 import { endBlocked, endOnRedStart } from './endings';
-import { holdBuilder, holdForPause } from './gates';
+import { holdBuilder, holdForPause } from './limits';
 import { record, type Step } from './step';
 
 export function baseline(task: TaskState | undefined): Step {
@@ -39,12 +39,12 @@ export function continueTask(state: State, run: Run, task: StartedTask): Step {
   const { key, work } = task;
   const settling = settleAttempt(state, run, task);
   if (settling) return settling;
-  if (work.attempts.length === 0 && task.unit.checkpoint && task.reopenedWith === null && !work.side) {
+  if (work.attempts.length === 0 && task.unit.checkpoint && task.reopenedWith === null && !work.worktree) {
     const checks = work.checkpointRun;
     if (!checks) return { type: 'check', purpose: 'checkpoint', task: key, final: true };
     if (isVerified(checks)) return { type: 'start-tick', task: key };
   }
-  const isRead = state.planIsFresh || work.side !== null;
+  const isRead = state.isTaskListFresh || work.worktree !== null;
   return holdBuilder(state, run) ?? (isRead ? { type: 'start-attempt', task: key } : { type: 'read-plan' });
 }
 

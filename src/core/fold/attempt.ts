@@ -3,10 +3,10 @@ import { fingerprintOf } from '../fingerprint';
 import type { Attempt, Failure, Lesson, State, Time, Verdict } from '../state';
 import { taskAt } from '../tasks';
 import { afterAgent, agentEndOf, extendDefaultLimit, supersede, updateRun } from './run';
-import { discredit, updateAttempt, updateScout, updateWork } from './update';
+import { markForWithdrawal, updateAttempt, updateScout, updateWork } from './update';
 
 /** The tree may move under a review this often before the loop stops following it. */
-const MAX_ROUNDS = 2;
+const MAX_RECHECKS = 2;
 
 export function applyToAttempt(state: State, event: AttemptEvent & { at: Time }): State {
   const { task: key, at } = event;
@@ -16,7 +16,7 @@ export function applyToAttempt(state: State, event: AttemptEvent & { at: Time })
       return startAttempt(state, event);
     case 'agent-started': {
       const { role, agent, model, tree, log } = event;
-      const inWorktree = Boolean(taskAt(state, key).work?.side);
+      const inWorktree = Boolean(taskAt(state, key).work?.worktree);
       return update(({ agents }) => ({
         agents: [...agents, { role, agent, model, tree, log, inWorktree, startedAt: at, end: null }],
       }));
@@ -29,7 +29,7 @@ export function applyToAttempt(state: State, event: AttemptEvent & { at: Time })
     case 'change-measured': {
       const measured = update(() => ({ change: event.change }));
       if (event.change.flags.every(({ named }) => named)) return measured;
-      return discredit(measured, (lesson) => lesson.task === key && lesson.attempt === event.attempt);
+      return markForWithdrawal(measured, (lesson) => lesson.task === key && lesson.attempt === event.attempt);
     }
     case 'verdict':
       return applyVerdict(state, event);
@@ -71,10 +71,10 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     approval: null,
     silentReviews: 0,
     observed: false,
-    rounds: 0,
-    restless: null,
+    rechecks: 0,
+    stillChanging: null,
     awaitingSince: null,
-    handbacks: standingHandbacks(taskAt(state, key).work?.attempts.at(-1)),
+    handbacks: keptHandbacks(taskAt(state, key).work?.attempts.at(-1)),
     failure: null,
   };
   const { parts } = taskAt(state, key).unit;
@@ -87,7 +87,7 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
 }
 
 /** A step that was left to a person stays so, unless someone has rejected the attempt, perhaps for that very reason. */
-function standingHandbacks(previous: Attempt | undefined): Attempt['handbacks'] {
+function keptHandbacks(previous: Attempt | undefined): Attempt['handbacks'] {
   const wasRejected = previous?.verdicts.some(({ by, approved }) => by !== 'builder' && !approved);
   return previous && !wasRejected ? previous.handbacks : [];
 }
@@ -109,13 +109,13 @@ function applyVerdict(before: State, { task: key, at, by, approved, feedback, fo
     // A reviewer that rejects a lesson quotes it.
     const isQuoted = ({ task, by: teacher, text }: Lesson): boolean =>
       task === key && teacher === 'builder' && feedback.includes(text);
-    return approved || by !== 'reviewer' ? judged : discredit(judged, isQuoted);
+    return approved || by !== 'reviewer' ? judged : markForWithdrawal(judged, isQuoted);
   }
   if (approved)
     return updateAttempt(state, key, ({ checkRuns }) => ({
       approval: { ...verdict, earlierCheckRuns: checkRuns.length },
-      rounds: 0,
-      restless: null,
+      rechecks: 0,
+      stillChanging: null,
     }));
   const block = taskAt(state, key).work?.block;
   const answers =
@@ -134,8 +134,8 @@ function fail(state: State, key: number, at: Time, failure: Failure): State {
 
 function observe(attempt: Attempt, { tree, moved }: EventOf<'tree-observed'>): Partial<Attempt> {
   if (!moved) return { observed: true };
-  if (attempt.rounds >= MAX_ROUNDS) return { observed: true, restless: moved };
+  if (attempt.rechecks >= MAX_RECHECKS) return { observed: true, stillChanging: moved };
   // A person who approves has seen their own edits, but the reviewer has not.
   const review = moved === 'own' && !attempt.approval ? null : attempt.review;
-  return { tree, review, rounds: attempt.rounds + 1, observed: false };
+  return { tree, review, rechecks: attempt.rechecks + 1, observed: false };
 }

@@ -2,20 +2,20 @@ import { expectsRed, isGreen, isRed, knownRedFor, redWindow } from '../checks';
 import type { EventOf } from '../events';
 import type { CheckResult } from '../evidence';
 import type { CheckRun, State, TaskKey } from '../state';
-import { isOpen, plannedTasks, taskAt } from '../tasks';
+import { isOpen, countedTasks, taskAt } from '../tasks';
 import { updateRun } from './run';
-import { updateSide } from './side';
+import { updateWorktree } from './worktree';
 import { updateAttempt, updateScout, updateWork } from './update';
 
 /** The task in whose worktree the checks run, or null for the main tree. */
 function worktreeOf(state: State, { purpose, task }: EventOf<'checks-started' | 'checks-ended'>): TaskKey | null {
-  return purpose === 'attempt' && task !== null && taskAt(state, task).work?.side ? task : null;
+  return purpose === 'attempt' && task !== null && taskAt(state, task).work?.worktree ? task : null;
 }
 
 export function startChecks(state: State, event: EventOf<'checks-started'>): State {
   const key = worktreeOf(state, event);
   const change = { checkingSince: event.at };
-  return key === null ? updateRun(state, () => change) : updateSide(state, key, change);
+  return key === null ? updateRun(state, () => change) : updateWorktree(state, key, change);
 }
 
 export function applyChecks(state: State, event: EventOf<'checks-ended'>): State {
@@ -26,9 +26,9 @@ export function applyChecks(state: State, event: EventOf<'checks-ended'>): State
 /** They say nothing about the main tree, so only the attempt hears of them. */
 function applyInWorktree(state: State, key: TaskKey, event: EventOf<'checks-ended'>): State {
   const { tree, results, wrote, at } = event;
-  const startedAt = taskAt(state, key).work?.side?.checkingSince ?? at;
+  const startedAt = taskAt(state, key).work?.worktree?.checkingSince ?? at;
   const checks = { startedAt, endedAt: at, tree, results, wrote, knownRed: excuses(state, event), inWorktree: true };
-  const ended = updateSide(state, key, { checkingSince: null });
+  const ended = updateWorktree(state, key, { checkingSince: null });
   return updateAttempt(ended, key, ({ checkRuns }) => ({ tree, checkRuns: [...checkRuns, checks] }));
 }
 
@@ -87,7 +87,7 @@ function remember(state: State, { purpose, task, results }: EventOf<'checks-ende
 
 /** A finished task whose tests were to fail comes before this one, and nothing has said since that they pass. */
 function followsRedTask(state: State, key: number | null): boolean {
-  const tasks = plannedTasks(state);
+  const tasks = countedTasks(state);
   const previous = tasks[tasks.findIndex((task) => task.key === key) - 1];
   return previous !== undefined && !isOpen(previous) && redWindow(state).includes(previous);
 }

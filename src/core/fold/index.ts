@@ -2,7 +2,7 @@ import type { LoopEvent } from '../events';
 import { EMPTY_STATE, type State } from '../state';
 import { applyToAttempt } from './attempt';
 import { applyChecks, startChecks } from './checks';
-import { applyPlan } from './plan';
+import { applyTaskList } from './task-list';
 import { afterWait, applyToRun, startRun, updateRun } from './run';
 import { applyToScout } from './scout';
 import { applyToTask } from './task';
@@ -13,13 +13,17 @@ export function fold(events: readonly LoopEvent[]): State {
 
 /** The state after one more event. It changes nothing that it is given. */
 export function apply(before: State, event: LoopEvent): State {
-  const state = { ...before, now: event.at, planIsFresh: before.planIsFresh && KEEPS_PLAN_FRESH.has(event.type) };
+  const state = {
+    ...before,
+    now: event.at,
+    isTaskListFresh: before.isTaskListFresh && KEEPS_TASK_LIST_FRESH.has(event.type),
+  };
   // There is no default case, so a new event does not compile until it is handled.
   switch (event.type) {
     case 'run-started':
       return startRun(state, event);
     case 'plan-read':
-      return applyPlan(state, event);
+      return applyTaskList(state, event);
     case 'checks-started':
       return startChecks(state, event);
     case 'checks-ended':
@@ -91,7 +95,7 @@ export function apply(before: State, event: LoopEvent): State {
 }
 
 /** Events that take no time, in which the person could have edited the task file. */
-const KEEPS_PLAN_FRESH = new Set<LoopEvent['type']>([
+const KEEPS_TASK_LIST_FRESH = new Set<LoopEvent['type']>([
   'run-started',
   'baseline-skipped',
   'task-started',

@@ -68,8 +68,8 @@ export function startRun(before: State, event: EventOf<'run-started'>): State {
       }));
     }
     if (only !== null && only !== task.key) continue;
-    state = updateWork(state, task.key, ({ attempts, checkpointRun, side }) => ({
-      side: side && { ...side, isPrepared: false, checkingSince: null },
+    state = updateWork(state, task.key, ({ attempts, checkpointRun, worktree }) => ({
+      worktree: worktree && { ...worktree, isPrepared: false, checkingSince: null },
       block: null,
       failures: [],
       checkpointRun: attempts.length > 0 ? checkpointRun : null,

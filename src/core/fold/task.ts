@@ -1,10 +1,10 @@
 import { expectsRed, failingChecks, isRed, isVerified } from '../checks';
 import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
-import { standingWork, taskAt } from '../tasks';
+import { latestKeptWork, taskAt } from '../tasks';
 import { extendDefaultLimit, supersede, updateRun } from './run';
-import { land, recall, updateSide } from './side';
-import { closeWork, discredit, updateAttempt, updateScout, updateTask, updateWork } from './update';
+import { land, recall, updateWorktree } from './worktree';
+import { closeWork, markForWithdrawal, updateAttempt, updateScout, updateTask, updateWork } from './update';
 
 export function applyToTask(state: State, event: TaskEvent & { at: Time }): State {
   const { task: key, at } = event;
@@ -20,7 +20,10 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
     }
     case 'task-blocked':
       return endAttempt(
-        updateWork(state, key, ({ side }) => ({ block: event.block, side: side && { ...side, wasBlocked: true } })),
+        updateWork(state, key, ({ worktree }) => ({
+          block: event.block,
+          worktree: worktree && { ...worktree, wasBlocked: true },
+        })),
         key,
         at,
       );
@@ -45,7 +48,7 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
     case 'task-reopened':
       return supersede({ ...reopen(state, key), intent: null });
     case 'worktree-prepared':
-      return updateSide(state, key, { isPrepared: true });
+      return updateWorktree(state, key, { isPrepared: true });
     case 'landing-started':
       return { ...state, intent: { type: 'land', task: key, from: event.from, to: event.to } };
     case 'task-landed':
@@ -55,10 +58,10 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
   }
 }
 
-function newWork({ at, branch, text, side }: EventOf<'task-started'>, parts: Work['parts']): Work {
+function newWork({ at, branch, text, side: worktree }: EventOf<'task-started'>, parts: Work['parts']): Work {
   const nothingYet = { checkpointRun: null, attempts: [], failures: [], disowned: [], block: null, tick: null };
   const place = {
-    side: side ? { ...side, isPrepared: false, wasBlocked: false, checkingSince: null } : null,
+    worktree: worktree ? { ...worktree, isPrepared: false, wasBlocked: false, checkingSince: null } : null,
     landing: null,
   };
   return { startedAt: at, branch, text, parts, ...nothingYet, ...place, undone: false };
@@ -76,7 +79,7 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
   if (before.intent?.type !== 'tick' || !checks) throw new Error(`The journal ticks task ${key} without its evidence.`);
   const { boxes, left } = before.intent;
   const forced = failingChecks(checks).length > 0;
-  const evidence = { verified: isVerified(checks), forced, editedSince: attempt?.restless === 'other' };
+  const evidence = { verified: isVerified(checks), forced, editedSince: attempt?.stillChanging === 'other' };
   let state = updateWork(endAttempt(before, key, at), key, () => ({
     block: null,
     tick: { at, ...evidence, boxes, left, handbacks: attempt?.handbacks ?? [], commit },
@@ -84,7 +87,7 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
   state = updateTask(state, key, ({ unit }) => ({
     unit: { ...unit, parts: left },
     reopenedWith: null,
-    recalled: null,
+    redoReason: null,
   }));
   if (expectsRed(state, task)) {
     const red = checks.results.filter(isRed).map(({ command, output }): [string, string] => [command, output]);
@@ -103,7 +106,7 @@ function recheck(state: State): State {
 function undo(before: State, { task: key, at }: EventOf<'task-undone'>): State {
   const skipped = before.intent?.type === 'undo' && before.intent.skip;
   const state = endAttempt(before, key, at);
-  const undone = standingWork(taskAt(state, key));
+  const undone = latestKeptWork(taskAt(state, key));
   const attempts = new Set(undone?.attempts.map(({ number }) => number));
   const cleared = updateTask(state, key, (task) => ({
     work: null,
@@ -111,8 +114,8 @@ function undo(before: State, { task: key, at }: EventOf<'task-undone'>): State {
     skipped,
     unit: undone?.tick ? { ...task.unit, parts: undone.parts } : task.unit,
   }));
-  const withdrawn = discredit(cleared, (lesson) => lesson.task === key && attempts.has(lesson.attempt));
-  return undone?.side ? withdrawn : recheck({ ...withdrawn, history: state.history.slice(0, -1) });
+  const withdrawn = markForWithdrawal(cleared, (lesson) => lesson.task === key && attempts.has(lesson.attempt));
+  return undone?.worktree ? withdrawn : recheck({ ...withdrawn, history: state.history.slice(0, -1) });
 }
 
 function reopen(before: State, key: number): State {

@@ -34,7 +34,7 @@ export function closeWork(task: TaskState): Pick<TaskState, 'work' | 'past'> {
   return { work: null, past: task.work ? [...task.past, task.work] : task.past };
 }
 
-export function discredit(state: State, applies: (lesson: Lesson) => boolean): State {
+export function markForWithdrawal(state: State, applies: (lesson: Lesson) => boolean): State {
   const lessons = state.lessons.map((lesson): Lesson => {
     const isHit = lesson.standing === 'kept' && lesson.by !== 'person' && applies(lesson);
     return isHit ? { ...lesson, standing: 'discredited' } : lesson;

@@ -1,5 +1,5 @@
 // What the Scout, the Planner and the Critic may tell the loop.
-import { isQuestion, refuseVerdict, type Ruling } from '../dock';
+import { isQuestion, refuseVerdict, type DockResult } from '../dock';
 import type { State } from '../state';
 import { plannable, positionOf, runningScoutAgent } from './candidates';
 import type { Candidate, ScoutRole } from './state';
@@ -14,7 +14,7 @@ function refuseTurn(state: State, role: ScoutRole): string | null {
 export function reportFindings(
   state: State,
   findings: { summary: string; candidates: Omit<Candidate, 'source'>[] },
-): Ruling {
+): DockResult {
   const refusal = refuseTurn(state, 'scout');
   return refusal ? { refusal } : { event: { type: 'findings-reported', ...findings } };
 }
@@ -24,7 +24,7 @@ export function planIteration(
   state: State,
   input: { candidate: number; target: string; verify?: string | null; caution?: string | null },
   checks: readonly string[],
-): Ruling {
+): DockResult {
   const refusal = refuseTurn(state, 'planner');
   if (refusal) return { refusal };
   const { candidate, target } = input;
@@ -43,7 +43,11 @@ export function planIteration(
 }
 
 /** The Critic's verdict, or a question from any of the three. */
-export function scoutDock(state: State, by: ScoutRole, input: { approved: boolean; feedback?: string | null }): Ruling {
+export function scoutDock(
+  state: State,
+  by: ScoutRole,
+  input: { approved: boolean; feedback?: string | null },
+): DockResult {
   const { approved } = input;
   const feedback = input.feedback ?? '';
   const isOutOfRole = by !== 'critic' && (approved || !isQuestion(feedback));

@@ -1,20 +1,20 @@
 // The host's side of the panel. The page holds no state of the run: each time it loads, it is sent everything.
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
-import type { Setup } from '../acting/setup';
-import type { Starter } from '../acting/start';
-import { ActivityFeed } from '../model/activity';
-import type { Catalog } from '../model/catalog';
-import type { Disposable } from '../model/signal';
-import { inOrderOfNeed, isAsking, needOf, needsPerson, questionOf } from '../model/standing';
-import type { TrackedSpec } from '../model/tracked-spec';
+import type { Setup } from '../commands/setup';
+import type { Starter } from '../commands/start';
+import { ActivityFeed } from '../specs/activity';
+import type { Catalog } from '../specs/catalog';
+import type { Disposable } from '../specs/signal';
+import { inOrderOfNeed, isAsking, needOf, needsPerson, questionOf } from '../specs/standing';
+import type { TrackedSpec } from '../specs/tracked-spec';
 import { VIEW_ID } from '../names';
-import { type Action, type FileRef, type Selection, ToHost } from '../protocol/messages';
-import type { Card, InlineDiff, ToPanel } from '../protocol/view';
-import { inlineDiffOf } from '../views/inline-diff';
-import { partCardOf } from '../views/scout-cards';
-import { specCardOf } from '../views/spec-card';
-import { taskCardOf } from '../views/task-card';
+import { type Action, type FileRef, type Selection, ToHost } from './messages';
+import type { Card, InlineDiff, ToPanel } from './view-types';
+import { inlineDiffOf } from './views/inline-diff';
+import { partCardOf } from './views/scout-cards';
+import { specCardOf } from './views/spec-card';
+import { taskCardOf } from './views/task-card';
 import { pageOf } from './page';
 import { TreeSender } from './tree-sender';
 

@@ -1,8 +1,8 @@
-import { inOrderOfNeed } from '../model/standing';
-import type { TrackedSpec } from '../model/tracked-spec';
-import type { Notice, TaskPatch, ToPanel } from '../protocol/view';
-import { scoutTreeOf } from '../views/scout-tree';
-import { specViewOf, taskViewsOf } from '../views/tree';
+import { inOrderOfNeed } from '../specs/standing';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import type { Notice, TaskPatch, ToPanel } from './view-types';
+import { scoutTreeOf } from './views/scout-tree';
+import { specViewOf, taskViewsOf } from './views/tree';
 
 /** Remembers what one page has been sent, so that an event in a spec of a thousand tasks sends one of them. */
 export class TreeSender {

@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { TaskKey } from '../../core/state';
-import type { Catalog } from '../model/catalog';
-import type { Disposable } from '../model/signal';
-import { type DraftComment, draftsOf, updateDrafts } from '../model/drafts';
-import type { TrackedSpec } from '../model/tracked-spec';
+import type { Catalog } from '../specs/catalog';
+import type { Disposable } from '../specs/signal';
+import { type DraftComment, draftsOf, updateDrafts } from '../specs/drafts';
+import type { TrackedSpec } from '../specs/tracked-spec';
 import { sideOf, uriOf } from './snapshots';
 
 const MAX_QUOTED_LINES = 40;

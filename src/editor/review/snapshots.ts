@@ -1,11 +1,11 @@
 // A file as it was in a snapshot, as a read-only document.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { readBlobs, treeExists } from '../../workspace/git/trees';
-import { git } from '../../workspace/git/git';
-import type { Catalog } from '../model/catalog';
+import { readBlobs, treeExists } from '../../git/trees';
+import { git } from '../../git/git';
+import type { Catalog } from '../specs/catalog';
 import { SCHEME } from '../names';
-import { FileRef } from '../protocol/messages';
+import { FileRef } from '../panel/messages';
 
 const MAX_BYTES = 20 * 1024 * 1024;
 

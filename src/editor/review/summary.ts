@@ -1,8 +1,8 @@
 // summary.html in an editor tab, which also works in a remote window, where a browser could not reach the file.
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import { besideTasks } from '../model/corrections';
-import type { TrackedSpec } from '../model/tracked-spec';
+import { besideTasks } from '../specs/corrections';
+import type { TrackedSpec } from '../specs/tracked-spec';
 
 /** The page brings its own styles and script. Whatever it says, it loads nothing. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";

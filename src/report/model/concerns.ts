@@ -1,7 +1,7 @@
 // What a reader should know of a task before trusting it.
 import type { Work } from '../../core/state';
 import { changeOf } from '../../core/tasks';
-import { codeSpan } from '../inert';
+import { codeSpan } from '../../text/escape-markdown';
 import type { CheckReport, Standing } from './types';
 
 export function concernsOf(
@@ -13,7 +13,7 @@ export function concernsOf(
   const flaky = checks.filter(({ status }) => status === 'flaky');
   return [
     // First, as a long reason is cut short in a list.
-    ...(work?.side && standing !== 'running' && changeOf(work)?.fileCount ? [inWorktree(name)] : []),
+    ...(work?.worktree && standing !== 'running' && changeOf(work)?.fileCount ? [inWorktree(name)] : []),
     ...aboutStanding(standing, work, checks),
     ...(standing === 'handed-back' ? (work?.tick?.handbacks ?? []) : []).map(
       ({ name, title, reason }) => `${name} "${title}" is left to a person: ${reason}`,

@@ -1,10 +1,10 @@
 import type { AgentRun, AnyRole, State, TaskKey } from '../../core/state';
-import { statusOf } from '../../core/status';
+import { statusOf } from '../../status/spec';
 import { attemptsOf, taskAt } from '../../core/tasks';
-import { withoutDoneMarker } from '../done-marker';
-import { printable } from '../inert';
+import { withoutDoneMarker } from '../../text/done-marker';
+import { printable } from '../../text/escape-markdown';
 import type { ReportInput } from '../input';
-import { likenessOf } from '../progress';
+import { likenessOf } from '../../memory/progress';
 import { overlay, periodsOf } from './periods';
 import { reportScout } from './scout';
 import { spendOf } from './spend';

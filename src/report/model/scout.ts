@@ -2,7 +2,7 @@
 import { deferredCandidates } from '../../core/scout/candidates';
 import type { Scout } from '../../core/scout/state';
 import type { ReportInput } from '../input';
-import { scoutOutputs } from '../scout/outputs';
+import { scoutOutputs } from '../../status/scout-outputs';
 import { spendOf } from './spend';
 import type { ScoutReport } from './types';
 

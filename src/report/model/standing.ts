@@ -1,6 +1,6 @@
 // How far each task, subtask and criterion can be trusted.
 import type { State, TaskKey, TaskState, Tick } from '../../core/state';
-import { plannedTasks, taskStatusOf, worksOf } from '../../core/tasks';
+import { countedTasks, taskStatusOf, worksOf } from '../../core/tasks';
 import type { Box, Criterion } from '../input';
 import type { Coverage, CriterionReport, Standing } from './types';
 
@@ -12,7 +12,7 @@ export class Standings {
     private readonly boxes: readonly Box[],
     private readonly live: boolean,
   ) {
-    this.planned = new Set(plannedTasks(state).map(({ key }) => key));
+    this.planned = new Set(countedTasks(state).map(({ key }) => key));
   }
 
   ofTask(task: TaskState): Standing {

@@ -1,7 +1,7 @@
 // The evidence of one task.
 import type { Attempt, CheckRun, TaskState, Work } from '../../core/state';
-import { attemptsOf, changeOf, standingWork, taskStatusOf, worksOf } from '../../core/tasks';
-import { msBetween } from '../format';
+import { attemptsOf, changeOf, latestKeptWork, taskStatusOf, worksOf } from '../../core/tasks';
+import { msBetween } from '../../text/format';
 import type { Box, Diff } from '../input';
 import { concernsOf } from './concerns';
 import { type Period, periodsOf } from './periods';
@@ -22,7 +22,7 @@ export interface TaskSources {
 export function reportTask(task: TaskState, { live, standings, boxes, parent, spans, diff }: TaskSources): TaskReport {
   const { name, title } = task.unit;
   const standing = standings.ofTask(task);
-  const work = standingWork(task);
+  const work = latestKeptWork(task);
   const change = work && changeOf(work);
   const checks = reportChecks(work?.attempts.flatMap(({ checkRuns }) => checkRuns).at(-1) ?? work?.checkpointRun);
   const builders = (work?.attempts ?? []).flatMap(({ agents }) => agents).filter(({ role }) => role === 'builder');
@@ -44,7 +44,7 @@ export function reportTask(task: TaskState, { live, standings, boxes, parent, sp
     spend: spendOf(attemptsOf(task).flatMap(({ agents }) => agents)),
     checks,
     attempts: worksOf(task).flatMap((each) => each.attempts.map((attempt) => reportAttempt(attempt, each))),
-    inWorktree: Boolean(work?.side),
+    inWorktree: Boolean(work?.worktree),
     files: change?.files ?? [],
     fileCount: change?.fileCount ?? 0,
     editedTests: change?.editedTests ?? [],
@@ -76,9 +76,9 @@ function reportAttempt(attempt: Attempt, work: Work): AttemptReport {
     startedAt: attempt.startedAt,
     endedAt: attempt.endedAt,
     outcome: outcomeOf(attempt, work),
-    undone: work.undone && !work.side,
+    undone: work.undone && !work.worktree,
     inWorktree: attempt.agents.some(({ role, inWorktree }) => role === 'builder' && inWorktree),
-    setAside: work.undone && work.side !== null,
+    setAside: work.undone && work.worktree !== null,
     plan: attempt.plan && { target: attempt.plan.target, verify: attempt.plan.verify },
     agents: attempt.agents.map(({ role, agent, model, end }) => ({
       role,

@@ -3,7 +3,7 @@ import { failingChecks } from '../../core/checks';
 import { ROLE_TITLES, type Scout } from '../../core/scout/state';
 import type { AgentRun, AnyRole, Attempt, CheckRun, Run, State, TaskKey, Time } from '../../core/state';
 import { isAwaitingReview, worksOf } from '../../core/tasks';
-import { msBetween } from '../format';
+import { msBetween } from '../../text/format';
 import type { Phase, Span } from './types';
 
 /** In order of their start. What has not ended lasts `until`. */

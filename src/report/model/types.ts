@@ -2,11 +2,11 @@
 import type { CheckResult, FileChange, Flag } from '../../core/evidence';
 import type { ScoutRole } from '../../core/scout/state';
 import type { AgentEnd, Failure, Handback, Lesson, Role, TaskKey, Time, Verdict } from '../../core/state';
-import type { RunStatus } from '../../core/status';
+import type { RunStatus } from '../../status/spec';
 import type { TaskStatus } from '../../core/tasks';
 import type { Usage } from '../../core/usage';
 import type { Diff } from '../input';
-import type { Output } from '../scout/outputs';
+import type { Output } from '../../status/scout-outputs';
 
 export interface Report {
   formatVersion: 1;

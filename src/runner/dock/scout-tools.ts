@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { planIteration, reportFindings, scoutDock } from '../../core/scout/dock';
 import type { ScoutRole } from '../../core/scout/state';
-import { oneLine } from '../../report/inert';
+import { oneLine } from '../../text/escape-markdown';
 import type { Session } from '../session';
 import { DOCK, follow, type Tool, tool, words } from './tool';
 

@@ -9,7 +9,7 @@ import type { Answer, Tool } from './tool';
 const MAX_REQUEST_BYTES = 1024 * 1024;
 
 /** What one agent process is given. */
-export interface Pass {
+export interface Access {
   url: string;
   token: string;
   tools: string[];
@@ -22,11 +22,11 @@ export interface Pass {
 }
 
 export interface Dock {
-  admit: (tools: Tool[]) => Pass;
+  grant: (tools: Tool[]) => Access;
   close: () => void;
 }
 
-interface Guest {
+interface Client {
   authorization: Buffer;
   tools: Tool[];
   handle?: Handler;
@@ -35,63 +35,67 @@ interface Guest {
 }
 
 export async function openDock(): Promise<Dock> {
-  const guests = new Set<Guest>();
+  const clients = new Set<Client>();
   const server = http.createServer((request, response) => {
-    serve(guests, request, response).catch(() => response.destroy());
+    serve(clients, request, response).catch(() => response.destroy());
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
 
-  function admit(offered: Tool[]): Pass {
+  function grant(offered: Tool[]): Access {
     const token = randomBytes(24).toString('hex');
     const finished = new AbortController();
     const tools = offered.map((tool) => {
       const call = (input: unknown): Answer => {
         // A request can still be in flight when its process ends.
-        const answer = guests.has(guest) ? tool.call(input) : { text: 'Your turn is over.', isError: true };
+        const answer = clients.has(client) ? tool.call(input) : { text: 'Your turn is over.', isError: true };
         if (answer.isFinal) finished.abort();
         return answer;
       };
       return { ...tool, call };
     });
-    const guest: Guest = {
+    const client: Client = {
       authorization: Buffer.from(`Bearer ${token}`),
       tools,
       hasConnected: false,
       responses: new Set(),
     };
-    guests.add(guest);
+    clients.add(client);
     return {
       url,
       token,
       tools: tools.map(({ name }) => name),
       finished: finished.signal,
       call: (name, input) => {
-        guest.hasConnected = true;
+        client.hasConnected = true;
         const answer = tools.find((tool) => tool.name === name)?.call(input);
         return answer ? (answer.isError ? answer.text : null) : 'This role has no such tool.';
       },
       revoke: () => {
-        guests.delete(guest);
-        for (const response of guest.responses) response.destroy();
-        return guest.hasConnected;
+        clients.delete(client);
+        for (const response of client.responses) response.destroy();
+        return client.hasConnected;
       },
     };
   }
-  return { admit, close: () => server.close().closeAllConnections() };
+  return { grant, close: () => server.close().closeAllConnections() };
 }
 
-async function serve(guests: Set<Guest>, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
+async function serve(
+  clients: Set<Client>,
+  request: http.IncomingMessage,
+  response: http.ServerResponse,
+): Promise<void> {
   const mcp = await import('./mcp');
   if (!mcp.isLocal(request, response)) return;
   const given = Buffer.from(request.headers.authorization ?? '');
-  const guest = [...guests].find(
+  const client = [...clients].find(
     ({ authorization }) => authorization.length === given.length && timingSafeEqual(authorization, given),
   );
-  if (!guest) return void response.writeHead(401).end('This token is not valid, or its process has ended.');
+  if (!client) return void response.writeHead(401).end('This token is not valid, or its process has ended.');
   if (Number(request.headers['content-length']) > MAX_REQUEST_BYTES)
     return void response.writeHead(413).end('The call is too large.');
-  guest.hasConnected = true;
-  guest.responses.add(response.on('close', () => guest.responses.delete(response)));
-  await (guest.handle ??= mcp.handlerOf(guest.tools))(request, response);
+  client.hasConnected = true;
+  client.responses.add(response.on('close', () => client.responses.delete(response)));
+  await (client.handle ??= mcp.handlerOf(client.tools))(request, response);
 }

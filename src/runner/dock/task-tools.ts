@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { type Caller, dock, handBack } from '../../core/dock';
 import type { Lesson, Role } from '../../core/state';
-import { correctionText, patternText } from '../../report/progress';
+import { correctionText, patternText } from '../../memory/progress';
 import { learn } from '../lessons';
 import type { Session } from '../session';
 import { type Answer, DOCK, follow, refusal, type Tool, tool, words } from './tool';

@@ -1,6 +1,6 @@
 // What a tool is. Calls arrive over MCP or as marked lines, and end in `call` either way.
 import * as z from 'zod';
-import type { Ruling } from '../../core/dock';
+import type { DockResult } from '../../core/dock';
 import { problemOf } from '../../core/errors';
 import type { Session } from '../session';
 
@@ -46,7 +46,7 @@ export function refusal(text: string): Answer {
 
 const END_TURN: Answer = { text: 'Recorded. End your turn now.', isError: false, isFinal: true };
 
-export function follow(session: Session, ruling: Ruling, answer: Answer = END_TURN): Answer {
+export function follow(session: Session, ruling: DockResult, answer: Answer = END_TURN): Answer {
   if ('refusal' in ruling) return refusal(ruling.refusal);
   session.record(ruling.event);
   return answer;

@@ -1,8 +1,8 @@
 // Finding, in the task file as it is now, boxes that the journal knows.
 import { UserError } from '../../core/errors';
-import type { TaskRef } from '../../core/plan';
-import { readSpec } from '../../spec/read';
-import { writeMarks } from '../../spec/tick';
+import type { TaskRef } from '../../core/units';
+import { readSpec } from '../../spec/parse';
+import { writeMarks } from '../../spec/write/tick';
 import type { Spec, SpecLocation, Task } from '../../spec/types';
 
 /** A box that has gone, or that cannot be told from another, is passed over. */

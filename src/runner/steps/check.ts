@@ -1,17 +1,17 @@
 import type { Step } from '../../core/decide';
 import type { Check, CheckResult, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
-import { runCheck } from '../../workspace/checks';
-import { differences } from '../../workspace/git/trees';
-import { checksFor, checksOfAttempt, touchedBy, touchedByAll } from '../checks';
+import { runCheck } from '../../checks/run-check';
+import { differences } from '../../git/trees';
+import { checksFor, checksOfAttempt, touchedBy, touchedByAll } from '../choose-checks';
 import { registryOf, type Session } from '../session';
-import type { Site } from '../site';
+import type { Checkout } from '../checkouts/checkout';
 
 const MAX_WRITTEN_LISTED = 200;
 const MAX_GREEN_CHARS = 1000;
 
 interface Round {
-  site: Site;
+  checkout: Checkout;
   task: TaskKey | null;
   checks: Check[];
 }
@@ -21,21 +21,21 @@ export async function check(
   { purpose, task, final }: Extract<Step, { type: 'check' }>,
 ): Promise<void> {
   const key = purpose === 'attempt' ? task : null;
-  const site = await session.siteOf(key);
+  const checkout = await session.checkoutOf(key);
   const { state } = session;
   const checks =
     key === null
-      ? checksFor(site.root, state, { touched: touchedByAll(state), final })
-      : checksOfAttempt(site.root, state, key);
-  const before = await site.treeButForTicks();
+      ? checksFor(checkout.root, state, { touched: touchedByAll(state), final })
+      : checksOfAttempt(checkout.root, state, key);
+  const before = await checkout.treeButForTicks();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
-  let round = await runAndLook(session, { site, task: key, checks }, before);
+  let round = await runAndLook(session, { checkout, task: key, checks }, before);
   const own = key === null ? [] : touchedBy(state, key);
   // A formatter and the person look alike here, so files that changed under the checks are checked once more.
   if (round?.wrote.some((file) => own.includes(file))) {
     const { wrote } = round;
-    round = await runAndLook(session, { site, task: key, checks }, round.tree);
+    round = await runAndLook(session, { checkout, task: key, checks }, round.tree);
     if (round) round.wrote = [...new Set([...wrote, ...round.wrote])];
   }
   if (round)
@@ -47,23 +47,27 @@ async function runAndLook(
   round: Round,
   before: Tree,
 ): Promise<{ results: CheckResult[]; tree: Tree; wrote: string[] } | null> {
-  const { site } = round;
+  const { checkout } = round;
   const results = await runChecks(session, round);
   if (!results) return null;
-  const tree = await site.treeButForTicks();
+  const tree = await checkout.treeButForTicks();
   const wrote = (await differences(session.store.root, before, tree)).map(({ path }) => path);
   // A tick from just before may be missing from the earlier snapshot.
-  return { results, tree, wrote: wrote.filter((file) => !site.files.isReport(file) && file !== site.location.path) };
+  return {
+    results,
+    tree,
+    wrote: wrote.filter((file) => !checkout.files.isReport(file) && file !== checkout.location.path),
+  };
 }
 
 /** Null if the run was stopped. */
-export async function runChecks(session: Session, { site, task, checks }: Round): Promise<CheckResult[] | null> {
+export async function runChecks(session: Session, { checkout, task, checks }: Round): Promise<CheckResult[] | null> {
   const { store, settings, state } = session;
   const results: CheckResult[] = [];
   for (const each of checks) {
     session.show({ kind: 'check', text: each.command }, task);
     const result = await runCheck(each, {
-      root: site.root,
+      root: checkout.root,
       env: process.env,
       registry: registryOf(store),
       timeoutMs: settings.timeouts.check * 1000,
@@ -74,7 +78,7 @@ export async function runChecks(session: Session, { site, task, checks }: Round)
       logFile: () => session.newLogFile('check'),
       signal: session.stopper.signal,
     });
-    site.filesMayHaveChanged();
+    checkout.filesMayHaveChanged();
     if (!result) return null;
     results.push(result);
   }

@@ -1,48 +1,48 @@
 // Performs the steps that `decide` chooses. No rule of the loop lives here.
 import type { Step } from '../../core/decide';
 import type { Intent } from '../../core/state';
-import { readPlan } from '../client/plan';
-import type { Crew } from '../crew';
+import { readTaskList } from '../../store/task-list';
+import type { AgentLauncher } from '../agents/launcher';
 import { withdrawLessons } from '../lessons';
 import type { Session } from '../session';
-import { build, review } from './agents';
-import { startAttempt, startTask } from './begin';
+import { build, review } from './run-agent';
+import { startAttempt, startTask } from './start';
 import { check } from './check';
 import { measure, observe } from './measure';
 import { recoverAgent } from './recover';
 import { consult, listCandidates, recoverScoutAgent } from './scout';
-import { finishLanding, prepareWorktree, startLanding } from './side';
+import { finishLanding, prepareWorktree, startLanding } from './worktree';
 import { finishTick, startTick } from './tick';
 import { finishReopen, finishUndo } from './undo';
 
 /** Only a live run has a crew. */
-export async function perform(session: Session, step: Step, crew?: Crew): Promise<void> {
+export async function perform(session: Session, step: Step, launcher?: AgentLauncher): Promise<void> {
   await dispatch(session, step, () => {
-    if (!crew) throw new Error(`Only a live run can ${step.type}.`);
-    return crew;
+    if (!launcher) throw new Error(`Only a live run can ${step.type}.`);
+    return launcher;
   });
 }
 
-function dispatch(session: Session, step: Step, crew: () => Crew): Promise<void> | void {
+function dispatch(session: Session, step: Step, launcher: () => AgentLauncher): Promise<void> | void {
   switch (step.type) {
     case 'record':
       return session.record(step.event);
     case 'read-plan':
-      return session.record(readPlan(session.location, session.state).event);
+      return session.record(readTaskList(session.location, session.state).event);
     case 'start-task':
       return startTask(session, step);
     case 'prepare-worktree':
-      return prepareWorktree(session, step.task, crew().setup.config.setup);
+      return prepareWorktree(session, step.task, launcher().setup.config.setup);
     case 'start-attempt':
       return startAttempt(session, step.task);
     case 'build':
-      return build(session, crew(), step.task);
+      return build(session, launcher(), step.task);
     case 'measure':
       return measure(session, step.task);
     case 'check':
       return check(session, step);
     case 'review':
-      return review(session, crew(), step.task);
+      return review(session, launcher(), step.task);
     case 'observe':
       return observe(session, step.task);
     case 'start-landing':
@@ -50,7 +50,7 @@ function dispatch(session: Session, step: Step, crew: () => Crew): Promise<void>
     case 'start-tick':
       return startTick(session, step.task);
     case 'consult':
-      return consult(session, crew(), step.role);
+      return consult(session, launcher(), step.role);
     case 'list-candidates':
       return listCandidates(session);
     case 'carry-out':

@@ -4,13 +4,13 @@ import type { Change, FileChange, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
 import { changeOf, type StartedTask } from '../../core/tasks';
 import { documentsOf } from '../../spec/find';
-import { decode } from '../../spec/encoding';
-import { withoutMarks } from '../../spec/tick';
-import { baseOf, ownFiles } from '../../workspace/change';
-import { type ChangedFile, definitionPaths, findFlags, type FlagScope, wantsText } from '../../workspace/flags';
-import { headTree } from '../../workspace/git/repository';
-import { changedFiles, differences, readBlobs } from '../../workspace/git/trees';
-import { wipedFiles } from '../../workspace/wiped';
+import { decode } from '../../text/decode';
+import { withoutMarks } from '../../spec/write/tick';
+import { baseOf, ownFiles } from '../../git/task-change';
+import { type ChangedFile, definitionPaths, findFlags, type FlagScope, wantsText } from '../../tampering';
+import { headTree } from '../../git/repository';
+import { changedFiles, differences, readBlobs } from '../../git/trees';
+import { wipedFiles } from '../../tampering/wiped-work';
 import type { Session } from '../session';
 
 const MAX_LISTED = 1000;
@@ -21,11 +21,11 @@ const MAX_DEFINITION_DEPTH = 4;
 
 export async function measure(session: Session, key: TaskKey): Promise<void> {
   const { store, location } = session;
-  const { files } = await session.siteOf(key);
+  const { files } = await session.checkoutOf(key);
   const task = session.startedTask(key);
   const { tree, number } = session.latestAttempt(key);
   const { base, outside } = await baseOf(files.repository, files.ownershipOf(task.work, tree), tree);
-  await session.keeper.keep(base);
+  await session.refs.keep(base);
   const changed = await filesOf(store.root, task, [base, tree]);
   const { flags, editedTests } = await judge(session, task, { base, tree, files: changed });
   const written = new Set([
@@ -57,11 +57,11 @@ async function filesOf(root: string, { work }: StartedTask, [base, tree]: [Tree,
 
 export async function observe(session: Session, key: TaskKey): Promise<void> {
   const { store, location } = session;
-  const site = await session.siteOf(key);
-  const { files } = site;
+  const checkout = await session.checkoutOf(key);
+  const { files } = checkout;
   const attempt = session.latestAttempt(key);
   await session.requireBranchOf(key);
-  const tree = await site.treeButForTicks();
+  const tree = await checkout.treeButForTicks();
   const paths = (await differences(store.root, attempt.tree, tree))
     .map(({ path }) => path)
     .filter((file) => !files.isReport(file));

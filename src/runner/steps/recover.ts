@@ -2,13 +2,13 @@
 import type { Tree } from '../../core/evidence';
 import { INTERRUPTED, type TaskKey } from '../../core/state';
 import { agentOn, runningAgent, taskAt } from '../../core/tasks';
-import { graft } from '../../workspace/git/graft';
-import { currentBranch } from '../../workspace/git/repository';
-import { statInTree } from '../../workspace/git/snapshots';
-import { type Difference, differences } from '../../workspace/git/trees';
+import { replaceEntries } from '../../git/replace-entries';
+import { currentBranch } from '../../git/repository';
+import { statInTree } from '../../git/snapshots';
+import { type Difference, differences } from '../../git/trees';
 import type { Session } from '../session';
-import { closeAgent } from './agents';
-import { lastAliveMs, PULSE_MS } from './guard';
+import { closeAgent } from './run-agent';
+import { lastAliveMs, HEARTBEAT_MS } from '../agents/protected-files';
 
 const MAX_NAMED = 20;
 
@@ -26,19 +26,20 @@ async function sortOut(session: Session, [start, now]: [Tree, Tree], aliveMs: nu
   const { main, location, settings } = session;
   const lateness = ({ path }: Difference): number => (statInTree(main.root, path)?.mtimeMs ?? 0) - aliveMs;
   const late = (await differences(main.root, start, now)).filter(
-    (each) => lateness(each) > 2 * PULSE_MS && !main.files.isReport(each.path) && each.path !== location.path,
+    (each) => lateness(each) > 2 * HEARTBEAT_MS && !main.files.isReport(each.path) && each.path !== location.path,
   );
   const persons = late.filter((each) => lateness(each) > settings.timeouts.agent * 1000);
-  session.doubtful = late.filter((each) => !persons.includes(each)).map(({ path }) => path);
-  if (session.doubtful.length > 0) {
-    const more = session.doubtful.length > MAX_NAMED ? ` and ${session.doubtful.length - MAX_NAMED} more` : '';
+  session.editedAfterCrash = late.filter((each) => !persons.includes(each)).map(({ path }) => path);
+  if (session.editedAfterCrash.length > 0) {
+    const more =
+      session.editedAfterCrash.length > MAX_NAMED ? ` and ${session.editedAfterCrash.length - MAX_NAMED} more` : '';
     session.notice(
-      `These files changed after the runner had died, and count as its builder's: ${session.doubtful.slice(0, MAX_NAMED).join(', ')}${more}. ` +
+      `These files changed after the runner had died, and count as its builder's: ${session.editedAfterCrash.slice(0, MAX_NAMED).join(', ')}${more}. ` +
         '"ralph-loop mine --file PATH" takes one out of the task\'s change.',
     );
   }
   const earlier = new Map(persons.map(({ path, before }) => [path, before]));
-  return session.keeper.keep(await graft(main.files.repository, now, earlier));
+  return session.refs.keep(await replaceEntries(main.files.repository, now, earlier));
 }
 
 /** Lets go of a builder that was cut off on another branch, without looking at the files of this one. */

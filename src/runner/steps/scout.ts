@@ -4,45 +4,45 @@ import path from 'node:path';
 import { runningScoutAgent } from '../../core/scout/candidates';
 import type { ScoutRole } from '../../core/scout/state';
 import { type AgentEnd, INTERRUPTED } from '../../core/state';
-import { replaceWhole } from '../../disk/replace';
-import { candidateBox, checklistHead } from '../../report/scout/checklist';
-import { parseSpec } from '../../spec/read';
-import { differences } from '../../workspace/git/trees';
-import type { Crew } from '../crew';
+import { replaceWhole } from '../../text/replace-file';
+import { candidateBox, checklistHead } from '../../report/scout-checklist';
+import { parseSpec } from '../../spec/parse';
+import { differences } from '../../git/trees';
+import type { AgentLauncher } from '../agents/launcher';
 import { scoutTools } from '../dock/scout-tools';
 import { maskFor } from '../lessons';
 import { promptFor, scoutBriefing } from '../scout-briefing';
 import type { Session } from '../session';
-import { lowerGuard, raiseGuard } from './guard';
+import { restoreProtectedFiles, backUpProtectedFiles } from '../agents/protected-files';
 
 const MAX_MOVED_LISTED = 20;
 
-export async function consult(session: Session, crew: Crew, role: ScoutRole): Promise<void> {
-  const { main: site, location, state } = session;
+export async function consult(session: Session, launcher: AgentLauncher, role: ScoutRole): Promise<void> {
+  const { main: checkout, location, state } = session;
   const briefing = scoutBriefing(location, state);
   const prompt = await promptFor(role, briefing, { location, state });
-  const tree = await site.tree();
-  const end = await crew.run({
+  const tree = await checkout.tree();
+  const end = await launcher.run({
     role,
     task: null,
     attempt: briefing.scout.agents.filter((agent) => agent.role === role).length + 1,
-    site,
+    checkout,
     prompt,
     tools: scoutTools(session, role, briefing.checks),
     announce: (start) => {
-      raiseGuard(session, site);
+      backUpProtectedFiles(session, checkout);
       session.record({ type: 'scout-agent-started', role, ...start, tree });
     },
   });
-  lowerGuard(session, site);
-  site.filesMayHaveChanged();
-  const changed = (await differences(site.root, tree, await site.tree())).map((difference) => difference.path);
-  close(session, end, changed.filter((file) => !site.files.isReport(file)).slice(0, MAX_MOVED_LISTED));
+  restoreProtectedFiles(session, checkout);
+  checkout.filesMayHaveChanged();
+  const changed = (await differences(checkout.root, tree, await checkout.tree())).map((difference) => difference.path);
+  close(session, end, changed.filter((file) => !checkout.files.isReport(file)).slice(0, MAX_MOVED_LISTED));
 }
 
 /** What has changed since a crash may be anyone's, so it is not held against the agent. */
 export function recoverScoutAgent(session: Session): void {
-  lowerGuard(session, session.main);
+  restoreProtectedFiles(session, session.main);
   session.main.filesMayHaveChanged();
   close(session, INTERRUPTED, []);
 }

@@ -1,15 +1,15 @@
-import { matchTasks } from '../../core/plan';
+import { matchTasks } from '../../core/units';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf, type StartedTask } from '../../core/tasks';
-import { entryOf } from '../../report/entry';
-import { addEntry } from '../../report/progress';
-import { addTime } from '../../report/times';
-import { parseSpec } from '../../spec/read';
-import { boxesToTick, withMarks } from '../../spec/tick';
-import { commitTask } from '../../workspace/git/commit';
-import { unitIn } from '../briefing';
-import { readPlan, refOf } from '../client/plan';
-import { reportFile } from '../files';
+import { entryOf } from '../../memory/entry';
+import { addEntry } from '../../memory/progress';
+import { addTime } from '../../memory/time-log';
+import { parseSpec } from '../../spec/parse';
+import { boxesToTick, withMarks } from '../../spec/write/tick';
+import { commitTask } from '../../git/commit';
+import { unitIn } from '../agents/prompt-sources';
+import { readTaskList, refOf } from '../../store/task-list';
+import { reportFile } from '../checkouts/files';
 import { maskFor } from '../lessons';
 import type { Session } from '../session';
 import { findBoxes, setMarks } from './boxes';
@@ -22,7 +22,7 @@ export async function startTick(session: Session, key: TaskKey): Promise<void> {
   // A person's command came in meanwhile, and goes first.
   if (session.state.intent) return;
   const { work } = session.startedTask(key);
-  const plan = readPlan(session.location, session.state);
+  const plan = readTaskList(session.location, session.state);
   const parts = unitIn(plan, session.state, key)?.parts ?? [];
   const handedBack = new Set(work.attempts.at(-1)?.handbacks.map(({ name }) => name));
   const matches = matchTasks(work.parts, parts);

@@ -2,15 +2,15 @@
 import { problemOf, UserError } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
 import type { Intent, TaskKey, Work } from '../../core/state';
-import { changeOf, labelOf, standingWork, taskAt } from '../../core/tasks';
-import { readSpec } from '../../spec/read';
-import { withMarks } from '../../spec/tick';
-import { graft } from '../../workspace/git/graft';
-import { writeBlob } from '../../workspace/git/repository';
-import { applyChange, planChange } from '../../workspace/git/apply';
-import { differences, treeExists } from '../../workspace/git/trees';
-import { unitIn } from '../briefing';
-import { readPlan, refOf } from '../client/plan';
+import { changeOf, labelOf, latestKeptWork, taskAt } from '../../core/tasks';
+import { readSpec } from '../../spec/parse';
+import { withMarks } from '../../spec/write/tick';
+import { replaceEntries } from '../../git/replace-entries';
+import { writeBlob } from '../../git/repository';
+import { applyChange, mergeChange } from '../../git/apply';
+import { differences, treeExists } from '../../git/trees';
+import { unitIn } from '../agents/prompt-sources';
+import { readTaskList, refOf } from '../../store/task-list';
 import type { Session } from '../session';
 import { findBoxes, setMarks } from './boxes';
 
@@ -18,10 +18,10 @@ import { findBoxes, setMarks } from './boxes';
 export async function startUndo(session: Session, key: TaskKey, skip: boolean): Promise<Tree> {
   const { repository, snapshots } = session.main.files;
   const task = taskAt(session.state, key);
-  const work = standingWork(task);
-  if (work && work === task.work && !work.tick && !work.side) await session.requireBranchOf(key);
+  const work = latestKeptWork(task);
+  if (work && work === task.work && !work.tick && !work.worktree) await session.requireBranchOf(key);
   // What is in a worktree only has to be forgotten.
-  const change = work && !work.side ? changeOf(work) : null;
+  const change = work && !work.worktree ? changeOf(work) : null;
   if (change && !(await treeExists(repository.root, change.base, change.tree))) {
     throw new UserError('not-now', {
       problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
@@ -29,9 +29,9 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
     });
   }
   session.main.filesMayHaveChanged();
-  const from = await session.keeper.keep(await withoutTick(session, await session.main.tree(), work));
+  const from = await session.refs.keep(await withoutTick(session, await session.main.tree(), work));
   const plan = change
-    ? await planChange(repository, [change.tree, change.base], from, snapshots.leftOut)
+    ? await mergeChange(repository, [change.tree, change.base], from, snapshots.leftOut)
     : { tree: from };
   if ('conflicts' in plan) {
     throw new UserError('person-needed', {
@@ -41,8 +41,8 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
         : 'Take those edits back first, or mend the files by hand. "ralph-loop diff" shows what the task did.',
     });
   }
-  session.record({ type: 'undo-started', task: key, from, to: await session.keeper.keep(plan.tree), skip });
-  return (work?.side && changeOf(work)?.tree) ?? from;
+  session.record({ type: 'undo-started', task: key, from, to: await session.refs.keep(plan.tree), skip });
+  return (work?.worktree && changeOf(work)?.tree) ?? from;
 }
 
 /** Where the task itself edited the task file, its tick next to that edit must not pass for an overlap. */
@@ -60,7 +60,7 @@ async function withoutTick({ main, location }: Session, tree: Tree, work: Work |
     withMarks(spec, findBoxes(spec, work.tick.boxes), 'open'),
     location.path,
   );
-  return graft(files.repository, tree, new Map([[location.path, { mode: entry.mode, id }]]));
+  return replaceEntries(files.repository, tree, new Map([[location.path, { mode: entry.mode, id }]]));
 }
 
 export async function finishUndo(
@@ -68,7 +68,7 @@ export async function finishUndo(
   { task: key, from, to }: Extract<Intent, { type: 'undo' }>,
 ): Promise<void> {
   try {
-    setMarks(session.location, standingWork(taskAt(session.state, key))?.tick?.boxes ?? [], 'open');
+    setMarks(session.location, latestKeptWork(taskAt(session.state, key))?.tick?.boxes ?? [], 'open');
   } catch (error) {
     // A task file that is gone has no tick to take back.
     if (problemOf(error).code !== 'bad-spec') throw error;
@@ -81,7 +81,7 @@ export async function finishUndo(
 
 export function finishReopen(session: Session, key: TaskKey): void {
   const { location, state } = session;
-  const unit = unitIn(readPlan(location, state), state, key);
+  const unit = unitIn(readTaskList(location, state), state, key);
   const required = unit?.boxes.filter(({ optional, line }) => !optional || line === unit.line).map(refOf);
   const ticked = taskAt(state, key).work?.tick?.boxes ?? [];
   setMarks(location, [...ticked, ...(required ?? [])], 'open');

@@ -1,17 +1,17 @@
 // Drives the real `decide`, fold, dock and `obey` through one scenario: many runs, with crashes and a person in between.
 import assert from 'node:assert/strict';
-import { decide, decideAlone, laneOf, leftOver } from '../../../src/core/decide';
+import { decide, decideWithoutRun, checkoutIdOf, leftOver } from '../../../src/core/decide';
 import { dock } from '../../../src/core/dock';
 import { isUserError } from '../../../src/core/errors';
 import { apply } from '../../../src/core/fold';
-import { obey } from '../../../src/core/obey';
+import { handleCommand } from '../../../src/core/commands/handle';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings';
 import { EMPTY_STATE } from '../../../src/core/state';
-import { statusOf } from '../../../src/core/status';
+import { statusOf } from '../../../src/status/spec';
 import { isOpen } from '../../../src/core/tasks';
 import { Ledger } from './ledger.mjs';
 import { remedy, whim } from './person.mjs';
-import { perform, readPlan, startUndo } from './steps.mjs';
+import { perform, readTaskList, startUndo } from './steps.mjs';
 import { filesOf, treeOf, World } from './world.mjs';
 
 export const CORE = { decide, apply, dock };
@@ -27,7 +27,7 @@ export function simulate(scenario, core, seen) {
     assert(calmRuns < MAX_CALM_RUNS, `Everyone behaves, and it does not finish: ${sim.state.run?.end?.reason}`);
     sim.run();
     const command = sim.world.rarely(2) ? whim(sim) : sim.state.run.end && remedy(sim);
-    if (command) sim.commandAlone(command);
+    if (command) sim.commandWithoutRun(command);
   }
   if (sim.journal.length % 10 === 0) assert.deepEqual(statusOf(sim.replayed(), false), statusOf(sim.state, false));
 }
@@ -86,9 +86,9 @@ class Simulation {
     const { unit, work } = this.state.tasks[key];
     const attempt = work?.attempts.at(-1);
     const files = () => {
-      const { side } = this.state.tasks[key].work;
-      if (!side) return this.world.main;
-      const worktree = this.world.worktrees.get(side.slot);
+      const { worktree } = this.state.tasks[key].work;
+      if (!worktree) return this.world.main;
+      const worktree = this.world.worktrees.get(worktree.slot);
       assert.equal(worktree.owner, key, 'Two tasks share a worktree.');
       return worktree.files;
     };
@@ -114,7 +114,7 @@ class Simulation {
     const skipped = world.isCalm ? this.state.tasks.find((task) => task.skipped && isOpen(task)) : undefined;
     const settings = { ...DEFAULT_SETTINGS, ...scenario.settings, allowRed: world.rarely(10) };
     const tree = treeOf(world.main);
-    readPlan(this);
+    readTaskList(this);
     this.record({ type: 'run-started', settings, only: skipped?.key ?? null, until: null, tree, head: tree });
     this.ledger.runStarted(settings);
   }
@@ -137,14 +137,14 @@ class Simulation {
       const step = core.decide(this.state, busy);
       if (step.type === 'record') this.record(step.event);
       else if (step.type !== 'wait') {
-        const lane = laneOf(this.state, step);
-        assert(!busy.has(lane), `Two steps run in one tree: ${busy.get(lane)?.type} and ${step.type}.`);
+        const checkoutId = checkoutIdOf(this.state, step);
+        assert(!busy.has(checkoutId), `Two steps run in one tree: ${busy.get(checkoutId)?.type} and ${step.type}.`);
         if (step.type === 'start-tick') this.modeAtDecision = this.state.run.settings.mode;
-        busy.set(lane, step);
-        underWay.set(lane, perform(this, step));
+        busy.set(checkoutId, step);
+        underWay.set(checkoutId, perform(this, step));
       } else if (busy.size > 0) {
-        const lane = busy.size > 1 ? world.pick(...busy.keys()) : [...busy.keys()][0];
-        if (underWay.get(lane).next().done) busy.delete(lane);
+        const checkoutId = busy.size > 1 ? world.pick(...busy.keys()) : [...busy.keys()][0];
+        if (underWay.get(checkoutId).next().done) busy.delete(checkoutId);
       } else if (step.until !== null) {
         world.clockMs = Math.max(world.clockMs, Date.parse(step.until));
         this.record({ type: 'wait-ended' });
@@ -158,17 +158,17 @@ class Simulation {
     this.isLive = false;
   }
 
-  commandAlone(command) {
+  commandWithoutRun(command) {
     this.#finish(leftOver);
-    readPlan(this);
+    readTaskList(this);
     // An approval that a crash cut short gives way to what the person says now.
     for (const { key, work } of this.state.tasks) {
       const attempt = work?.attempts.at(-1);
       if (attempt?.approval) this.record({ type: 'approval-refused', task: key, attempt: attempt.number, reason: '' });
     }
-    this.#finish(decideAlone);
+    this.#finish(decideWithoutRun);
     this.#command(command, 'none');
-    this.#finish(decideAlone);
+    this.#finish(decideWithoutRun);
   }
 
   /** People click twice. */
@@ -179,7 +179,7 @@ class Simulation {
     }
     for (let clicks = command.type === 'approve' ? 2 : 1; clicks > 0; clicks--) {
       try {
-        const { events, task, undo } = obey(this.state, command, runner);
+        const { events, task, undo } = handleCommand(this.state, command, runner);
         for (const event of events) this.record(event);
         if (undo) startUndo(this, task, undo.skip);
       } catch (error) {

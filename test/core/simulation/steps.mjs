@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { runningScoutAgent } from '../../../src/core/scout/candidates';
 import { INTERRUPTED } from '../../../src/core/state';
-import { agentOn, attemptsOf, changeOf, isWorkable, standingWork } from '../../../src/core/tasks';
+import { agentOn, attemptsOf, changeOf, isWorkable, latestKeptWork } from '../../../src/core/tasks';
 import { build, consult, review } from './agents.mjs';
 import { CHECK, differing, filesOf, isGreen, merged, treeOf } from './world.mjs';
 
@@ -11,7 +11,7 @@ export function* perform(sim, step) {
   yield* STEPS[step.type](sim, step) ?? [];
 }
 
-export function readPlan(sim) {
+export function readTaskList(sim) {
   sim.record({ type: 'plan-read', digest: '', units: sim.world.units() });
 }
 
@@ -31,8 +31,8 @@ function ownFiles({ attempts, landing }) {
 }
 
 export function startUndo(sim, key, skip) {
-  const work = standingWork(sim.state.tasks[key]);
-  const change = work && !work.side && changeOf(work);
+  const work = latestKeptWork(sim.state.tasks[key]);
+  const change = work && !work.worktree && changeOf(work);
   const from = treeOf(sim.world.main);
   const to = change ? merged(from, change.tree, change.base) : from;
   if (to !== null) sim.record({ type: 'undo-started', task: key, from, to, skip });
@@ -40,7 +40,7 @@ export function startUndo(sim, key, skip) {
 
 const STEPS = {
   record: (sim, { event }) => sim.record(event),
-  'read-plan': readPlan,
+  'read-plan': readTaskList,
   'withdraw-lessons': (sim) => sim.record({ type: 'lessons-withdrawn' }),
   build: (sim, { task }) => build(sim, task),
   review: (sim, { task }) => review(sim, task),
@@ -49,12 +49,12 @@ const STEPS = {
   'start-task'(sim, { task: key, slot }) {
     const { world, state } = sim;
     if (!isWorkable(state.tasks[key])) return;
-    const side = slot === undefined ? {} : { side: { slot, tree: treeOf(world.main) } };
+    const worktree = slot === undefined ? {} : { side: { slot, tree: treeOf(world.main) } };
     if (slot !== undefined) {
       assert(state.tasks[key].unit.independence, 'A task that is not independent went to a worktree.');
       world.worktrees.set(slot, { owner: key, files: { ...world.main } });
     }
-    sim.record({ type: 'task-started', task: key, branch: 'main', text: '', ...side });
+    sim.record({ type: 'task-started', task: key, branch: 'main', text: '', ...worktree });
   },
 
   'prepare-worktree'(sim, { task }) {
@@ -119,7 +119,7 @@ const STEPS = {
   'start-tick'(sim, { task: key }) {
     if (sim.state.intent) return;
     const { name, work, attempt } = sim.task(key);
-    assert(!work.side, `Task ${name} is ticked while its change is in a worktree.`);
+    assert(!work.worktree, `Task ${name} is ticked while its change is in a worktree.`);
     const seen = sim.observed.get(key) ?? {};
     const own = Object.fromEntries([...ownFiles(work).keys()].map((path) => [path, seen[path]]));
     sim.ledger.ticking(name, own, { mode: sim.modeAtDecision, hasAttempt: attempt !== undefined });

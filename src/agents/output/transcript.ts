@@ -1,0 +1,196 @@
+import path from 'node:path';
+import type { Activity } from '../../core/activity';
+import { NO_USAGE, type Usage } from '../../core/usage';
+import type { RunningProcess } from '../../process/start';
+import { plainText } from '../../text/sanitise';
+import type { AgentRequest } from '../adapter';
+import { TOKEN_VARIABLE } from '../driver';
+import type { Failure } from './failure';
+import { timeAt } from './reset-time';
+import { Tail } from './tail';
+
+export const MAX_MESSAGE_LENGTH = 4000;
+const MAX_ANSWER_LENGTH = 256 * 1024;
+const MAX_LABEL_LENGTH = 300;
+const MAX_DENIED = 50;
+const MAX_OPEN_CALLS = 256;
+/** How long an agent may take to exit once it has given its result. */
+const LINGER_MS = 3000;
+/** An agent keeps its context through its own retries, so it is left to them until it has waited this long. */
+const MAX_OWN_WAIT_MS = 30_000;
+/** Where it does not say how long it waits, this also has to cover a slow answer to the next request. */
+const MAX_UNSTATED_WAIT_MS = 120_000;
+
+type Controls = Pick<RunningProcess, 'holdSilence' | 'endAfter'>;
+
+/** What one agent process has said and done, in bounded memory. Each driver turns its agent's events into these calls. */
+export class Transcript {
+  usage: Usage = NO_USAGE;
+  readonly denied: string[] = [];
+  /** The error that ended the agent's work. */
+  failure: Failure | null = null;
+  /** The error that the agent is trying to get past by itself. */
+  retrying: Failure | null = null;
+  /** The agent has given its result. */
+  done = false;
+  /** The model has spoken or called a tool. */
+  began = false;
+  readonly answer = new Tail(MAX_ANSWER_LENGTH);
+  /** What the agent said after its last tool call. */
+  lastWords = new Tail(MAX_MESSAGE_LENGTH);
+
+  private controls: Controls | undefined;
+  private readonly openCalls = new Map<string, string>();
+  private unshown = '';
+  private midLine = false;
+  private waitedMs = 0;
+  private patience: NodeJS.Timeout | undefined;
+
+  constructor(private readonly request: Pick<AgentRequest, 'cwd' | 'env' | 'onActivity'>) {}
+
+  attach(controls: Controls): void {
+    this.controls = controls;
+  }
+
+  /** A whole message, or a whole line. */
+  say(said: string): void {
+    // A slice would keep the whole of a huge message alive.
+    const words = said.length > MAX_ANSWER_LENGTH ? Buffer.from(said.slice(-MAX_ANSWER_LENGTH)).toString() : said;
+    this.endMessage();
+    this.progress();
+    this.answer.add(`${words}\n`);
+    this.lastWords.add(`${words}\n`);
+    this.show('text', words);
+  }
+
+  /** A piece of a message, cut anywhere. It is shown once its line is whole. */
+  sayPiece(piece: string): void {
+    if (piece === '') return;
+    this.progress();
+    this.answer.add(piece);
+    this.lastWords.add(piece);
+    this.midLine = !piece.endsWith('\n');
+    const cut = piece.lastIndexOf('\n') + 1;
+    if (cut > 0) this.show('text', this.unshown + piece.slice(0, cut));
+    this.unshown = (cut > 0 ? '' : this.unshown) + piece.slice(cut);
+    if (this.unshown.length > MAX_MESSAGE_LENGTH) this.showRest();
+  }
+
+  endMessage(): void {
+    if (!this.midLine) return;
+    this.midLine = false;
+    this.answer.add('\n');
+    this.lastWords.add('\n');
+    this.showRest();
+  }
+
+  /** The model has answered, so any trouble with the service is over. */
+  progress(): void {
+    this.began = true;
+    this.retrying = null;
+    this.waitedMs = 0;
+    clearTimeout(this.patience);
+    this.patience = undefined;
+  }
+
+  /** The silence limit is held until `endCall`. */
+  startCall(id: string, label: string): void {
+    this.endMessage();
+    this.progress();
+    this.lastWords = new Tail(MAX_MESSAGE_LENGTH);
+    if (this.openCalls.size < MAX_OPEN_CALLS) this.openCalls.set(id, this.label(label));
+    this.controls?.holdSilence(true);
+  }
+
+  /** Gives the label that the call was started with. */
+  endCall(id: string): string {
+    const label = this.openCalls.get(id) ?? 'A tool call';
+    this.openCalls.delete(id);
+    this.controls?.holdSilence(this.openCalls.size > 0);
+    return label;
+  }
+
+  note(kind: 'tool' | 'edit' | 'warning', label: string): void {
+    this.endMessage();
+    this.show(kind, this.label(label));
+  }
+
+  /** A builder runs red tests all the time, so only the first line of the output is shown. */
+  failCall(call: string, output: string): void {
+    const cause = /\S.*/.exec(output)?.[0];
+    this.note('warning', `${shorten(call, MAX_LABEL_LENGTH / 2)} failed${cause === undefined ? '.' : `: ${cause}`}`);
+  }
+
+  deny(call: string): void {
+    const label = this.clean(this.label(call));
+    if (this.denied.includes(label)) return;
+    if (this.denied.length < MAX_DENIED) this.denied.push(label);
+    this.show('denied', label);
+  }
+
+  /** The agent met an error and is going to try again, after `delayMs` if it says so. */
+  retry(failure: Failure, delayMs: number | null): void {
+    if (failure.outcome === 'rate-limited') this.waitOut(failure, delayMs);
+    else if (failure.outcome === 'fatal') this.abandon(failure);
+    if (!this.failure) this.note('warning', `Retrying after: ${failure.message}`);
+  }
+
+  /** The agent has given up. The first cause stands. */
+  fail(failure: Failure): void {
+    this.failure ??= failure;
+    this.controls?.endAfter(LINGER_MS);
+  }
+
+  /** The agent would go on, to no purpose. */
+  abandon(failure: Failure): void {
+    this.fail(failure);
+    this.controls?.endAfter(0);
+  }
+
+  finish(): void {
+    this.done = true;
+    this.controls?.endAfter(LINGER_MS);
+  }
+
+  /** The process is gone. */
+  close(): void {
+    clearTimeout(this.patience);
+    this.endMessage();
+  }
+
+  /** Text that is safe to show and to log. */
+  clean(text: string): string {
+    const token = this.request.env[TOKEN_VARIABLE];
+    return plainText(token && text.includes(token) ? text.replaceAll(token, '[token]') : text);
+  }
+
+  private waitOut(failure: Failure, delayMs: number | null): void {
+    const isLong = delayMs !== null && delayMs > MAX_OWN_WAIT_MS;
+    const limit = { ...failure, resetAt: failure.resetAt ?? (isLong ? timeAt(Date.now() + delayMs) : null) };
+    const statedMs = limit.resetAt === null ? 0 : Date.parse(limit.resetAt) - Date.now();
+    this.retrying = limit;
+    this.waitedMs += delayMs ?? 0;
+    if (Math.max(this.waitedMs, statedMs) > MAX_OWN_WAIT_MS) this.abandon(limit);
+    else if (delayMs === null) this.patience ??= setTimeout(() => this.abandon(limit), MAX_UNSTATED_WAIT_MS);
+  }
+
+  private showRest(): void {
+    this.show('text', this.unshown);
+    this.unshown = '';
+  }
+
+  private show(kind: Activity['kind'], text: string): void {
+    const shown = this.clean(text.slice(0, 2 * MAX_MESSAGE_LENGTH)).trimEnd();
+    if (shown !== '') this.request.onActivity({ kind, text: shorten(shown, MAX_MESSAGE_LENGTH) });
+  }
+
+  /** One short line, with paths given from the working tree. */
+  private label(text: string): string {
+    const line = this.clean(text.slice(0, 4 * MAX_LABEL_LENGTH)).replaceAll(this.request.cwd + path.sep, '');
+    return shorten(line.trim().replace(/\s*\n\s*/g, ' ↵ '), MAX_LABEL_LENGTH);
+  }
+}
+
+export function shorten(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
+}

@@ -1,0 +1,138 @@
+import { type Detected, isMember } from '../ecosystem';
+import type { Folder } from '../folder';
+import { objectOf, parseObject, stringsOf } from '../../syntax/json';
+import { isPlaceholder, scriptCallOf, type Scripts, scriptsOf, scriptsReached } from '../../syntax/package-scripts';
+import { commandsOf, invocationOf, quote } from '../../syntax/shell';
+
+type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
+
+const LOCKFILES: [Manager, string[]][] = [
+  ['pnpm', ['pnpm-lock.yaml', 'pnpm-workspace.yaml']],
+  ['yarn', ['yarn.lock']],
+  ['bun', ['bun.lock', 'bun.lockb']],
+  ['npm', ['package-lock.json', 'npm-shrinkwrap.json']],
+];
+/** Each runs an installed program, and never downloads one. */
+const EXEC = { npm: 'npx --no-install', pnpm: 'pnpm exec', yarn: 'yarn run', bun: 'bun run' };
+const TEST_SCRIPTS = ['test', 'test:ci', 'test:run', 'test:once', 'test:unit'];
+const TYPE_SCRIPTS = ['typecheck', 'type-check', 'check-types', 'check:types', 'types:check', 'test:types', 'tsc'];
+const TEST_TOOL = /\b(?:npm|pnpm|yarn|bun) (?:run )?test\b/;
+const TYPE_TOOL = /\b(?:tsc|svelte-check|astro check|type-?check)\b/;
+const WATCH_OPTION = /^--(?:watch(?:All|-all)?(?:=true)?|ui)$/;
+
+/** npm, pnpm, yarn and bun. */
+export function node(folder: Folder): Detected[] {
+  if (!folder.has('package.json')) return [];
+  const scripts = scriptsOf(folder.read('package.json'));
+  const tests = scriptCheck(folder, 'tests', TEST_SCRIPTS, scripts) ?? bunTests(folder);
+  const typeScripts = TYPE_TOOL.test(scripts.get('check') ?? '') ? [...TYPE_SCRIPTS, 'check'] : TYPE_SCRIPTS;
+  const types = scriptCheck(folder, 'types', typeScripts, scripts) ?? compilerCheck(folder);
+  const typesAreTested = tests?.runs?.some((line) => TYPE_TOOL.test(line));
+  return [tests, typesAreTested ? null : types].filter((check) => check !== null);
+}
+
+function scriptCheck(folder: Folder, kind: Detected['kind'], names: string[], scripts: Scripts): Detected | null {
+  const usable = names.filter((name) => !isPlaceholder(scripts.get(name) ?? ''));
+  const ending = usable.find((name) => !scriptsReached(name, scripts).some(watches));
+  const name = ending ?? usable[0];
+  if (name === undefined) return null;
+  const manager = managerOf(folder);
+  const plain = name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
+  const runs = scriptsReached(name, scripts);
+  const command = ending === undefined ? withoutWatching(runs, manager, folder) : plain;
+  if (command === null) return null;
+  const tool = kind === 'tests' ? TEST_TOOL : TYPE_TOOL;
+  return { kind, command, tool, runs, covers: (inner) => reachesMember(runs, folder, inner) };
+}
+
+/** Runners that watch by default and stop doing so under CI=true are not meant here. */
+function watches(script: string): boolean {
+  return commandsOf(script).some(({ words }) => onceOnly(words)?.join(' ') !== words.join(' '));
+}
+
+/** The same command without watch mode, or null for a program that does nothing but watch. */
+function onceOnly(words: string[]): string[] | null {
+  const [program = '', verb = ''] = invocationOf(words);
+  if (/^(?:nodemon|onchange|chokidar|watch|tsc-watch)$/.test(program) || verb === 'open') return null;
+  const shortOption = ['vitest', 'mocha', 'ava', 'tsc', 'vue-tsc'].includes(program);
+  const once = words.filter(
+    (word, index) => !(WATCH_OPTION.test(word) || (shortOption && word === '-w')) || words[index + 1] === 'false',
+  );
+  const says = (option: RegExp): boolean => option.test(once.join(' '));
+  if (program === 'vitest' && ['watch', 'dev'].includes(verb))
+    return once.map((word) => (word === verb ? 'run' : word));
+  if (program === 'ng' && verb === 'test' && !says(/--no-watch|--watch[= ]false/)) return [...once, '--watch=false'];
+  if (program === 'karma' && verb === 'start' && !says(/--single-?run/i)) return [...once, '--single-run'];
+  return once;
+}
+
+/** An option that is appended cannot undo every kind of watching, so the scripts' own commands are run without it. */
+function withoutWatching(scripts: string[], manager: Manager, { machine }: Folder): string | null {
+  const steps = scripts.flatMap(commandsOf).filter(({ words }) => {
+    const call = scriptCallOf(words);
+    return call?.folder !== '.' || call.workspaces !== null;
+  });
+  const once = steps.map(({ words }) => onceOnly(words));
+  if (once.length === 0 || !once.every((words) => words !== null)) return null;
+  const requote = (word: string): string =>
+    /[\s|&;()]|\*\*/.test(word) ? word.replace(/^(\w+=)?(.*)$/s, '$1"$2"') : word;
+  const line = once.map((words) => words.map(requote).join(' ')).join(' && ');
+  const shell = { npm: 'npm exec -c', pnpm: 'pnpm -c exec', yarn: 'npm exec -c', bun: 'bun exec' }[manager];
+  return `${shell} ${quote(line, machine.windows)}`;
+}
+
+function bunTests(folder: Folder): Detected | null {
+  if (managerOf(folder) !== 'bun' || !folder.find((name) => /[._](?:test|spec)\.[jt]sx?$/.test(name))) return null;
+  return { kind: 'tests', command: 'bun test', tool: TEST_TOOL, covers: (inner) => inWorkspace(folder, inner) };
+}
+
+function compilerCheck(folder: Folder): Detected | null {
+  const compiler = dependsOn(folder, 'vue-tsc') ? 'vue-tsc' : 'tsc';
+  if (!folder.has('tsconfig.json') || !dependsOn(folder, 'typescript')) return null;
+  const { files, include, references } = parseObject(folder.read('tsconfig.json'));
+  const hasSources = stringsOf(files).length + stringsOf(include).length > 0;
+  const solution = !hasSources && Array.isArray(references) && references.length > 0;
+  // At the root of a workspace such a file only holds options for the members to extend.
+  if (!hasSources && !solution && membersOf(folder).length > 0) return null;
+  const command = `${EXEC[managerOf(folder)]} ${compiler} ${solution ? '--build' : '--noEmit'}`;
+  const referenced = solution ? references.flatMap((entry) => stringsOf(objectOf(entry).path)) : [];
+  return { kind: 'types', command, tool: TYPE_TOOL, covers: (inner) => isMember(folder.pathTo(inner), referenced) };
+}
+
+function reachesMember(scripts: string[], folder: Folder, inner: Folder): boolean {
+  const runsEverywhere = (words: string[]): boolean =>
+    scriptCallOf(words)?.workspaces === 'all' || /^(?:jest|vitest(?: run)?)$/.test(invocationOf(words).join(' '));
+  return inWorkspace(folder, inner) && scripts.flatMap(commandsOf).some(({ words }) => runsEverywhere(words));
+}
+
+function inWorkspace(folder: Folder, inner: Folder): boolean {
+  return isMember(folder.pathTo(inner), membersOf(folder));
+}
+
+function membersOf(folder: Folder): string[] {
+  const { workspaces } = parseObject(folder.read('package.json'));
+  const pnpm = /^packages:(.*(?:\r?\n(?!\w).*)*)/m.exec(folder.read('pnpm-workspace.yaml') ?? '')?.[1] ?? '';
+  const listed = pnpm.replace(/#.*|^\s*- /gm, '').match(/[^\s"',[\]]+/g) ?? [];
+  return [...stringsOf(workspaces), ...stringsOf(objectOf(workspaces).packages), ...listed];
+}
+
+function dependsOn(folder: Folder, name: string): boolean {
+  return folder.lineage.some((above) => {
+    const { dependencies, devDependencies } = parseObject(above.read('package.json'));
+    return name in objectOf(dependencies) || name in objectOf(devDependencies);
+  });
+}
+
+function managerOf(folder: Folder): Manager {
+  for (const above of folder.lineage) {
+    const [declared = ''] = stringsOf(parseObject(above.read('package.json')).packageManager);
+    const locked = LOCKFILES.filter(([, files]) => above.has(...files));
+    // Of several lockfiles, one is often left over from a tool that is no longer installed.
+    const found =
+      LOCKFILES.find(([manager]) => declared.startsWith(`${manager}@`)) ??
+      locked.find(([manager]) => folder.canRun(manager)) ??
+      locked[0];
+    if (found) return found[0];
+  }
+  return 'npm';
+}

@@ -1,0 +1,97 @@
+import { type Detected, isMember } from '../ecosystem';
+import type { Folder } from '../folder';
+import { PYTEST_FILES, PYTEST_SECTION, sectionOf, settingOf } from '../../syntax/ini';
+
+const MANIFEST = /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.ini|tox\.ini|Pipfile|manage\.py|requirements.*\.txt)$/;
+const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'];
+const LOCKFILES = { uv: 'uv.lock', poetry: 'poetry.lock', pdm: 'pdm.lock', pipenv: 'Pipfile' };
+const TEST_TOOL = /\b(?:pytest|unittest|manage\.py test)\b/;
+
+export function python(folder: Folder): Detected[] {
+  // Tests with no manifest are common in a young project, so the root needs none.
+  if (folder.parent && !isProject(folder)) return [];
+  return [tests(folder), types(folder)].filter((check) => check !== null);
+}
+
+function tests(folder: Folder): Detected | null {
+  const settings = PYTEST_FILES.map((file) => sectionOf(folder.read(file), PYTEST_SECTION)).find(Boolean) ?? null;
+  const patterns = settingOf(settings, 'python_files');
+  const usesPytest = settings !== null || folder.has('conftest.py') || declares(folder, 'pytest');
+  const django = folder.has('manage.py') && !usesPytest;
+  const usual = django ? /^test.*\.py$/ : /^test_.*\.py$|_test\.py$/;
+  const isTest = (name: string): boolean => (patterns.length > 0 ? isMember(name, patterns) : usual.test(name));
+  const belongs = (inner: Folder): boolean => !hasEnvironment(inner) && (isProject(folder) || !isProject(inner));
+  const first = folder.find(isTest, belongs);
+  if (first === null) return null;
+
+  let runner = django ? 'manage.py test --noinput' : '-m pytest';
+  const writtenForUnittest = /^(?:import|from) unittest\b(?!\.mock| import mock)/m.test(folder.read(first) ?? '');
+  if (!django && !usesPytest && writtenForUnittest && !isInstalled(folder, 'pytest')) {
+    const home = first.slice(0, Math.max(0, first.lastIndexOf('/')));
+    runner = `-m unittest discover${home && !folder.has(`${home}/__init__.py`) ? ` -s ${folder.word(home)}` : ''}`;
+  }
+  const testPaths = settingOf(settings, 'testpaths');
+  const covers = (inner: Folder): boolean =>
+    belongs(inner) && (testPaths.length === 0 || inner.lineage.some((one) => isMember(folder.pathTo(one), testPaths)));
+  return { kind: 'tests', command: `${interpreterOf(folder)} ${runner}`, tool: TEST_TOOL, covers };
+}
+
+function types(folder: Folder): Detected | null {
+  const mypy = ['mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg']
+    .map((file) => sectionOf(folder.read(file), /^(?:tool\.)?mypy$/))
+    .find((section) => section !== null);
+  const pyright =
+    folder.has('pyrightconfig.json') || sectionOf(folder.read('pyproject.toml'), /^tool\.pyright$/) !== null;
+  // Settings alone may be meant for an editor.
+  const usable = (tool: string): boolean =>
+    (declares(folder, tool) || isInstalled(folder, tool)) && folder.find((name) => name.endsWith('.py')) !== null;
+  const check = (words: string): Detected => ({
+    kind: 'types',
+    command: `${interpreterOf(folder)} -m ${words}`,
+    tool: /\b(?:mypy|pyright)\b/,
+  });
+  if (mypy !== undefined && usable('mypy'))
+    return check(/^(?:files|packages|modules)\b/m.test(mypy) ? 'mypy' : 'mypy .');
+  return pyright && usable('pyright') ? check('pyright') : null;
+}
+
+/** `python -m` puts the project on the import path, which the tools' own launchers do not. */
+function interpreterOf(folder: Folder): string {
+  for (const above of folder.lineage) {
+    const manager = managerOf(above);
+    const programs = programsOf(above);
+    if (manager && (folder.canRun(manager) || !programs)) return `${manager} run python`;
+    if (programs) return folder.word(folder.pathTo(above, `${programs}/python`));
+  }
+  if (folder.machine.windows) return folder.canRun('py') && !folder.machine.env.VIRTUAL_ENV ? 'py' : 'python';
+  return folder.canRun('python') && !folder.canRun('python3') ? 'python' : 'python3';
+}
+
+function managerOf(folder: Folder): string | undefined {
+  const locked = Object.entries(LOCKFILES).find(([, file]) => folder.has(file))?.[0];
+  return locked ?? /^\[tool\.(uv|poetry)\]/m.exec(folder.read('pyproject.toml') ?? '')?.[1];
+}
+
+/** Where the programs of this folder's virtual environment are. */
+function programsOf(folder: Folder): string | undefined {
+  const [programs, interpreter] = folder.machine.windows ? ['Scripts', 'python.exe'] : ['bin', 'python'];
+  return VIRTUAL_ENVIRONMENTS.map((name) => `${name}/${programs}`).find((path) => folder.has(`${path}/${interpreter}`));
+}
+
+function isInstalled(folder: Folder, tool: string): boolean {
+  const owner = folder.lineage.find((above) => programsOf(above));
+  return owner ? owner.canRun(`${programsOf(owner) ?? ''}/${tool}`) : folder.canRun(tool);
+}
+
+function declares(folder: Folder, tool: string): boolean {
+  const dependency = new RegExp(String.raw`(?:^|["'\s])${tool}\b`, 'm');
+  return folder.names.some((name) => MANIFEST.test(name) && dependency.test(folder.read(name) ?? ''));
+}
+
+function isProject(folder: Folder): boolean {
+  return folder.names.some((name) => MANIFEST.test(name));
+}
+
+function hasEnvironment(folder: Folder): boolean {
+  return folder.has(...Object.values(LOCKFILES)) || (folder.has(...VIRTUAL_ENVIRONMENTS) && !!programsOf(folder));
+}

@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { findProgram } from '../../process/find-program';
+import { quote } from '../syntax/shell';
+
+export interface Machine {
+  root: string;
+  env: NodeJS.ProcessEnv;
+  windows: boolean;
+}
+
+const MAX_MANIFEST_BYTES = 2 * 1024 * 1024;
+const MAX_FOLDERS_SEARCHED = 2000;
+/** What is in these is not the project's own, even if it has a manifest. */
+const FOREIGN =
+  /^(?:\..+|node_modules|vendor|third_party|venv|site-packages|__pycache__|(?:__)?fixtures(?:__)?|testdata)$/;
+const BUILT = ['build', 'dist', 'target', 'env'];
+
+/** A folder of the repository. Whatever cannot be read counts as absent. */
+export class Folder {
+  private listing: fs.Dirent[] | undefined;
+  private readonly children = new Map<string, Folder>();
+
+  constructor(
+    readonly machine: Machine,
+    /** From the root, with forward slashes; '' for the root itself. */
+    readonly path = '',
+    readonly parent: Folder | null = null,
+  ) {}
+
+  get names(): string[] {
+    return this.entries.map(({ name }) => name).sort();
+  }
+
+  /** This folder, then each one above it up to the root. */
+  get lineage(): Folder[] {
+    return [this, ...(this.parent?.lineage ?? [])];
+  }
+
+  /** Null for a folder of dependencies, fixtures or tools' state. */
+  child(name: string): Folder | null {
+    if (name === '' || FOREIGN.test(name)) return null;
+    const child = this.children.get(name) ?? new Folder(this.machine, path.posix.join(this.path, name), this);
+    this.children.set(name, child);
+    return child;
+  }
+
+  has(...files: string[]): boolean {
+    return files.some((file) =>
+      file.includes('/') ? fs.existsSync(this.resolve(file)) : this.entries.some(({ name }) => name === file),
+    );
+  }
+
+  read(file: string): string | null {
+    try {
+      const stats = fs.statSync(this.resolve(file));
+      return stats.isFile() && stats.size <= MAX_MANIFEST_BYTES ? fs.readFileSync(this.resolve(file), 'utf8') : null;
+    } catch {
+      return null;
+    }
+  }
+
+  /** The path of the shallowest matching file in or under this folder. */
+  find(wanted: (name: string) => boolean, enter: (folder: Folder) => boolean = () => true): string | null {
+    const queue: Folder[] = [this];
+    for (const [index, folder] of queue.entries()) {
+      if (index === MAX_FOLDERS_SEARCHED) break;
+      if (folder !== this && !enter(folder)) continue;
+      const file = folder.entries.find((entry) => !entry.isDirectory() && wanted(entry.name));
+      if (file) return this.pathTo(folder, file.name);
+      for (const entry of folder.entries) {
+        const child = entry.isDirectory() && !BUILT.includes(entry.name) && folder.child(entry.name);
+        if (child) queue.push(child);
+      }
+    }
+    return null;
+  }
+
+  pathTo(other: Folder, file = ''): string {
+    return path.posix.relative(`/${this.path}`, path.posix.join('/', other.path, file));
+  }
+
+  /** A path from this folder as one word of a command, which no program takes for an option. */
+  word(file: string): string {
+    const safe = file.startsWith('-') ? `./${file}` : file;
+    return quote(this.machine.windows ? safe.replaceAll('/', '\\') : safe, this.machine.windows);
+  }
+
+  /** Whether a check can start this program, given by its path or as a name on PATH. */
+  canRun(program: string): boolean {
+    const { env, windows } = this.machine;
+    return (
+      findProgram(program, { cwd: this.resolve('.'), env, platform: windows ? 'win32' : 'linux', pathOnly: true }) !==
+      null
+    );
+  }
+
+  private resolve(file: string): string {
+    return path.join(this.machine.root, this.path, file);
+  }
+
+  private get entries(): fs.Dirent[] {
+    try {
+      return (this.listing ??= fs.readdirSync(this.resolve('.'), { withFileTypes: true }));
+    } catch {
+      return (this.listing = []);
+    }
+  }
+}

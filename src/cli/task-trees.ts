@@ -1,0 +1,60 @@
+import { UserError } from '../core/errors';
+import type { Tree } from '../core/evidence';
+import type { State, TaskState } from '../core/state';
+import {
+  changeOf,
+  findTask,
+  labelOf,
+  worktreeTasks,
+  latestKeptWork,
+  taskAt,
+  unfinishedTask,
+  worksOf,
+} from '../core/tasks';
+import type { SpecLocation } from '../spec/types';
+import { baseOf } from '../git/task-change';
+import { treeExists } from '../git/trees';
+import type { Store } from '../store/paths';
+import { Files, repositoryOf } from '../runner/checkouts/files';
+
+/** The two trees whose difference is a task's change: up to its tick, or else up to now. Null if no builder ran. */
+export async function treesOfChange(
+  store: Store,
+  location: SpecLocation,
+  state: State,
+  name?: string,
+): Promise<[Tree, Tree] | null> {
+  const task = chosenTask(state, name);
+  const work = latestKeptWork(task) ?? worksOf(task).at(-1);
+  if (!work?.attempts.some(({ agents }) => agents.length > 0)) return null;
+  const change = changeOf(work);
+  if (change && !(await treeExists(store.root, change.base, change.tree))) {
+    throw new UserError('not-now', {
+      problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
+      nextStep: 'An earlier summary.html has its diff.',
+    });
+  }
+  if (work !== task.work || work.tick || work.worktree) return change && [change.base, change.tree];
+  const files = new Files(repositoryOf(store), location, () => undefined);
+  try {
+    const now = await files.snapshots.take();
+    return [(await baseOf(files.repository, files.ownershipOf(work, now), now)).base, now];
+  } finally {
+    files.dispose();
+  }
+}
+
+function chosenTask(state: State, name: string | undefined): TaskState {
+  const hasBuilder = (key: number): boolean => Boolean(latestKeptWork(taskAt(state, key))?.attempts.length);
+  const named = [...state.order, ...state.history].map((key) => ({ key, name: taskAt(state, key).unit.name }));
+  const inWorktrees = worktreeTasks(state);
+  // The task that `approve` would mean comes first.
+  const blocked = unfinishedTask(state) ? undefined : inWorktrees.find(({ work }) => work.block);
+  const latest = blocked?.key ?? state.history.findLast(hasBuilder) ?? state.history.at(-1) ?? inWorktrees[0]?.key;
+  const key = name === undefined ? latest : findTask(named, name)?.key;
+  if (key !== undefined) return taskAt(state, key);
+  throw new UserError('bad-argument', {
+    problem: name === undefined ? 'No task has a change yet.' : `There is no task ${name} that a run has seen.`,
+    nextStep: '"ralph-loop status" lists the tasks and their states.',
+  });
+}

@@ -1,0 +1,45 @@
+// A task's way from a worktree into the main tree.
+import type { EventOf } from '../events';
+import type { Worktree, State, TaskKey, Time } from '../state';
+import { changeOf, taskAt } from '../tasks';
+import { extendDefaultLimit } from './run';
+import { closeWork, updateAttempt, updateTask, updateWork } from './update';
+
+export function updateWorktree(state: State, key: TaskKey, change: Partial<Worktree>): State {
+  return updateWork(state, key, ({ worktree }) => ({ worktree: worktree && { ...worktree, ...change } }));
+}
+
+/** From here on it is a task like any other, whose change has yet to be measured and checked where it now is. */
+export function land(before: State, { task: key, tree, missed, at }: EventOf<'task-landed'>): State {
+  if (before.intent?.type !== 'land') throw new Error(`The journal lands task ${key} without having announced it.`);
+  const { from, to } = before.intent;
+  const landed = updateWork(before, key, (work) => ({
+    worktree: null,
+    landing: { at, from, to, change: changeOf(work) },
+  }));
+  const feedback =
+    `These files were edited while the task's change was being merged, and did not get their part of it: ${missed.join(', ')}. ` +
+    `\`git diff ${from} ${to}\` prints the whole change.`;
+  const state = missed.length > 0 ? extendDefaultLimit(fail(landed, key, at, feedback)) : landed;
+  return {
+    ...updateAttempt(state, key, () => ({ tree, change: null, observed: false, rechecks: 0, stillChanging: null })),
+    history: [...state.history, key],
+    intent: null,
+  };
+}
+
+export function recall(before: State, { task: key, reason, at }: EventOf<'task-recalled'>): State {
+  if (!taskAt(before, key).work?.attempts.length)
+    return updateTask(before, key, () => ({ work: null, redoReason: '' }));
+  const state = updateWork(fail(before, key, at, reason), key, () => ({ undone: true }));
+  return extendDefaultLimit(updateTask(state, key, (task) => ({ ...closeWork(task), redoReason: reason })));
+}
+
+/** It is no fault of the builder's, and so does not count among the task's failures. */
+function fail(state: State, key: TaskKey, at: Time, feedback: string): State {
+  return updateAttempt(state, key, ({ failure, endedAt }) => ({
+    failure: failure ?? { kind: 'recalled', feedback },
+    endedAt: endedAt ?? at,
+    approval: null,
+  }));
+}

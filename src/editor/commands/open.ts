@@ -1,0 +1,87 @@
+// The actions that open something or keep the person's own notes, and leave the run alone.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { promoteLesson, removeLessons } from '../../memory/progress';
+import { contains, isFile } from '../../spec/files';
+import { besideTasks } from '../specs/corrections';
+import { draftsOf, updateDrafts, viewedKey } from '../specs/drafts';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import type { ReadingAction } from '../panel/messages';
+import { openChanges, openDiff } from '../review/diffs';
+import { showReport } from '../review/report';
+import { showSummary } from '../review/summary';
+import type { Parts } from './actions';
+
+export async function read(action: ReadingAction, spec: TrackedSpec, parts: Parts): Promise<unknown> {
+  const { catalog, cli, comments, terminals } = parts;
+  const { root } = spec.location;
+  switch (action.type) {
+    case 'open-summary':
+      await cli.run(root, ['report', spec.id]);
+      showSummary(spec);
+      return;
+    case 'open-report':
+      showReport(spec, existing(root, besideTasks(spec, 'report.md')));
+      return;
+    case 'show-terminal': {
+      const terminal = await terminals.find(spec);
+      if (terminal) {
+        terminal.show();
+        return;
+      }
+      throw new UserError('not-now', {
+        problem: `No run of ${spec.location.name} has a terminal of its own in this window.`,
+        nextStep: "Each attempt's logs are on its card.",
+      });
+    }
+    case 'show-problems':
+      return vscode.commands.executeCommand('workbench.actions.view.problems');
+    case 'open-tasks':
+      return open(root, spec.id, action.task === undefined ? undefined : spec.unitOf(action.task)?.line);
+    case 'open-log':
+      return spec.store && open(spec.store.logs, action.log);
+    case 'open-file':
+      return open(root, action.path);
+    case 'open-diff':
+      return openDiff(spec, action.file, action.line);
+    case 'open-changes':
+      return openChanges(spec, action);
+    case 'viewed': {
+      if (!spec.store) return undefined;
+      const key = viewedKey(action.task, action.path);
+      updateDrafts(spec.store, ({ viewed }) => ({ viewed: { ...viewed, [key]: action.version ?? '' } }));
+      catalog.refresh(spec);
+      return;
+    }
+    case 'open-comment': {
+      const comment = draftsOf(spec).comments.find(({ id }) => id === action.id);
+      return comment && openDiff(spec, { ...comment, spec: spec.id }, comment.line);
+    }
+    case 'delete-comment':
+      comments.remove(spec, [action]);
+      return;
+    case 'remove-correction':
+      removeLessons(besideTasks(spec, 'progress.md'), [action.text]);
+      catalog.changed.fire(null);
+      return;
+    case 'promote-correction': {
+      const steering = promoteLesson(root, besideTasks(spec, 'progress.md'), action.text);
+      catalog.changed.fire(null);
+      return open(root, steering);
+    }
+  }
+}
+
+function existing(folder: string, name: string): vscode.Uri {
+  const file = path.resolve(folder, name);
+  if (!contains(folder, file) || !isFile(file)) {
+    throw new UserError('not-now', { problem: `${path.basename(file)} is not there any more.`, nextStep: '' });
+  }
+  return vscode.Uri.file(file);
+}
+
+async function open(folder: string, name: string, line?: number): Promise<void> {
+  const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
+  await vscode.commands.executeCommand('vscode.open', existing(folder, name), { selection });
+}

@@ -1,0 +1,242 @@
+// The commands of the palette, the menus and the keys. Each finds what it means, and hands an action on.
+import * as vscode from 'vscode';
+import { attemptsOf, worktreeTasks } from '../../core/tasks';
+import type { Catalog } from '../specs/catalog';
+import { correctionsOf } from '../specs/corrections';
+import {
+  actionsOf,
+  controlsOf,
+  deferredCountOf,
+  isAsking,
+  type Need,
+  needOf,
+  needOfTask,
+  redAtStart,
+  specStateOf,
+} from '../specs/standing';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import type { Panel } from '../panel/panel';
+import { type Action, Origin, type SetupAction } from '../panel/messages';
+import type { Control, TaskAction } from '../panel/view-types';
+import type { LineComments } from '../review/comments';
+import { mostJobsOf } from '../panel/views/spec-card';
+import { withoutIcons } from '../words';
+import type { Actions } from './actions';
+import { selectedOrigin } from './start-scout';
+import type { Starter } from './start';
+import { specFor, Target, taskFor } from './targets';
+
+interface Parts {
+  catalog: Catalog;
+  actions: Actions;
+  starter: Starter;
+  comments: LineComments;
+  panel: Panel;
+}
+
+type Command = (argument: unknown, parts: Parts) => unknown;
+type Maybe<Value> = Value | null | undefined | false;
+
+export async function runCommand(id: string, argument: unknown, parts: Parts): Promise<void> {
+  const name = id.replace('ralphLoop.', '');
+  const isHarmless = name === 'show' || name === 'walkthrough';
+  if (vscode.workspace.isTrusted || isHarmless) await COMMANDS[name]?.(argument, parts);
+  else await parts.panel.reveal();
+}
+
+/** A command on one spec of those that fit. */
+function onSpec(
+  fits: (spec: TrackedSpec) => unknown,
+  otherwise: string,
+  actionOf: (spec: TrackedSpec, argument: unknown, parts: Parts) => Maybe<Action> | Promise<Maybe<Action>>,
+): Command {
+  return async (argument, parts) => {
+    const spec = await specFor(parts.catalog, argument, { fits: (each) => Boolean(fits(each)), otherwise });
+    const action = spec && (await actionOf(spec, argument, parts));
+    if (action) await parts.actions.perform(action);
+  };
+}
+
+const ANY = (): boolean => true;
+const NO_SPEC = 'There is no spec in this workspace.';
+const NOT_LIVE = 'No run is live.';
+const NO_NEED = 'No task is waiting for you.';
+
+const setup =
+  (action: SetupAction): Command =>
+  (_argument, { actions }) =>
+    actions.perform(action);
+
+const control = (type: Control, otherwise: string): Command =>
+  onSpec(
+    (spec) => controlsOf(spec).includes(type),
+    otherwise,
+    ({ id }) => ({ type, spec: id }),
+  );
+
+const onTask = (type: TaskAction, otherwise: string): Command =>
+  onSpec(
+    (spec) => spec.state.order.some((key) => allows(spec, key, type)),
+    otherwise,
+    async (spec, argument) => {
+      const task = await taskFor(spec, argument, ({ key }) => allows(spec, key, type));
+      return task && { type, spec: spec.id, task: task.key };
+    },
+  );
+
+function allows(spec: TrackedSpec, key: number, action: TaskAction): boolean {
+  const task = spec.state.tasks[key];
+  return task !== undefined && actionsOf(spec, task).includes(action);
+}
+
+/** With tasks in worktrees, several can wait at once. */
+async function needFor(spec: TrackedSpec, argument: unknown): Promise<Need | null> {
+  const task = needOf(spec) && (await taskFor(spec, argument, ({ key }) => needOfTask(spec, key) !== null));
+  return task ? needOfTask(spec, task.key) : null;
+}
+
+const onCorrection = (type: 'remove-correction' | 'promote-correction'): Command =>
+  onSpec(
+    (spec) => correctionsOf(spec).length,
+    'No spec has a correction yet.',
+    async (spec) => {
+      const items = correctionsOf(spec).map((each) => ({
+        ...each,
+        label: withoutIcons(each.text),
+        detail: each.taughtBy ?? '',
+      }));
+      const picked = await vscode.window.showQuickPick(items, { placeHolder: 'Which correction?' });
+      return picked && { type, spec: spec.id, text: picked.text };
+    },
+  );
+
+const start = onSpec(
+  (spec) => !spec.isLive && specStateOf(spec) !== 'complete',
+  'Every spec is running or complete.',
+  ({ id }) => ({ type: 'start', spec: id }),
+);
+
+export const COMMANDS: Record<string, Command> = {
+  start: (argument, parts) =>
+    parts.catalog.specs.length > 0 || argument ? start(argument, parts) : parts.panel.reveal(),
+  startFile: (_argument, parts) => {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    return uri ? start(uri, parts) : vscode.window.showInformationMessage('Open a Markdown checklist first.');
+  },
+  startJobs: onSpec(
+    (spec) => controlsOf(spec).includes('start') && mostJobsOf(spec) > 1,
+    'No spec that can be started declares independent tasks.',
+    async (spec, _argument, { starter }) =>
+      (await starter.chooseJobs(spec, mostJobsOf(spec))) && { type: 'start', spec: spec.id },
+  ),
+  scout: (argument, { actions }) =>
+    actions.perform({ type: 'scout', origin: Origin.safeParse(argument).data ?? selectedOrigin() }),
+  specOfDeferred: onSpec(
+    ({ state }) => deferredCountOf(state.scout),
+    'No Scout loop has deferred a candidate.',
+    ({ id }) => ({ type: 'spec-of-deferred', spec: id }),
+  ),
+  openReport: onSpec(
+    ({ state }) => state.scout,
+    'There is no Scout loop in this workspace.',
+    ({ id }) => ({ type: 'open-report', spec: id }),
+  ),
+  startRed: onSpec(
+    (spec) => redAtStart(spec).length,
+    'No run is held up by red checks.',
+    ({ id }) => ({ type: 'start-red', spec: id }),
+  ),
+  pause: control('pause', NOT_LIVE),
+  resume: control('resume', 'No run is paused or interrupted.'),
+  stop: control('stop', NOT_LIVE),
+  switchMode: onSpec(
+    (spec) => spec.isLive,
+    NOT_LIVE,
+    ({ id, state }) => ({ type: 'mode', spec: id, mode: state.run?.settings.mode === 'auto' ? 'manual' : 'auto' }),
+  ),
+  note: onSpec(
+    (spec) => spec.state.run && specStateOf(spec) !== 'complete',
+    'No spec has a run to send a note to.',
+    async ({ id }) => {
+      const prompt = 'What should the next builder know?';
+      const text = await vscode.window.showInputBox({
+        title: 'Note to the Next Attempt',
+        prompt,
+        ignoreFocusOut: true,
+      });
+      return text?.trim() ? { type: 'note', spec: id, text } : null;
+    },
+  ),
+  approve: onSpec(isAsking, NO_NEED, async (spec, argument, { panel }) => {
+    // A Scout loop's candidates and commands are approved only where they can be read.
+    if (!needOf(spec)) await panel.reveal({ spec: spec.id }, 'card');
+    const need = await needFor(spec, argument);
+    return need && { type: 'approve', spec: spec.id, task: need.task.key, attempt: need.attempt.number };
+  }),
+  reject: onSpec(isAsking, NO_NEED, async (spec, argument, { panel }) => {
+    const need = await needFor(spec, argument);
+    if (need ?? !needOf(spec)) await panel.reveal({ spec: spec.id, task: need?.task.key }, 'feedback');
+    return null;
+  }),
+  mine: onSpec(
+    (spec) => needOf(spec)?.task.work.worktree === null,
+    NO_NEED,
+    async (spec) => {
+      const need = needOf(spec);
+      const items = need?.attempt.change?.files.map(({ path }) => ({ path, label: withoutIcons(path) })) ?? [];
+      const file = await vscode.window.showQuickPick(items, {
+        placeHolder: "Which file is yours, and not the task's?",
+      });
+      return (
+        need &&
+        file && { type: 'mine', spec: spec.id, task: need.task.key, attempt: need.attempt.number, path: file.path }
+      );
+    },
+  ),
+  runTask: onTask('run-task', 'No task can be run now.'),
+  runUntil: onTask('run-until', 'No task can be run now.'),
+  skip: onTask('skip', 'No task can be skipped now.'),
+  reopen: onTask('reopen', 'No task is finished.'),
+  undo: onTask('undo', 'No task can be undone now.'),
+  openChanges: onSpec(
+    ({ state }) => state.history.length + worktreeTasks(state).length,
+    'No task has changed anything yet.',
+    async (spec, argument) => {
+      const waiting = Target.safeParse(argument).data?.task === undefined && needOf(spec)?.task;
+      const task = waiting || (await taskFor(spec, argument, (each) => attemptsOf(each).some(({ change }) => change)));
+      return task && { type: 'open-changes', spec: spec.id, task: task.key };
+    },
+  ),
+  openSummary: onSpec(
+    (spec) => spec.state.run,
+    'No spec has been run yet.',
+    ({ id }) => ({ type: 'open-summary', spec: id }),
+  ),
+  openTasks: onSpec(ANY, NO_SPEC, ({ id }, argument) => ({
+    type: 'open-tasks',
+    spec: id,
+    task: Target.safeParse(argument).data?.task,
+  })),
+  showTerminal: onSpec(
+    (spec) => spec.state.run,
+    'No spec has been run yet.',
+    ({ id }) => ({ type: 'show-terminal', spec: id }),
+  ),
+  removeCorrection: onCorrection('remove-correction'),
+  promoteCorrection: onCorrection('promote-correction'),
+  show: (argument, { panel }) => panel.reveal(Target.safeParse(argument).data ?? null, 'card'),
+  filter: (_argument, { panel }) => panel.reveal(undefined, 'filter'),
+  forgetChoice: async (_argument, { starter }) => {
+    await starter.forgetChoices();
+    void vscode.window.showInformationMessage('The next start will ask for the agent, the mode and the jobs again.');
+  },
+  refresh: setup({ type: 'look-again' }),
+  newSpec: setup({ type: 'new-spec' }),
+  doctor: setup({ type: 'doctor' }),
+  demo: setup({ type: 'demo' }),
+  walkthrough: setup({ type: 'walkthrough' }),
+  addComment: (argument, { comments }) => comments.add(argument as vscode.CommentReply),
+  editComment: (argument, { comments }) => comments.edit(argument),
+  saveComment: (argument, { comments }) => comments.save(argument),
+  deleteComment: (argument, { comments }) => comments.delete(argument),
+};

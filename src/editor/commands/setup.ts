@@ -1,0 +1,159 @@
+// What is missing before a first run, and the ways to get it.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { type Problem, problemOf } from '../../core/errors';
+import { isFile } from '../../spec/files';
+import { writeSkeleton } from '../../spec/write/new-spec';
+import { git } from '../../git/git';
+import type { Catalog } from '../specs/catalog';
+import { stampOf } from '../specs/files';
+import { CONFIG_FILE, type Repository } from '../specs/repository';
+import type { SetupAction } from '../panel/messages';
+import type { Notice } from '../panel/view-types';
+import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../panel/views/notices';
+import { assertTrusted, type Cli } from './cli';
+import type { Terminals } from './terminals';
+
+const WALKTHROUGH_WAITS_MS = [400, 1000, 2000, 0];
+
+export class Setup {
+  private readonly probes = new Map<string, { stamp: string; problem: Problem | null }>();
+  private doctorTerminal: vscode.Terminal | undefined;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly cli: Cli,
+    private readonly terminals: Terminals,
+    private readonly catalog: Catalog,
+    private readonly searchFolders: () => void,
+  ) {}
+
+  notices(): Notice[] {
+    if (!vscode.workspace.workspaceFolders?.length) return [NO_FOLDER];
+    if (!vscode.workspace.isTrusted) return [UNTRUSTED];
+    if (this.catalog.specs.length === 0) return [NO_SPEC];
+    const notices = this.catalog.repositories.flatMap((repository) => {
+      const problem = repository.specs.length > 0 && (repository.home.problem ?? this.probe(repository));
+      return (problem && noticeOf(problem, repository.root)) || [];
+    });
+    return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
+  }
+
+  async perform(action: Exclude<SetupAction, { type: 'scout' }>): Promise<unknown> {
+    const { executeCommand } = vscode.commands;
+    switch (action.type) {
+      case 'open-folder':
+        return executeCommand('vscode.openFolder');
+      case 'trust':
+        return executeCommand('workbench.trust.manage');
+      case 'walkthrough':
+        return this.openWalkthrough();
+      case 'look-again':
+        this.lookAgain();
+        return;
+      case 'demo':
+        return this.openDemo();
+      case 'new-spec':
+        return this.newSpec();
+      case 'doctor':
+        return this.doctor();
+      case 'git-init':
+        if (this.isOurs(action.root)) await git(action.root, ['init']);
+        this.lookAgain();
+        return;
+      case 'open-config':
+        return this.isOurs(action.root) && openConfig(action.root);
+    }
+  }
+
+  private isOurs(root: string): boolean {
+    return this.catalog.repositories.some((repository) => repository.root === root);
+  }
+
+  private lookAgain(): void {
+    this.probes.clear();
+    this.searchFolders();
+  }
+
+  /** Whether a run could start here. A dry run is asked, once for each state of the config. */
+  private probe({ root, specs }: Repository): Problem | null {
+    if (specs.some(({ isLive }) => isLive)) this.probes.delete(root);
+    const spec = specs.find(({ problem, status }) => !problem && status.state !== 'complete');
+    if (!spec || specs.some(({ isLive, isStarting }) => isLive || isStarting)) return null;
+    const stamp = stampOf(path.join(root, CONFIG_FILE));
+    const known = this.probes.get(root);
+    if (known?.stamp === stamp) return known.problem;
+    const probe = { stamp, problem: null as Problem | null };
+    this.probes.set(root, probe);
+    this.cli.json(root, ['run', spec.id, '--dry-run']).catch((error: unknown) => {
+      probe.problem = problemOf(error);
+      this.catalog.changed.fire(null);
+    });
+    return null;
+  }
+
+  /** The editor reads the walkthroughs of extensions only once one is asked for, and meanwhile shows one of its own. */
+  private async openWalkthrough(): Promise<void> {
+    for (const waitMs of WALKTHROUGH_WAITS_MS) {
+      await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${this.context.extension.id}#start`);
+      await sleep(waitMs);
+      const { label = '', input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+      // A tab with an input is a file: the person has moved on.
+      if (label.includes('Ralph Loop') || (input !== undefined && waitMs !== WALKTHROUGH_WAITS_MS[0])) return;
+    }
+  }
+
+  private async openDemo(): Promise<void> {
+    assertTrusted();
+    const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'ralph-loop-'));
+    const folder = path.join(parent, 'ralph-loop-demo');
+    fs.mkdirSync(folder);
+    await this.cli.run(parent, ['demo', '--setup', folder]);
+    const forceNewWindow = Boolean(vscode.workspace.workspaceFolders?.length);
+    await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow });
+  }
+
+  private async newSpec(): Promise<void> {
+    assertTrusted();
+    const folder = await pickFolder();
+    if (folder === undefined) return;
+    const name = await askForSpecName('New Spec');
+    if (name === undefined) return;
+    const location = writeSkeleton(folder, name);
+    this.searchFolders();
+    await vscode.window.showTextDocument(vscode.Uri.file(path.join(folder, location.path)), { preview: false });
+  }
+
+  private async doctor(): Promise<void> {
+    const cwd = vscode.workspace.workspaceFolders?.length ? await pickFolder() : os.homedir();
+    if (cwd === undefined) return;
+    const earlier = this.doctorTerminal;
+    this.doctorTerminal = this.terminals.open('Ralph Loop: Doctor', cwd, ['doctor'], null);
+    earlier?.dispose();
+  }
+}
+
+export async function askForSpecName(title: string): Promise<string | undefined> {
+  const name = await vscode.window.showInputBox({
+    title,
+    prompt: 'The name of its folder in .kiro/specs',
+    placeHolder: 'user-login',
+    validateInput: (text) => (text.trim() ? null : 'A spec needs a name.'),
+  });
+  return name?.trim().replace(/\s+/g, '-');
+}
+
+export async function pickFolder(): Promise<string | undefined> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length === 0) await vscode.commands.executeCommand('vscode.openFolder');
+  return (folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0])?.uri.fsPath;
+}
+
+async function openConfig(root: string): Promise<void> {
+  const file = path.join(root, CONFIG_FILE);
+  if (!isFile(file)) fs.writeFileSync(file, '{\n}\n', { flag: 'wx' });
+  await vscode.window.showTextDocument(vscode.Uri.file(file));
+}

@@ -1,0 +1,79 @@
+// Beginning a Scout loop, and making a spec of what it has deferred.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { UserError } from '../../core/errors';
+import { realPathOf } from '../../spec/files';
+import type { Catalog } from '../specs/catalog';
+import { goalWith, placeOf } from '../specs/goal';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import type { Panel } from '../panel/panel';
+import type { Origin } from '../panel/messages';
+import { firstLineOf, withoutLinks } from '../words';
+import { assertTrusted, type Cli } from './cli';
+import { askForSpecName, pickFolder } from './setup';
+import { refuseIfBusy, type Starter } from './start';
+
+export class Scouting {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly cli: Cli,
+    private readonly starter: Starter,
+    private readonly panel: Panel,
+  ) {}
+
+  async start(given: Origin | undefined): Promise<boolean> {
+    assertTrusted();
+    const origin = given && this.catalog.repositoryAt(given.file) ? given : undefined;
+    const place = origin?.file ?? (await pickFolder());
+    const repository = place === undefined ? undefined : this.catalog.repositoryAt(place);
+    if (!repository) return false;
+    const { problem } = repository.home;
+    if (problem) throw new UserError(problem.code, problem);
+    refuseIfBusy(repository);
+    const goal = await askForGoal(repository.root, origin);
+    if (goal === undefined) return false;
+    // The Scout reads the disk, and the goal's lines are those on the screen.
+    await vscode.workspace.textDocuments.find(({ isDirty, uri }) => isDirty && uri.fsPath === origin?.file)?.save();
+    if (!(await this.starter.scout(repository, goal))) return false;
+    await this.panel.reveal(null);
+    return true;
+  }
+
+  async makeSpecOfDeferred(spec: TrackedSpec): Promise<boolean> {
+    const name = await askForSpecName('Spec of the Deferred Candidates');
+    if (name === undefined) return false;
+    const { root } = spec.location;
+    await this.cli.run(root, ['new', '--deferred', spec.id, '--', name]);
+    const file = path.join(root, '.kiro/specs', name, 'tasks.md');
+    this.catalog.repositoryOf(spec)?.rescan();
+    await this.panel.reveal({ spec: file });
+    await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
+    return true;
+  }
+}
+
+/** What is selected in the active editor, if that shows a file. */
+export function selectedOrigin(): Origin | undefined {
+  const { document, selection } = vscode.window.activeTextEditor ?? {};
+  const quote = selection && document?.uri.scheme === 'file' ? document.getText(selection) : '';
+  if (!document || !selection || !quote.trim()) return undefined;
+  const { start, end } = selection;
+  // A selection of whole lines ends at the start of the next.
+  const endLine = end.character === 0 ? end.line : end.line + 1;
+  return { file: document.uri.fsPath, line: start.line + 1, endLine, quote };
+}
+
+async function askForGoal(root: string, origin: Origin | undefined): Promise<string | undefined> {
+  const place = origin ? placeOf(path.relative(root, realPathOf(origin.file)).replaceAll(path.sep, '/'), origin) : '';
+  const { quote, problem } = origin ?? {};
+  const along = quote === undefined ? '' : ` The selection in ${place} goes along, and with no words it is the goal.`;
+  const words = await vscode.window.showInputBox({
+    title: 'Start Scout Loop',
+    prompt: withoutLinks(`What should be better? Any language will do.${along}`),
+    placeHolder: 'The import is slow',
+    value: problem === undefined ? '' : `Fix the problem at ${place}: ${firstLineOf(problem, 500)}`,
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() || quote !== undefined ? null : 'A Scout loop needs a goal.'),
+  });
+  return words === undefined ? undefined : goalWith(words, quote, place);
+}

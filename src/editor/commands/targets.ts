@@ -1,0 +1,65 @@
+// Which spec and which task a command means.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { TaskState } from '../../core/state';
+import { contains, isFile, realPathOf } from '../../spec/files';
+import type { Catalog } from '../specs/catalog';
+import { inOrderOfNeed } from '../specs/standing';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import { specViewOf } from '../panel/views/tree';
+import { joined, taskTitleOf, withoutIcons, withoutLinks } from '../words';
+
+/** What a code lens or a row's context menu passes. */
+export const Target = z.object({ spec: z.string(), task: z.int().optional() });
+
+export interface Wanted {
+  fits: (spec: TrackedSpec) => boolean;
+  /** What to say if no spec fits. */
+  otherwise: string;
+}
+
+/** The spec that the argument names, or else the only one that fits, or else the one that the person picks. */
+export async function specFor(catalog: Catalog, argument: unknown, wanted: Wanted): Promise<TrackedSpec | undefined> {
+  const target = Target.safeParse(argument).data;
+  if (target) return catalog.get(target.spec);
+  const named = argument instanceof vscode.Uri && argument.scheme === 'file' ? specsAt(catalog, argument.fsPath) : [];
+  if (named.length === 1) return named[0];
+  const fitting = inOrderOfNeed(named.length > 0 ? named : catalog.specs).filter(wanted.fits);
+  if (fitting.length === 0) void vscode.window.showInformationMessage(wanted.otherwise);
+  if (fitting.length <= 1) return fitting[0];
+  const items = fitting.map((spec) => {
+    const { name, place, done, total, stateLabel } = specViewOf(spec, catalog.specs);
+    return { spec, label: withoutIcons(name), description: joined([`${done}/${total}`, stateLabel, place]) };
+  });
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which spec?', matchOnDescription: true }))?.spec;
+}
+
+export async function taskFor(
+  spec: TrackedSpec,
+  argument: unknown,
+  fits: (task: TaskState) => boolean,
+): Promise<TaskState | undefined> {
+  const key = Target.safeParse(argument).data?.task;
+  if (key !== undefined) return spec.state.tasks[key];
+  const tasks = spec.state.order.flatMap((each) => spec.state.tasks[each] ?? []).filter(fits);
+  if (tasks.length === 0)
+    void vscode.window.showInformationMessage(withoutLinks(`No task of ${spec.location.name} fits.`));
+  if (tasks.length <= 1) return tasks[0];
+  const items = tasks.map((task) => ({
+    task,
+    label: withoutIcons(`${task.unit.name} ${taskTitleOf(spec.state, task)}`),
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which task?' }))?.task;
+}
+
+/** A task file, a folder with specs in it, a spec's other document, or any checklist. */
+function specsAt(catalog: Catalog, file: string): TrackedSpec[] {
+  const own = catalog.ofTaskFile(file);
+  if (own) return [own];
+  const real = realPathOf(file);
+  if (!isFile(file)) return catalog.specs.filter(({ id }) => contains(real, id));
+  const sibling = catalog.ofTaskFile(path.join(path.dirname(file), 'tasks.md'));
+  const spec = sibling && sibling.location.format !== 'plain' ? sibling : catalog.repositoryAt(file)?.adopt(real);
+  return spec ? [spec] : [];
+}

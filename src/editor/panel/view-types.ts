@@ -1,0 +1,294 @@
+// What the panel draws. The host has put it into words; fields named `html` come from markdown.ts and nowhere else.
+import type { FileChange, Tree } from '../../core/evidence';
+import type { Mode } from '../../core/settings';
+import type { TaskKey, Time } from '../../core/state';
+import type { RunStatus } from '../../status/spec';
+import type { TaskStatus } from '../../core/tasks';
+import type { Selection, SetupAction } from './messages';
+
+export type ToPanel =
+  /** `tasks` holds, by spec, only what differs from the last message. */
+  | { type: 'tree'; notices: Notice[]; specs: SpecView[]; tasks: Record<string, TaskPatch> }
+  /** `pinned` is what the person chose to look at. Without it the card follows the run. */
+  | { type: 'card'; card: Card | null; pinned: Selection | null }
+  /** `feed` names one running agent. */
+  | { type: 'activity'; feed: string; lines: string[] }
+  | { type: 'diff'; id: string; diff: InlineDiff }
+  /** An action that carried this ticket has been carried out, or not. */
+  | { type: 'settled'; ticket: number; ok: boolean }
+  | { type: 'focus'; on: 'card' | 'feedback' | 'filter' };
+
+export interface TaskPatch {
+  order: TaskKey[];
+  changed: TaskView[];
+  scout?: ScoutTree;
+}
+
+/** The rows of a Scout loop. Its attempts are listed as iterations, and not under their tasks. */
+export interface ScoutTree {
+  findings: StageView;
+  candidates: CandidateView[];
+  /** The iterations and the audit. */
+  stages: StageView[];
+}
+
+export interface StageView {
+  label: string;
+  detail: string;
+  tone: Tone;
+  steps: StepView[];
+  opens: Omit<Selection, 'spec'>;
+}
+
+export interface CandidateView {
+  position: number;
+  title: string;
+  /** With "blocking", if it is. */
+  priority: string;
+  isUrgent: boolean;
+  standing: 'Proposed' | 'Deferred' | 'Chosen';
+  task: TaskKey | null;
+}
+
+/** Something that is missing, and the way to get it. The first action is the button; the others are links, unless marked. */
+export interface Notice {
+  text: string;
+  actions: { label: string; action: SetupAction; isButton?: boolean }[];
+}
+
+export type SpecState = RunStatus | 'starting' | 'unreadable';
+export type Control = 'start' | 'pause' | 'resume' | 'stop';
+export type TaskAction = 'run-task' | 'run-until' | 'skip' | 'reopen' | 'undo';
+export type Tone = 'live' | 'passed' | 'failed' | 'warning' | 'waiting' | 'neutral';
+
+export interface SpecView {
+  id: string;
+  name: string;
+  /** Tells apart specs of several folders, or of one name. */
+  place: string;
+  state: SpecState;
+  stateLabel: string;
+  /** A Scout loop asks something, which is no failure. */
+  hasQuestion: boolean;
+  done: number;
+  total: number;
+  controls: Control[];
+}
+
+export interface Mark {
+  label: string;
+  meaning: string;
+}
+
+export interface TaskView {
+  key: TaskKey;
+  name: string;
+  title: string;
+  state: TaskStatus;
+  stateLabel: string;
+  /** Reasons to trust it less. */
+  marks: Mark[];
+  /** Attempts, time and cost. */
+  facts: string;
+  actions: TaskAction[];
+  attempts: AttemptView[];
+}
+
+export interface AttemptView {
+  number: number;
+  tone: Tone;
+  outcome: string;
+  steps: StepView[];
+}
+
+export interface StepView {
+  label: string;
+  detail: string;
+  tone: Tone;
+  /** Set for the step that is running. */
+  since?: Time;
+  /** Set for an agent that is running. */
+  feed?: string;
+}
+
+export type Card = SpecCard | TaskCard | PartCard;
+
+/** What a run is doing, in the main tree or in one worktree. */
+export interface WorkerView {
+  label: string;
+  tone: Tone;
+  task?: TaskKey;
+  since?: Time;
+  feed?: string;
+}
+
+/** Plain text under a heading. All that a Scout loop's own agents say is shown so, and never as Markdown. */
+export interface Passage {
+  title: string;
+  text: string;
+  isCommand?: boolean;
+}
+
+/** A part of a Scout loop that is no task. */
+export interface PartCard {
+  kind: 'part';
+  spec: string;
+  specName: string;
+  part: NonNullable<Selection['part']>;
+  title: string;
+  subtitle: string;
+  tone: Tone;
+  feed?: string;
+  passages: Passage[];
+  checks: CheckView[];
+  logs: Evidence['logs'];
+  /** How many candidates a new spec would get. */
+  deferred: number;
+  isAsking: boolean;
+}
+
+export interface ScoutSummary {
+  /** Null where the title has all of it. */
+  goal: string | null;
+  findings: string | null;
+  deferred: number;
+  hasReport: boolean;
+  question: ScoutAsk | null;
+}
+
+export type ScoutAsk = { id: string } & (
+  | { kind: 'choice'; candidates: (CandidateView & { evidence: string })[] }
+  | { kind: 'consent'; command: string; caution: string; target: string }
+  | { kind: 'question'; asker: string; text: string }
+);
+
+export interface SpecCard {
+  kind: 'spec';
+  spec: SpecView;
+  reason: string | null;
+  waitingUntil: Time | null;
+  workers: WorkerView[];
+  /** Offered before a start, where `most` tasks can run side by side. */
+  jobs: { chosen: number; most: number } | null;
+  scout: ScoutSummary | null;
+  /** Null unless a run is live. */
+  mode: Mode | null;
+  /** The card's one button. */
+  nextStep: { control: Control; label: string } | null;
+  /** The checks that were red before the first task. */
+  redAtStart: CheckView[];
+  facts: { label: string; value: string }[];
+  warnings: number;
+  takesNotes: boolean;
+  notes: string[];
+  corrections: CorrectionView[];
+  runs: RunView[];
+}
+
+export interface CorrectionView {
+  /** As progress.md has it, and as it is shown. */
+  text: string;
+  words: string;
+  taughtBy: string | null;
+}
+
+export interface RunView {
+  startedAt: Time;
+  tone: Tone;
+  outcome: string;
+  facts: string;
+  reason: string | null;
+  attempts: { task: TaskKey; attempt: number; label: string; tone: Tone }[];
+}
+
+export interface TaskCard {
+  kind: 'task';
+  spec: string;
+  specName: string;
+  task: TaskView;
+  /** The attempt that is shown. */
+  attempt: number | null;
+  textHtml: string;
+  criteria: { id: string; html: string }[];
+  /** In a Scout loop: the Planner's target and the Scout's evidence. */
+  passages: Passage[];
+  evidence: Evidence | null;
+  change: ChangeView | null;
+  comments: CommentView[];
+  /** What the person is asked for, if this is the attempt that waits. */
+  ask: Ask | null;
+  /** Another task that waits for the person. */
+  waiting: { spec: string; task: TaskKey; label: string } | null;
+}
+
+export interface Ask {
+  kind: 'review' | 'question' | 'blocked';
+  html: string | null;
+}
+
+export interface Evidence {
+  feed?: string;
+  summaryHtml: string | null;
+  failure: string | null;
+  checks: CheckView[];
+  /** The checks ran, and there was none. */
+  unchecked: boolean;
+  verdicts: { label: string; tone: Tone; html: string | null }[];
+  flags: string[];
+  handbacks: string[];
+  notes: string[];
+  logs: { label: string; log: string }[];
+}
+
+export interface CheckView {
+  command: string;
+  tone: Tone;
+  result: string;
+  output: string;
+  log: string;
+}
+
+export interface ChangeView {
+  range: 'task' | 'attempt';
+  /** There is an earlier attempt to compare with. */
+  hasEarlier: boolean;
+  from: Tree;
+  to: Tree;
+  files: FileView[];
+  /** Files beyond those listed. */
+  more: number;
+  outside: string[];
+  /** The snapshots are gone, so only the names are left. */
+  isPruned: boolean;
+  /** Its files are not in the working tree. */
+  isInWorktree: boolean;
+  canDisown: boolean;
+}
+
+export interface FileView extends FileChange {
+  /** Names this content of the file, so that a later edit makes it unviewed again. */
+  version: string;
+  viewed: boolean;
+  isEditedTest: boolean;
+  isFlagged: boolean;
+}
+
+export interface CommentView {
+  id: string;
+  path: string;
+  lines: string;
+  text: string;
+}
+
+export interface InlineDiff {
+  lines: DiffLine[];
+  /** Why there are no lines, or not all. */
+  note: string | null;
+}
+
+export interface DiffLine {
+  kind: 'hunk' | 'added' | 'removed' | 'same';
+  /** In the new file; in the old one for a removed line. */
+  number: number;
+  text: string;
+}

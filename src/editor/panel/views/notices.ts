@@ -1,0 +1,46 @@
+// The welcome views: one for each piece that can be missing.
+import type { Problem } from '../../../core/errors';
+import type { Notice } from '../view-types';
+
+const DEMO = { label: 'Try the demo', action: { type: 'demo' } } as const;
+const WALKTHROUGH = { label: 'Read the walkthrough', action: { type: 'walkthrough' } } as const;
+const LOOK_AGAIN = { label: 'Look again', action: { type: 'look-again' } } as const;
+
+export const NO_FOLDER: Notice = {
+  text: 'Open a folder that has a spec, and Ralph Loop has a coding agent implement it task by task.',
+  actions: [{ label: 'Open Folder', action: { type: 'open-folder' } }, DEMO],
+};
+
+export const UNTRUSTED: Notice = {
+  text: "Ralph Loop runs coding agents and this project's commands, so it does nothing until you trust the workspace.",
+  actions: [{ label: 'Manage Workspace Trust', action: { type: 'trust' } }],
+};
+
+export const NO_SPEC: Notice = {
+  text: 'There is no spec here yet. Ralph Loop finds those of Kiro, Spec Kit and OpenSpec, and Ralph plans.\n\nA Scout loop needs none. It starts from a goal in your own words.',
+  actions: [
+    { label: 'New Spec', action: { type: 'new-spec' } },
+    { label: 'Start Scout Loop', action: { type: 'scout' }, isButton: true },
+    DEMO,
+    WALKTHROUGH,
+  ],
+};
+
+/** Null for a problem that is about one spec or one moment, and not about the set-up. */
+export function noticeOf({ code, problem, nextStep }: Problem, root: string): Notice | null {
+  const text = `${problem} ${nextStep}`;
+  switch (code) {
+    case 'no-git':
+      if (!nextStep.includes('git init')) return { text, actions: [LOOK_AGAIN] };
+      return {
+        text: `${root.split(/[/\\]/).at(-1) ?? root} is not in a git repository. Ralph Loop needs one to show and to undo what an agent changes. No commit is needed.`,
+        actions: [{ label: 'Initialize Repository', action: { type: 'git-init', root } }],
+      };
+    case 'agent-not-found':
+      return { text, actions: [{ label: 'Run Doctor', action: { type: 'doctor' } }, LOOK_AGAIN, DEMO] };
+    case 'bad-config':
+      return { text, actions: [{ label: 'Open Configuration', action: { type: 'open-config', root } }] };
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,159 @@
+// The review card: one task, at one of its attempts.
+import type { FileChange } from '../../../core/evidence';
+import type { Block, TaskState } from '../../../core/state';
+import { contextFor } from '../../../spec/context';
+import { differences } from '../../../git/trees';
+import { type Comparison, comparisonOf, filesOf, type Shown, shownAttempt } from '../../specs/change';
+import { draftsOf, linesOf, viewedKey } from '../../specs/drafts';
+import { needOf, needOfTask } from '../../specs/standing';
+import type { TrackedSpec } from '../../specs/tracked-spec';
+import type { Selection } from '../messages';
+import type { Ask, ChangeView, TaskCard } from '../view-types';
+import { checkpointEvidenceOf, evidenceOf } from './evidence';
+import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
+import { passagesOf } from './scout-cards';
+import { taskViewOf } from './tree';
+import { nameOf, withoutMarker } from '../../words';
+
+const MAX_FILES = 200;
+
+/** The journal's reasons for these quote the output or the flags, which have their own places on the card. */
+const SHOWN_BELOW: Partial<Record<Block['kind'], string>> = {
+  attempts: 'It has used up its attempts.',
+  'same-failure': 'It keeps failing in the same way.',
+  flagged: 'Its change is still flagged, so only you can approve it.',
+};
+
+export async function taskCardOf(
+  spec: TrackedSpec,
+  task: TaskState,
+  selection: Selection,
+  all: readonly TrackedSpec[],
+): Promise<TaskCard> {
+  const shown = shownAttempt(task, selection.attempt);
+  const checkpointRun = task.work?.checkpointRun;
+  const text = textOf(shown?.work.text, spec.unitOf(task.key)?.text);
+  const ask = askOf(spec, task, shown);
+  const { scout } = spec.state;
+  return {
+    kind: 'task',
+    spec: spec.id,
+    specName: nameOf(spec),
+    task: taskViewOf(spec, task),
+    attempt: shown?.attempt.number ?? null,
+    textHtml: scout ? '' : taskHtmlOf(text, task.unit.title),
+    criteria: scout ? [] : criteriaFor(spec, task, text),
+    passages: scout ? passagesOf(scout, task, shown?.attempt) : [],
+    evidence: shown
+      ? evidenceOf(spec, shown.attempt, ask?.kind === 'question')
+      : checkpointRun
+        ? checkpointEvidenceOf(spec, checkpointRun)
+        : null,
+    comments: draftsOf(spec)
+      .comments.filter((comment) => comment.task === task.key)
+      .map((comment) => ({ id: comment.id, path: comment.path, lines: linesOf(comment), text: comment.text })),
+    ask,
+    waiting: ask ? null : waitingIn(all),
+    change: shown && (await changeViewOf(spec, task, shown, selection.range, ask !== null)),
+  };
+}
+
+/** The words are those that the builder got, and the ticks are today's where the words still agree. */
+function textOf(given: string | undefined, current: string | undefined): string {
+  const wordsOf = (text = ''): string => text.replace(/\[.\]/g, '[]');
+  return (given === undefined || wordsOf(given) === wordsOf(current) ? current : given) ?? '';
+}
+
+function askOf(spec: TrackedSpec, task: TaskState, shown: Shown | null): Ask | null {
+  const need = needOfTask(spec, task.key);
+  if (!need || need.attempt !== shown?.attempt) return null;
+  const { block } = need.task.work;
+  const reason = block && (SHOWN_BELOW[block.kind] ?? withoutMarker(block.reason));
+  return { kind: need.kind, html: reason ? htmlOf(reason) : null };
+}
+
+function waitingIn(all: readonly TrackedSpec[]): TaskCard['waiting'] {
+  for (const spec of all) {
+    const need = needOf(spec);
+    if (!need) continue;
+    const label = `Task ${need.task.unit.name} of ${nameOf(spec)} is waiting for you`;
+    return { spec: spec.id, task: need.task.key, label };
+  }
+  return null;
+}
+
+const citations = new WeakMap<object, Map<string, TaskCard['criteria']>>();
+
+/** Following citations reads the spec's other documents, so it is done once for each reading of the task file. */
+function criteriaFor({ plan }: TrackedSpec, task: TaskState, text: string): TaskCard['criteria'] {
+  if (!plan) return [];
+  const known = citations.get(plan) ?? new Map<string, TaskCard['criteria']>();
+  citations.set(plan, known);
+  const criteria =
+    known.get(text) ??
+    contextFor(plan.spec, { name: task.unit.name, text }, { home: null, touched: [] }).cited.map((cited) => ({
+      id: cited.id,
+      html: criterionHtmlOf(cited),
+    }));
+  known.set(text, criteria);
+  return criteria;
+}
+
+async function changeViewOf(
+  spec: TrackedSpec,
+  task: TaskState,
+  shown: Shown,
+  wanted: Selection['range'],
+  isAsking: boolean,
+): Promise<ChangeView | null> {
+  const comparison = comparisonOf(shown, wanted);
+  if (!comparison) return null;
+  const { range, from, to, change, earlier } = comparison;
+  const { viewed } = draftsOf(spec);
+  const listing = await listingOf(spec.location.root, comparison);
+  const files = listing?.files ?? change.files;
+  const isInWorktree = shown.work.worktree !== null;
+  return {
+    range,
+    from,
+    to,
+    hasEarlier: earlier !== null,
+    files: files.slice(0, MAX_FILES).map((file) => {
+      const version = listing?.versions.get(file.path) ?? 'gone';
+      return {
+        ...file,
+        version,
+        viewed: viewed[viewedKey(task.key, file.path)] === version,
+        isEditedTest: change.editedTests.includes(file.path),
+        isFlagged: change.flags.some(({ path }) => path === file.path),
+      };
+    }),
+    more: Math.max(0, files.length - MAX_FILES),
+    outside: [...new Set([...change.outside, ...shown.work.disowned])],
+    isPruned: listing === null,
+    isInWorktree,
+    canDisown: isAsking && !isInWorktree,
+  };
+}
+
+interface Listing {
+  files: FileChange[];
+  versions: Map<string, string>;
+}
+
+const listings = new WeakMap<object, Partial<Record<Comparison['range'], Listing>>>();
+
+/** Null if the snapshots are gone. They never change, so git is asked once. */
+async function listingOf(root: string, comparison: Comparison): Promise<Listing | null> {
+  const { change, range, from, to } = comparison;
+  const known = listings.get(change)?.[range];
+  if (known) return known;
+  try {
+    const [files, entries] = await Promise.all([filesOf(root, comparison), differences(root, from, to)]);
+    const listing = { files, versions: new Map(entries.map(({ path, after }) => [path, after?.id ?? 'gone'])) };
+    listings.set(change, { ...listings.get(change), [range]: listing });
+    return listing;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,46 @@
+// Which two snapshots a card compares, and the files that differ between them.
+import type { Change, FileChange, Tree } from '../../core/evidence';
+import type { Attempt, TaskState, Work } from '../../core/state';
+import { attemptsOf, worksOf } from '../../core/tasks';
+import { changedFiles } from '../../git/trees';
+import type { Selection } from '../panel/messages';
+
+export interface Shown {
+  work: Work;
+  attempt: Attempt;
+}
+
+export interface Comparison {
+  range: 'task' | 'attempt';
+  from: Tree;
+  to: Tree;
+  change: Change;
+  earlier: Change | null;
+}
+
+/** The attempt of this number, or else the latest. */
+export function shownAttempt(task: TaskState, number: number | undefined): Shown | null {
+  const attempts = attemptsOf(task);
+  const attempt = attempts.find((each) => each.number === number) ?? attempts.at(-1);
+  const work = attempt && worksOf(task).find((each) => each.attempts.includes(attempt));
+  return work ? { work, attempt } : null;
+}
+
+export function comparisonOf({ work, attempt }: Shown, range: Selection['range']): Comparison | null {
+  const { change } = attempt;
+  if (!change) return null;
+  const earlier = work.attempts.findLast((each) => each.number < attempt.number && each.change)?.change ?? null;
+  return earlier && range === 'attempt'
+    ? { range, from: earlier.tree, to: change.tree, change, earlier }
+    : { range: 'task', from: change.base, to: change.tree, change, earlier };
+}
+
+/** All the files of the comparison. What changed between two attempts outside the task's files is not among them. */
+export async function filesOf(root: string, { range, from, to, change, earlier }: Comparison): Promise<FileChange[]> {
+  const whole = (each: Change): FileChange[] | Promise<FileChange[]> =>
+    each.files.length === each.fileCount ? each.files : changedFiles(root, each.base, each.tree);
+  if (range === 'task' || !earlier) return whole(change);
+  const ours = [...(await whole(change)), ...(await whole(earlier))];
+  const paths = new Set(ours.flatMap((file) => [file.path, file.from ?? file.path]));
+  return (await changedFiles(root, from, to)).filter((file) => paths.has(file.path));
+}

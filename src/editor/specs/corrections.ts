@@ -1,0 +1,39 @@
+// The corrections and patterns in a spec's progress.md, which is the person's file and has the last word.
+import path from 'node:path';
+import { likenessOf, readMemory } from '../../memory/progress';
+import type { CorrectionView } from '../panel/view-types';
+import { stampOf } from './files';
+import type { TrackedSpec } from './tracked-spec';
+
+export const besideTasks = (spec: TrackedSpec, name: string): string => path.join(path.dirname(spec.id), name);
+
+const read = new WeakMap<TrackedSpec, { stamp: string; texts: string[] }>();
+
+/** Corrections, then patterns, the latest of each first. One that a person or another tool wrote there was taught by no task. */
+export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
+  const { lessons, tasks } = spec.state;
+  const teachers = new Map(lessons.map((lesson) => [likenessOf(lesson.text), lesson]));
+  return textsOf(spec).map((text) => {
+    const lesson = teachers.get(likenessOf(text));
+    const unit = lesson && tasks[lesson.task]?.unit;
+    const by = lesson?.by === 'person' ? 'you' : `the ${lesson?.by ?? ''}`;
+    const words = text.replace(/^❌\s*(.*?)\s*→\s*✅\s*/u, 'Wrong: $1\nRight: ');
+    return { text, words, taughtBy: unit ? `Task ${unit.name}, from ${by}` : null };
+  });
+}
+
+function textsOf(spec: TrackedSpec): string[] {
+  const file = besideTasks(spec, 'progress.md');
+  const stamp = stampOf(file);
+  const known = read.get(spec);
+  if (known?.stamp === stamp) return known.texts;
+  let texts: string[] = [];
+  try {
+    const { corrections, patterns } = readMemory(file);
+    texts = [...patterns, ...corrections].reverse();
+  } catch {
+    // A file that cannot be read must not take the rest of the card with it. The runner reports it.
+  }
+  read.set(spec, { stamp, texts });
+  return texts;
+}

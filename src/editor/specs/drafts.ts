@@ -1,0 +1,73 @@
+// The person's unsent line comments and viewed files. They are kept beside the journal, so that windows share them.
+import fs from 'node:fs';
+import * as z from 'zod';
+import type { TaskKey } from '../../core/state';
+import type { SpecStore } from '../../store/paths';
+import { draftsFileOf } from './files';
+import type { TrackedSpec } from './tracked-spec';
+
+const Comment = z.object({
+  id: z.string(),
+  task: z.int(),
+  /** The two snapshots of the diff, and the side of it that the comment is on. */
+  from: z.string(),
+  to: z.string(),
+  side: z.enum(['old', 'new']),
+  path: z.string(),
+  oldPath: z.string().optional(),
+  /** From 1, both included. */
+  line: z.int(),
+  endLine: z.int(),
+  quote: z.string(),
+  text: z.string(),
+});
+export type DraftComment = z.infer<typeof Comment>;
+
+const Drafts = z.object({ comments: z.array(Comment), viewed: z.record(z.string(), z.string()) });
+export type Drafts = z.infer<typeof Drafts>;
+
+const NO_DRAFTS: Drafts = { comments: [], viewed: {} };
+
+export const viewedKey = (task: TaskKey, file: string): string => `${task}:${file}`;
+
+const known = new WeakMap<TrackedSpec, { stamp: string; drafts: Drafts }>();
+
+export function draftsOf(spec: TrackedSpec): Drafts {
+  const { store, draftsStamp: stamp } = spec;
+  const last = known.get(spec);
+  if (last?.stamp === stamp) return last.drafts;
+  const drafts = store ? readDrafts(store) : NO_DRAFTS;
+  known.set(spec, { stamp, drafts });
+  return drafts;
+}
+
+function readDrafts(store: SpecStore): Drafts {
+  try {
+    return Drafts.parse(JSON.parse(fs.readFileSync(draftsFileOf(store), 'utf8')));
+  } catch {
+    return NO_DRAFTS;
+  }
+}
+
+export function updateDrafts(store: SpecStore, change: (drafts: Drafts) => Partial<Drafts>): void {
+  const drafts = readDrafts(store);
+  const next = `${draftsFileOf(store)}.${process.pid}`;
+  fs.writeFileSync(next, JSON.stringify({ ...drafts, ...change(drafts) }));
+  fs.renameSync(next, draftsFileOf(store));
+}
+
+export function linesOf({ line, endLine }: DraftComment): string {
+  return line === endLine ? String(line) : `${line}-${endLine}`;
+}
+
+/** What the builder gets: the person's own words first, then each comment with its place and the code that it is on. */
+export function feedbackWith(feedback: string, comments: readonly DraftComment[]): string {
+  const sorted = [...comments].sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
+  const blocks = sorted.map((comment) => {
+    const isOld = comment.side === 'old';
+    const place = `${isOld ? (comment.oldPath ?? comment.path) : comment.path}:${linesOf(comment)}`;
+    const quote = comment.quote.replace(/^/gm, '> ');
+    return `Comment on ${place}${isOld ? ', as it was before the change' : ''}\n${quote}\n\n${comment.text}`;
+  });
+  return [feedback, ...blocks].filter((part) => part.trim()).join('\n\n');
+}

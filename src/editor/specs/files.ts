@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import stripAnsi from 'strip-ansi';
+import type { SpecStore } from '../../store/paths';
+import { statOf } from '../../spec/files';
+
+export const draftsFileOf = (store: SpecStore): string => path.join(store.folder, 'drafts.json');
+
+/** Differs whenever the file has been written. */
+export function stampOf(file: string): string {
+  const stat = statOf(file);
+  return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : 'missing';
+}
+
+/** The last whole lines of a log, as plain text. Empty if it cannot be read. */
+export function tailOf(file: string, maxBytes: number): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = fs.openSync(file, 'r');
+    const start = Math.max(0, fs.fstatSync(descriptor).size - maxBytes);
+    const bytes = Buffer.allocUnsafe(maxBytes);
+    const text = bytes.toString('utf8', 0, fs.readSync(descriptor, bytes, 0, maxBytes, start)).trimEnd();
+    return stripAnsi(start > 0 ? text.slice(text.indexOf('\n') + 1) : text);
+  } catch {
+    return '';
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}

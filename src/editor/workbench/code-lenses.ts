@@ -1,0 +1,84 @@
+// The start button and each task's state, in the task file itself.
+import * as vscode from 'vscode';
+import { DEFAULT_SETTINGS } from '../../core/settings';
+import { parseSpec } from '../../spec/parse';
+import type { SpecUnit } from '../../spec/types';
+import { unitsOf } from '../../spec/units';
+import type { Catalog } from '../specs/catalog';
+import { controlsOf } from '../specs/standing';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import { SETTINGS } from '../names';
+import type { Control, TaskView } from '../panel/view-types';
+import { specViewOf, taskViewsOf } from '../panel/views/tree';
+import { joined } from '../words';
+
+const CONTROLS: Record<Control, string> = {
+  start: '$(play) Start Ralph Loop',
+  pause: '$(debug-pause) Pause',
+  resume: '$(debug-continue) Resume',
+  stop: '$(debug-stop) Stop',
+};
+
+const ICONS: Record<TaskView['state'], string> = {
+  open: 'circle-large-outline',
+  running: 'sync',
+  'awaiting-review': 'eye',
+  blocked: 'error',
+  skipped: 'debug-step-over',
+  'handed-back': 'person',
+  done: 'pass-filled',
+};
+
+export function provideCodeLenses(catalog: Catalog): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  const provider: vscode.CodeLensProvider = {
+    onDidChangeCodeLenses: changed.event,
+    provideCodeLenses(document) {
+      const spec = catalog.ofTaskFile(document.uri.fsPath);
+      const isWanted = vscode.workspace.getConfiguration(SETTINGS, document).get<boolean>('codeLens', true);
+      return spec && isWanted ? lensesOf(spec, document) : [];
+    },
+  };
+  return vscode.Disposable.from(
+    changed,
+    vscode.languages.registerCodeLensProvider({ scheme: 'file', pattern: '**/*.{md,MD,markdown,json}' }, provider),
+    catalog.changed.on(() => changed.fire()),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTINGS) && changed.fire()),
+  );
+}
+
+function lensesOf(spec: TrackedSpec, document: vscode.TextDocument): vscode.CodeLens[] {
+  const lens = (line: number, title: string, command: string, task?: number): vscode.CodeLens =>
+    new vscode.CodeLens(new vscode.Range(line - 1, 0, line - 1, 0), {
+      title,
+      command: `ralphLoop.${command}`,
+      arguments: [{ spec: spec.id, task }],
+    });
+  const { stateLabel, done, total } = specViewOf(spec, [spec]);
+  const lines = new Map(unitsIn(spec, document).map(({ name, line }) => [name, line]));
+  return [
+    ...controlsOf(spec).map((control) => lens(1, CONTROLS[control], control)),
+    lens(1, joined([stateLabel, `${done} of ${total} done`]), 'show'),
+    ...taskViewsOf(spec).flatMap(({ key, name, state, stateLabel, marks, facts, actions, attempts }) => {
+      const line = lines.get(name);
+      if (line === undefined) return [];
+      const standing = joined([`$(${ICONS[state]}) ${stateLabel}`, ...marks.map(({ label }) => label), facts]);
+      return [
+        ...(state !== 'open' || attempts.length > 0 ? [lens(line, standing, 'show', key)] : []),
+        ...(actions.includes('run-task') ? [lens(line, 'Run this task', 'runTask', key)] : []),
+        ...(actions.includes('run-until') ? [lens(line, 'Run up to here', 'runUntil', key)] : []),
+      ];
+    }),
+  ];
+}
+
+/** In a document with unsaved edits the tasks are on other lines than on disk. */
+function unitsIn(spec: TrackedSpec, document: vscode.TextDocument): SpecUnit[] {
+  if (!document.isDirty) return spec.plan?.units ?? [];
+  try {
+    const edited = parseSpec(spec.location, Buffer.from(document.getText()));
+    return unitsOf(edited, spec.state.run?.settings ?? DEFAULT_SETTINGS);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,54 @@
+// What the `when` clauses of package.json ask about.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { contains, realPathOf } from '../../spec/files';
+import type { Catalog } from '../specs/catalog';
+import type { Disposable } from '../specs/signal';
+import { deferredCountOf, isAsking } from '../specs/standing';
+
+export function publishContextKeys(catalog: Catalog): Disposable {
+  const published = new Map<string, string>();
+  const publish = (key: string, value: unknown): void => {
+    if (published.get(key) === JSON.stringify(value)) return;
+    published.set(key, JSON.stringify(value));
+    void vscode.commands.executeCommand('setContext', `ralphLoop.${key}`, value);
+  };
+  return catalog.changed.on((changed) => {
+    const { specs } = catalog;
+    if (!changed) {
+      const files = specs.flatMap(({ id }) => spellingsOf(id));
+      publish('taskFiles', files);
+      publish('specPaths', [
+        ...files,
+        ...files.filter((file) => /tasks\.md$/i.test(file)).map((file) => path.dirname(file)),
+      ]);
+    }
+    publish('hasSpecs', specs.length > 0);
+    publish(
+      'hasRun',
+      specs.some(({ state }) => state.run),
+    );
+    publish(
+      'isLive',
+      specs.some(({ isLive }) => isLive),
+    );
+    publish('isWaiting', specs.some(isAsking));
+    publish(
+      'hasScout',
+      specs.some(({ state }) => state.scout),
+    );
+    publish(
+      'hasDeferred',
+      specs.some(({ state }) => deferredCountOf(state.scout) > 0),
+    );
+  });
+}
+
+/** Git gives real paths, and the editor keeps the symlinks through which a folder was opened. */
+function spellingsOf(file: string): string[] {
+  const opened = (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => {
+    const real = realPathOf(uri.fsPath);
+    return contains(real, file) ? path.join(uri.fsPath, path.relative(real, file)) : [];
+  });
+  return [...new Set([file, ...opened].map((each) => vscode.Uri.file(each).fsPath))];
+}

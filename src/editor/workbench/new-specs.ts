@@ -1,0 +1,25 @@
+// The catalog watches the places that it knows. This tells of a new package's first spec, and of `git init`.
+import * as vscode from 'vscode';
+import { isFolder } from '../../spec/files';
+import type { Catalog } from '../specs/catalog';
+
+const TELLING_NAME = /(?:^|\/)(?:tasks\.md|prd\.json|\.git)$/;
+/** Folders come and go in these all day, and hold no spec. */
+const BUSY_FOLDER =
+  /(?:^|\/)(?:node_modules|dist|build|out|target|obj|coverage|__pycache__|\.(?!kiro|specify|ralph)[^/]+)\//;
+/** The deepest package, and a spec's folder in it. */
+const MAX_DEPTH = 7;
+
+export function watchArrivals(catalog: Catalog, onArrival: () => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher('**', false, true, true);
+  watcher.onDidCreate((uri) => {
+    const name = vscode.workspace.asRelativePath(uri, false);
+    if (TELLING_NAME.test(name)) {
+      if (!name.includes('node_modules/') && !catalog.ofTaskFile(uri.fsPath)) onArrival();
+      return;
+    }
+    // Of a folder that is moved in, or made with all that it holds at once, the editor reports only the folder.
+    if (!BUSY_FOLDER.test(`${name}/`) && name.split('/').length <= MAX_DEPTH && isFolder(uri.fsPath)) onArrival();
+  });
+  return watcher;
+}

@@ -1,0 +1,37 @@
+// What was hard to read in a task file, in the Problems view.
+import * as vscode from 'vscode';
+import type { Catalog } from '../specs/catalog';
+import type { TrackedSpec } from '../specs/tracked-spec';
+
+export function reportWarnings(catalog: Catalog): vscode.Disposable {
+  const collection = vscode.languages.createDiagnosticCollection('ralph-loop');
+  const reported = new Map<string, unknown>();
+  const listener = catalog.changed.on(() => {
+    for (const id of reported.keys()) {
+      if (catalog.get(id)) continue;
+      collection.delete(vscode.Uri.file(id));
+      reported.delete(id);
+    }
+    for (const spec of catalog.specs) {
+      const source = spec.plan ?? spec.problem;
+      if (reported.get(spec.id) !== source) collection.set(vscode.Uri.file(spec.id), diagnosticsOf(spec));
+      reported.set(spec.id, source);
+    }
+  });
+  return vscode.Disposable.from(collection, listener);
+}
+
+function diagnosticsOf({ plan, problem }: TrackedSpec): vscode.Diagnostic[] {
+  const { Warning, Error } = vscode.DiagnosticSeverity;
+  if (plan) return plan.spec.warnings.map(({ line, message }) => diagnosticAt(line, message, Warning));
+  if (problem?.code !== 'bad-spec') return [];
+  const line = Number(/\bline (\d+)/i.exec(problem.problem)?.[1] ?? 1);
+  return [diagnosticAt(line, `${problem.problem} ${problem.nextStep}`, Error)];
+}
+
+function diagnosticAt(line: number, message: string, severity: vscode.DiagnosticSeverity): vscode.Diagnostic {
+  const index = Math.max(0, line - 1);
+  const diagnostic = new vscode.Diagnostic(new vscode.Range(index, 0, index, 1000), message, severity);
+  diagnostic.source = 'Ralph Loop';
+  return diagnostic;
+}

@@ -1,0 +1,20 @@
+// Opens a Scout loop's report when its run ends.
+import type { LazyControls } from '../controls';
+import type { Catalog } from '../specs/catalog';
+import type { Disposable } from '../specs/signal';
+import type { TrackedSpec } from '../specs/tracked-spec';
+
+export function openScoutReports(catalog: Catalog, controls: LazyControls): Disposable {
+  const lastEnds = new WeakMap<TrackedSpec, string>();
+  return catalog.changed.on((spec) => {
+    if (!spec) return;
+    const { scout, run } = spec.state;
+    const end = run?.end?.at ?? '';
+    // What had ended when the window opened is no news.
+    if (!lastEnds.has(spec)) lastEnds.set(spec, end);
+    // The report is written after the last event, and before the lock is given up.
+    if (!scout || end === '' || spec.isLocked || lastEnds.get(spec) === end) return;
+    lastEnds.set(spec, end);
+    void controls().then(({ actions }) => actions.perform({ type: 'open-report', spec: spec.id }));
+  });
+}

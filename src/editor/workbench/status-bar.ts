@@ -1,0 +1,48 @@
+// The status bar item, and the badge on the activity bar.
+import * as vscode from 'vscode';
+import type { Catalog } from '../specs/catalog';
+import { inOrderOfNeed, needOf, needsPerson } from '../specs/standing';
+import { BADGE_VIEW_ID } from '../names';
+import type { SpecState } from '../panel/view-types';
+import { specViewOf } from '../panel/views/tree';
+
+const ICONS: Partial<Record<SpecState, string>> = {
+  starting: 'loading~spin',
+  running: 'loading~spin',
+  'awaiting-review': 'eye',
+  'rate-limited': 'watch',
+  paused: 'debug-pause',
+  blocked: 'error',
+  interrupted: 'warning',
+};
+
+export function showStatus(catalog: Catalog): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
+  item.name = 'Ralph Loop';
+  item.command = 'ralphLoop.show';
+  // A webview can have a badge only once it has been opened. A tree view that is never shown can have one at once.
+  const treeDataProvider = { getChildren: () => [], getTreeItem: (each: vscode.TreeItem) => each };
+  const badged = vscode.window.createTreeView(BADGE_VIEW_ID, { treeDataProvider });
+  const update = (): void => {
+    const specs = inOrderOfNeed(catalog.specs);
+    const value = specs.filter(needsPerson).length;
+    if (value !== (badged.badge?.value ?? 0)) {
+      const tooltip = value === 1 ? 'One spec is waiting for you' : `${value} specs are waiting for you`;
+      badged.badge = value > 0 ? { value, tooltip } : undefined;
+    }
+    const spec = specs.find(({ isLive, isStarting }) => isLive || isStarting) ?? specs.find(needsPerson);
+    if (!spec) {
+      item.hide();
+      return;
+    }
+    const { name, state, stateLabel, done, total } = specViewOf(spec, specs);
+    const isWaiting = needOf(spec)?.kind === 'review' && state !== 'starting';
+    const label = isWaiting ? 'Needs review' : stateLabel;
+    item.text = `$(${(isWaiting ? 'eye' : ICONS[state]) ?? 'sync'}) Ralph${total > 0 ? ` ${done}/${total}` : ''}: ${label}`;
+    item.tooltip = `${name}: ${label}${total > 0 ? `, ${done} of ${total} tasks done` : ''}`;
+    item.accessibilityInformation = { label: `Ralph Loop, ${item.tooltip}` };
+    item.backgroundColor = needsPerson(spec) ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.show();
+  };
+  return vscode.Disposable.from(item, badged, catalog.changed.on(update));
+}

@@ -1,0 +1,187 @@
+// Making a change in the working tree, to land it or to take it back: first on trees, where a conflict costs nothing, and then on the disk.
+import fs from 'node:fs';
+import path from 'node:path';
+import { systemCodeOf } from '../core/errors';
+import type { Tree } from '../core/evidence';
+import { fieldsOf, git, zeroEnded } from './git';
+import { ignoredAmong } from './ignored';
+import { mergeEntry } from './merge';
+import { replaceEntries } from './replace-entries';
+import { type Repository, setEntries, withScratchPath } from './repository';
+import { statInTree } from './snapshots';
+import { type Difference, differences, type Entry, isBinary, sameEntry } from './trees';
+
+/** The tree `now` with the change from `from` to `to` made in it, or the files in which other edits overlap that. */
+export async function mergeChange(
+  repository: Repository,
+  [from, to]: [Tree, Tree],
+  now: Tree,
+  unseen: ReadonlySet<string>,
+): Promise<{ tree: Tree } | { conflicts: string[] }> {
+  const { root } = repository;
+  const since = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
+  const entries = new Map<string, Entry | null>();
+  const conflicts: string[] = [];
+  for (const { path: file, before, after } of await differences(root, from, to)) {
+    const current = since.has(file) ? (since.get(file) ?? null) : before;
+    const merged = await mergeEntry(repository, current, [before, after]);
+    // A file that no snapshot holds could not be brought back if it were overwritten.
+    const isUnseen = unseen.has(file) || (!current && after && statInTree(root, file));
+    if (merged === 'conflict' || isUnseen) conflicts.push(file);
+    else entries.set(file, merged);
+  }
+  const tree = await replaceEntries(repository, now, entries);
+  // Where a file takes a folder's place, or a folder a file's, later files would go with it.
+  const displaced = (await differences(root, now, tree))
+    .map(({ path: file }) => file)
+    .filter((file) => !entries.has(file));
+  if (conflicts.length + displaced.length > 0) return { conflicts: [...conflicts, ...displaced] };
+  const isRemoved = (file: string): boolean => entries.get(file) === null;
+  const obstructed = [...entries.keys()].filter((file) => !isRemoved(file) && isObstructed(root, file, isRemoved));
+  return obstructed.length > 0 ? { conflicts: obstructed } : { tree };
+}
+
+/** Whether something that no snapshot holds, such as an ignored file, is where this file or its folder belongs. */
+function isObstructed(root: string, file: string, isRemoved: (file: string) => boolean): boolean {
+  let place = '';
+  for (const name of file.split('/')) {
+    place = path.posix.join(place, name);
+    const stat = fs.lstatSync(path.join(root, place), { throwIfNoEntry: false });
+    if (!stat?.isDirectory()) return stat !== undefined && place !== file && !isRemoved(place);
+  }
+  const holdsMore = (folder: string): boolean =>
+    fs
+      .readdirSync(path.join(root, folder), { withFileTypes: true })
+      .some((entry) =>
+        entry.isDirectory() ? holdsMore(`${folder}/${entry.name}`) : !isRemoved(`${folder}/${entry.name}`),
+      );
+  return holdsMore(file);
+}
+
+/**
+ * Turns the files that differ from `from` into those of `to`. It can be repeated after a crash: a file that is no
+ * longer as in `from` is done already, or has been edited since, and is left alone. Gives those that were edited.
+ */
+export async function applyChange(
+  repository: Repository,
+  [from, to]: [Tree, Tree],
+  { now, isUndo }: { now: Tree; isUndo: boolean },
+): Promise<string[]> {
+  const { root } = repository;
+  const moved = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
+  const all = await differences(root, from, to);
+  const todo = all.filter(({ path: file }) => !moved.has(file));
+  const edited = all.filter(({ path: file, after }) => moved.has(file) && !sameEntry(moved.get(file) ?? null, after));
+  const isRules = ({ path: file }: Difference): boolean => path.posix.basename(file) === '.gitignore';
+  const rules = todo.filter(isRules);
+  const rest = todo.filter((each) => !isRules(each));
+  await checkOut(
+    repository,
+    to,
+    rules.filter(({ after }) => after),
+  );
+  const removals = [...rules, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
+  // A file that only appeared because the task stopped ignoring it was there all along.
+  const spared = await ignoredAmong(root, isUndo && rules.some(({ after }) => after) ? removals : [], {
+    evenTracked: true,
+  });
+  for (const file of removals) if (!spared.has(file)) remove(root, file);
+  await checkOut(
+    repository,
+    to,
+    rest.filter(({ after }) => after),
+  );
+  return edited.map(({ path: file }) => file);
+}
+
+function remove(root: string, file: string): void {
+  fs.rmSync(path.join(root, file), { force: true });
+  for (let folder = path.posix.dirname(file); folder !== '.'; folder = path.posix.dirname(folder)) {
+    try {
+      fs.rmdirSync(path.join(root, folder));
+    } catch {
+      // It is not empty.
+      return;
+    }
+  }
+}
+
+/** Each file is written aside and then moved into place, so a crash or a full disk leaves it whole. */
+async function checkOut(repository: Repository, tree: Tree, files: Difference[]): Promise<void> {
+  if (files.length === 0) return;
+  const { root } = repository;
+  await withScratchPath(repository, async (folder) => {
+    fs.mkdirSync(folder);
+    const index = path.join(folder, 'index');
+    const drafts = path.join(folder, 'files');
+    const entries = new Map(files.map(({ path: file, after }) => [file, after]));
+    await setEntries(repository, entries, { index, idLength: tree.length });
+    const input = zeroEnded(files.map(({ path: file }) => file));
+    await git(root, ['checkout-index', `--prefix=${drafts.replaceAll(path.sep, '/')}/`, '-z', '--stdin'], {
+      index,
+      input,
+    });
+    const replaces = files.some(({ before }) => before);
+    const converts = replaces ? await convertsLineEnds(root, input) : new Set();
+    for (const { path: file } of files) {
+      const [draft, target] = [path.join(drafts, file), path.join(root, file)];
+      takeAfter(draft, target, converts.has(file));
+      moveInto(draft, target);
+    }
+  });
+}
+
+/** The files whose line ends git normalises, so that a snapshot does not say which ones they had. */
+async function convertsLineEnds(root: string, input: string): Promise<Set<string>> {
+  const autocrlf = await git(root, ['config', '--get', 'core.autocrlf'], { allow: [1] });
+  const fields = fieldsOf(await git(root, ['check-attr', '-z', '--stdin', 'text', 'eol'], { input }));
+  const files = new Set<string>();
+  for (let index = 0; index < fields.length; index += 6) {
+    const [file = '', , text, , , eol] = fields.slice(index, index + 6);
+    const isAsked = text !== 'unspecified' || eol !== 'unspecified' || /^(true|input|yes|on|1)$/i.test(autocrlf);
+    if (text !== 'unset' && isAsked) files.add(file);
+  }
+  return files;
+}
+
+/** Gives the draft what git does not store of the file that it replaces: its permissions and its line ends. */
+function takeAfter(draft: string, target: string, isConverted: boolean): void {
+  const [own, old] = [draft, target].map((file) => statInTree(path.dirname(file), path.basename(file)));
+  if (!own?.isFile() || !old?.isFile()) return;
+  const [text, oldText] = isConverted ? [draft, target].map((file) => fs.readFileSync(file)) : [];
+  if (
+    text &&
+    oldText?.includes('\n') &&
+    !isBinary(text) &&
+    !isBinary(oldText) &&
+    text.includes('\r\n') !== oldText.includes('\r\n')
+  ) {
+    fs.writeFileSync(
+      draft,
+      text.toString('latin1').replace(/\r?\n/g, oldText.includes('\r\n') ? '\r\n' : '\n'),
+      'latin1',
+    );
+  }
+  const runnable = own.mode & 0o100 ? (old.mode & 0o444) >> 2 : 0;
+  fs.chmodSync(draft, (old.mode & 0o666) | runnable);
+}
+
+/** Throws if a file is anywhere inside. */
+function removeEmptyFolders(folder: string): void {
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) removeEmptyFolders(path.join(folder, entry.name));
+  fs.rmdirSync(folder);
+}
+
+function moveInto(draft: string, target: string): void {
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  if (fs.lstatSync(target, { throwIfNoEntry: false })?.isDirectory()) removeEmptyFolders(target);
+  try {
+    fs.renameSync(draft, target);
+  } catch (error) {
+    if (systemCodeOf(error) !== 'EXDEV') throw error;
+    const beside = `${target}.ralph-loop-draft`;
+    fs.cpSync(draft, beside, { verbatimSymlinks: true });
+    fs.renameSync(beside, target);
+  }
+}

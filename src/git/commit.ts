@@ -1,0 +1,156 @@
+// One commit that holds a task's change and its tick, and nothing else of the person's.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, UserError } from '../core/errors';
+import type { Tree } from '../core/evidence';
+import { fieldsOf, git, runGit } from './git';
+import { ignoredAmong } from './ignored';
+import { mergeEntry } from './merge';
+import { replaceEntries } from './replace-entries';
+import { headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
+import { differences, type Entry, readBlobs, sameEntry } from './trees';
+
+export interface CommitRequest {
+  change: { base: Tree; tree: Tree } | null;
+  message: string;
+  taskFile: string;
+  /** Ticks the boxes in an earlier version of the task file. Null if it does not have them. */
+  tickIn: (bytes: Buffer) => Buffer | null;
+}
+
+export interface CommitResult {
+  /** Null where HEAD holds it all already. */
+  commit: string | null;
+  /** Files whose earlier uncommitted edits could not be told from the task's, and went in too. */
+  whole: string[];
+  /** Files in submodules and nested repositories, which are not committed. */
+  nested: string[];
+}
+
+const MAX_TASK_FILE_BYTES = 10 * 1024 * 1024;
+const LOCK_TRIES = 40;
+const LOCK_RETRY_MS = 250;
+const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
+
+/** Why a commit would fail, if that can be known beforehand. */
+export async function whyNoCommit({ root, gitDir }: Repository): Promise<{ problem: string; nextStep: string } | null> {
+  if (UNFINISHED.some((name) => fs.existsSync(path.join(gitDir, name)))) {
+    return {
+      problem: 'Cannot commit in the middle of a merge, a rebase or the like.',
+      nextStep: 'Finish or abort that, or run without --commit.',
+    };
+  }
+  if ((await runGit(root, ['var', 'GIT_COMMITTER_IDENT'], { allow: [128] })).code === 0) return null;
+  return {
+    problem: 'Cannot commit: git does not know your name and address.',
+    nextStep: 'Set user.name and user.email with "git config", or run without --commit.',
+  };
+}
+
+/** It can be repeated after a crash, and then adds only what is still missing. */
+export async function commitTask(repository: Repository, request: CommitRequest): Promise<CommitResult> {
+  const { root } = repository;
+  const obstacle = await whyNoCommit(repository);
+  if (obstacle) throw new UserError('person-needed', obstacle);
+  const [parent, head] = await Promise.all([headCommit(repository), headTree(repository)]);
+  const { entries, whole, nested } = await changeOnHead(repository, head, request.change);
+  const changed = await replaceEntries(repository, head, entries);
+  const tree = await withTick(repository, changed, request);
+  if (tree === head) return { commit: null, whole: [], nested };
+
+  const signs = (await git(root, ['config', '--bool', 'commit.gpgSign'], { allow: [1] })) === 'true';
+  const commit = await git(root, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), ...(signs ? ['-S'] : [])], {
+    input: request.message,
+  });
+  await onceUnlocked(() => advanceIndex(repository, head, tree));
+  await git(root, [
+    'update-ref',
+    '-m',
+    `ralph-loop: ${request.message.split('\n')[0] ?? ''}`,
+    'HEAD',
+    commit,
+    parent ?? '',
+  ]);
+  return { commit, whole, nested };
+}
+
+async function changeOnHead(
+  repository: Repository,
+  head: Tree,
+  change: CommitRequest['change'],
+): Promise<{ entries: Map<string, Entry | null>; whole: string[]; nested: string[] }> {
+  const result = { entries: new Map<string, Entry | null>(), whole: [] as string[], nested: [] as string[] };
+  if (!change) return result;
+  const inHead = new Map(
+    (await differences(repository.root, change.base, head)).map(({ path: file, after }) => [file, after]),
+  );
+  const added: string[] = [];
+  for (const { path: file, before, after } of await differences(repository.root, change.base, change.tree)) {
+    if (isInNestedRepository(repository.root, file)) {
+      result.nested.push(file);
+      continue;
+    }
+    const committed = inHead.has(file) ? (inHead.get(file) ?? null) : before;
+    if (after && !committed) added.push(file);
+    const merged = await mergeEntry(repository, committed, [before, after]);
+    if (merged === 'conflict') result.whole.push(file);
+    result.entries.set(file, merged === 'conflict' ? after : merged);
+  }
+  // Snapshots hold the spec and the config even where the person keeps them out of git.
+  const ignored = await ignoredAmong(repository.root, added);
+  for (const file of ignored) result.entries.delete(file);
+  return { ...result, whole: result.whole.filter((file) => !ignored.has(file)) };
+}
+
+export function isInNestedRepository(root: string, file: string): boolean {
+  const folder = path.posix.dirname(file);
+  return folder !== '.' && (fs.existsSync(path.join(root, folder, '.git')) || isInNestedRepository(root, folder));
+}
+
+async function withTick(repository: Repository, tree: Tree, { taskFile, tickIn }: CommitRequest): Promise<Tree> {
+  const { root } = repository;
+  const file = path
+    .relative(fs.realpathSync(root), fs.realpathSync(path.join(root, taskFile)))
+    .replaceAll(path.sep, '/');
+  if (file.startsWith('../') || isInNestedRepository(root, file)) return tree;
+  const [committed] = await readBlobs(root, [`${tree}:${file}`], MAX_TASK_FILE_BYTES);
+  if (!committed && (await ignoredAmong(root, [file])).has(file)) return tree;
+  const ticked = committed && tickIn(committed);
+  const id = await (ticked
+    ? writeBlob(repository, ticked)
+    : writeBlob(repository, fs.readFileSync(path.join(root, file)), file));
+  const mode = (await git(root, ['ls-tree', tree, '--', file])).split(' ')[0] || '100644';
+  return replaceEntries(repository, tree, new Map([[file, { mode, id }]]));
+}
+
+/** Editors and shell prompts lock the index for a moment whenever files change. */
+async function onceUnlocked(write: () => Promise<void>): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      await write();
+      return;
+    } catch (error) {
+      if (tries === LOCK_TRIES || !messageOf(error).includes("index.lock': File exists")) throw error;
+      await sleep(LOCK_RETRY_MS);
+    }
+  }
+}
+
+/** Brings the commit into the person's index, so that what they have staged is still just what they staged. */
+async function advanceIndex(repository: Repository, from: Tree, to: Tree): Promise<void> {
+  const staged = new Map<string, Entry>();
+  for (const line of fieldsOf(await git(repository.root, ['ls-files', '-z', '--stage']))) {
+    const [mode = '', id = ''] = line.split(' ', 2);
+    staged.set(line.slice(line.indexOf('\t') + 1), { mode, id });
+  }
+  const entries = new Map<string, Entry | null>();
+  for (const { path: file, before, after } of await differences(repository.root, from, to)) {
+    const current = staged.get(file) ?? null;
+    const merged = await mergeEntry(repository, current, [before, after]);
+    // What overlaps went into the commit with the file, and staying staged it would take the commit back.
+    const entry = merged === 'conflict' ? after : merged;
+    if (!sameEntry(entry, current)) entries.set(file, entry);
+  }
+  if (entries.size > 0) await setEntries(repository, entries, { idLength: to.length });
+}

@@ -1,0 +1,215 @@
+// The working tree as a git tree, written through a private index.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Tree } from '../core/evidence';
+import { fieldsOf, garbledFieldsOf, git, runGit, zeroEnded } from './git';
+import { copyIndex, type Repository } from './repository';
+import { AbsentFiles } from './sparse';
+
+export const MAX_UNTRACKED_BYTES = 25 * 1024 * 1024;
+const MAX_NESTED_FILES = 20_000;
+const MAX_TRIES = 3;
+
+/** Left out where they are untracked, since a new project has no .gitignore yet. */
+export const DEPENDENCY_FOLDERS = [
+  ...['node_modules', 'bower_components', '.pnpm-store', '.parcel-cache', '.turbo', '.next', '.nuxt', '.svelte-kit'],
+  ...['.venv', '__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.tox', '.nox', '.hypothesis'],
+  ...['.gradle', '.terraform', '.dart_tool'],
+];
+/** A folder of any name is a virtual environment or a cache if it holds one of these. */
+const CACHE_MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
+const UNTRACKED = ['--others', '--exclude-standard', ...DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`)];
+
+export interface SnapshotOptions {
+  /** Files that are taken even if they are ignored. */
+  always: () => string[];
+  /** Called once for each path that no snapshot holds. */
+  onLeftOut: (file: string, why: string) => void;
+}
+
+export class Snapshots {
+  readonly leftOut = new Set<string>();
+  private readonly index: string;
+  private latest: Tree | null = null;
+  private forced = '';
+  private absent: AbsentFiles | undefined;
+  private readonly caches = new Set<string>();
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly options: SnapshotOptions,
+  ) {
+    this.index = path.join(repository.scratch, 'index');
+  }
+
+  /** Git has just checked out this tree, so its index can be taken on trust. */
+  adopt(tree: Tree): void {
+    copyIndex(this.repository, this.index);
+    this.latest = tree;
+  }
+
+  async take(): Promise<Tree> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return (this.latest = await this.refresh());
+      } catch (error) {
+        // A file can vanish between being listed and being read.
+        this.latest = null;
+        if (tries === MAX_TRIES) throw error;
+      }
+    }
+  }
+
+  private git(args: string[], paths?: readonly string[]): Promise<string> {
+    return git(this.repository.root, args, { index: this.index, input: paths && zeroEnded(paths) });
+  }
+
+  private async update(flags: string[], paths: readonly string[]): Promise<void> {
+    if (paths.length > 0) await this.git(['update-index', ...flags, '-z', '--stdin'], paths);
+  }
+
+  private async refresh(): Promise<Tree> {
+    if (this.absent?.haveChanged()) this.latest = null;
+    const unsure = this.latest === null ? await this.seed() : [];
+    const excluded = [...this.caches].map((folder) => `--exclude=/${folder.replace(/[\\*?[]/g, '\\$&')}/`);
+    const query = ['ls-files', '-z', '-t', '--modified', ...UNTRACKED, ...excluded];
+    const { stdout } = await runGit(this.repository.root, query, { index: this.index });
+    for (const line of garbledFieldsOf(stdout)) this.leaveOut(line.slice(2), 'its name is not UTF-8');
+    const listed = fieldsOf(stdout.toString());
+    const untracked = this.withoutCaches(listed.filter((line) => line[0] === '?').map((line) => line.slice(2)));
+    const modified = listed.filter((line) => line[0] !== '?').map((line) => line.slice(2));
+    const nested = await Promise.all(
+      untracked.filter(isFolder).map((folder) => this.filesOfNested(folder.slice(0, -1))),
+    );
+    const always = this.options.always().filter((file) => this.statOf(file));
+    const forced = always.join('\0') === this.forced && this.latest ? [] : always;
+    this.forced = always.join('\0');
+
+    const paths = [
+      ...new Set([...unsure, ...modified, ...untracked.filter((file) => !isFolder(file)), ...nested.flat(), ...forced]),
+    ];
+    const stats = new Map(paths.map((file) => [file, this.statOf(file)]));
+    const gone = paths.filter((file) => !stats.get(file));
+    const present = await this.withoutUnfit(stats);
+    if (this.latest && gone.length + present.length === 0) return this.latest;
+    await this.update(['--force-remove'], gone);
+    await this.update(['--add', '--remove', '--replace'], present);
+    if (this.latest && paths.some((file) => path.posix.basename(file) === '.gitignore')) await this.dropIgnored(always);
+    return this.git(['write-tree']);
+  }
+
+  /** Starts from the person's index, which spares reading every tracked file. Returns the files that it cannot vouch for. */
+  private async seed(): Promise<string[]> {
+    for (const file of [this.index, `${this.index}.lock`]) fs.rmSync(file, { force: true });
+    fs.mkdirSync(this.repository.scratch, { recursive: true });
+    copyIndex(this.repository, this.index);
+    const entries = fieldsOf(await this.git(['ls-files', '-z', '-v', '--stage'])).map((line) => ({
+      tag: line[0] ?? '',
+      isSubmodule: line.startsWith('160000', 2),
+      file: line.slice(line.indexOf('\t') + 1),
+    }));
+    const absent = new Set(entries.filter(({ tag, file }) => tag.toUpperCase() === 'S' && !this.statOf(file)));
+    this.absent = new AbsentFiles(
+      this.repository,
+      [...absent].map(({ file }) => file),
+    );
+    // Any tag but H is a conflict, or a file that git was told not to look at.
+    const unsure = entries.filter((entry) => entry.tag !== 'H' && !absent.has(entry));
+    const submodules = entries.filter(({ isSubmodule }) => isSubmodule);
+    await this.update(
+      ['--force-remove'],
+      [...unsure, ...submodules].map(({ file }) => file),
+    );
+    const nested = await Promise.all(submodules.map(({ file }) => this.filesOfNested(file)));
+    return [...unsure.map(({ file }) => file), ...nested.flat()];
+  }
+
+  /** The files of a submodule or a nested repository are taken as plain files, so that edits in them are seen. */
+  private async filesOfNested(folder: string): Promise<string[]> {
+    const root = path.join(this.repository.root, folder);
+    if (this.leftOut.has(folder) || !fs.existsSync(path.join(root, '.git'))) return [];
+    const files = fieldsOf(await git(root, ['ls-files', '-z', '--cached', ...UNTRACKED], { allow: [128] }));
+    if (files.length > MAX_NESTED_FILES)
+      return this.leaveOut(folder, `it is a repository of its own with over ${MAX_NESTED_FILES} files`);
+    const paths = files.map((file) => `${folder}/${file.replace(/\/$/, '')}`);
+    // Whatever git lists that is no file may be one more repository.
+    const deeper = await Promise.all(
+      paths.filter((file) => !this.statOf(file)).map((file) => this.filesOfNested(file)),
+    );
+    return [...paths, ...deeper.flat()];
+  }
+
+  private withoutCaches(untracked: string[]): string[] {
+    const markers = untracked.filter((file) => CACHE_MARKERS.includes(path.posix.basename(file)) && file.includes('/'));
+    const folders = markers.map((file) => path.posix.dirname(file));
+    for (const folder of folders) this.caches.add(folder);
+    return untracked.filter((file) => !folders.some((folder) => file.startsWith(`${folder}/`)));
+  }
+
+  private async withoutUnfit(stats: Map<string, fs.Stats | undefined>): Promise<string[]> {
+    const isHuge = (stat: fs.Stats | undefined): boolean => (stat?.size ?? 0) > MAX_UNTRACKED_BYTES;
+    const huge = [...stats].filter(([file, stat]) => isHuge(stat) && !this.leftOut.has(file));
+    const tracked = huge.length > 0 ? await this.trackedFiles() : new Set<string>();
+    return [...stats].flatMap(([file, stat]) => {
+      if (!stat || (isHuge(stat) && this.leftOut.has(file))) return [];
+      if (isHuge(stat) && !tracked.has(file))
+        return this.leaveOut(file, `it is untracked and over ${MAX_UNTRACKED_BYTES / 2 ** 20} MB`);
+      if (stat.isFile() && !isReadable(path.join(this.repository.root, file)))
+        return this.leaveOut(file, 'it cannot be read');
+      this.leftOut.delete(file);
+      return file;
+    });
+  }
+
+  private leaveOut(file: string, why: string): [] {
+    if (!this.leftOut.has(file)) this.options.onLeftOut(file, why);
+    this.leftOut.add(file);
+    return [];
+  }
+
+  private async trackedFiles(): Promise<Set<string>> {
+    return new Set(fieldsOf(await git(this.repository.root, ['ls-files', '-z'])));
+  }
+
+  private async dropIgnored(always: readonly string[]): Promise<void> {
+    const ignored = fieldsOf(await this.git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
+    const tracked = ignored.length > 0 ? await this.trackedFiles() : new Set<string>();
+    await this.update(
+      ['--force-remove'],
+      ignored.filter((file) => !tracked.has(file) && !always.includes(file)),
+    );
+  }
+
+  private statOf(file: string): fs.Stats | undefined {
+    return statInTree(this.repository.root, file);
+  }
+}
+
+/** Undefined unless a file or a link is at this path itself, with no link among its folders. */
+export function statInTree(root: string, file: string): fs.Stats | undefined {
+  const full = path.join(root, file);
+  try {
+    const stat = fs.lstatSync(full);
+    const folder = path.dirname(full);
+    const isInside =
+      !file.startsWith('../') &&
+      path.relative(fs.realpathSync.native(folder), path.join(fs.realpathSync.native(root), path.dirname(file))) === '';
+    return isInside && (stat.isFile() || stat.isSymbolicLink()) ? stat : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Git lists a nested repository as a folder, and does not look inside. */
+function isFolder(file: string): boolean {
+  return file.endsWith('/');
+}
+
+function isReadable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

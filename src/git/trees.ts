@@ -1,0 +1,100 @@
+// Reading snapshots. Nothing here touches the working tree or an index.
+import type { FileChange, Tree } from '../core/evidence';
+import { fieldsOf, git, runGit } from './git';
+import { type Entry, readListing } from './listings';
+
+export type { Entry };
+
+export interface Difference {
+  path: string;
+  before: Entry | null;
+  after: Entry | null;
+}
+
+export function sameEntry(a: Entry | null, b: Entry | null): boolean {
+  return a?.id === b?.id && a?.mode === b?.mode;
+}
+
+export const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
+
+/** The files that differ, in git's order, with a rename as a deletion and an addition. */
+export async function differences(
+  root: string,
+  from: Tree | null,
+  to: Tree | null,
+  folder = '',
+): Promise<Difference[]> {
+  if (from === to) return [];
+  const read = async (tree: Tree | null): Promise<ReadonlyMap<string, Entry>> =>
+    tree === null ? new Map() : readListing(root, tree);
+  const [earlier, later] = await Promise.all([read(from), read(to)]);
+  const changed = [...earlier].filter(([name, entry]) => !sameEntry(entry, later.get(name) ?? null));
+  const names = [...changed.map(([name]) => name), ...[...later.keys()].filter((name) => !earlier.has(name))];
+  const found = names.sort().map((name) => {
+    const [before, after] = [earlier.get(name) ?? null, later.get(name) ?? null];
+    const path = folder + Buffer.from(name, 'latin1').toString();
+    return name.endsWith('/')
+      ? differences(root, before?.id ?? null, after?.id ?? null, path)
+      : Promise.resolve([{ path, before, after }]);
+  });
+  return (await Promise.all(found)).flat();
+}
+
+const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+/** The files that differ as a person reads them: with renames, and with counts of lines. */
+export async function changedFiles(root: string, from: Tree, to: Tree): Promise<FileChange[]> {
+  if (from === to) return [];
+  const fields = fieldsOf(await git(root, [...DIFF, '-z', '-M', '--raw', '--numstat', from, to]));
+  const files: FileChange[] = [];
+  let index = 0;
+  const next = (): string => fields[index++] ?? '';
+  while (fields[index]?.startsWith(':')) {
+    const status = STATUS[next().split(' ')[4]?.[0] ?? ''] ?? 'modified';
+    const paths = status === 'renamed' ? { from: next(), path: next() } : { path: next() };
+    files.push({ ...paths, status, added: null, removed: null });
+  }
+  for (const file of files) {
+    const [added, removed] = next().split('\t');
+    if (file.status === 'renamed') index += 2;
+    if (added !== '-') Object.assign(file, { added: Number(added), removed: Number(removed) });
+  }
+  return files;
+}
+
+/** The content of each object, such as an id or `tree:path`. Null for one that is missing or does not fit. */
+export async function readBlobs(
+  root: string,
+  names: readonly string[],
+  maxBytes: number,
+  maxTotalBytes = Infinity,
+): Promise<(Buffer | null)[]> {
+  if (names.length === 0) return [];
+  const input = names.map((name) => `${name.includes('\n') ? '' : name}\n`).join('');
+  let leftBytes = maxTotalBytes;
+  const found = (await git(root, ['cat-file', '--batch-check'], { input })).split('\n').map((line) => {
+    const [, id, size] = /^(\w+) blob (\d+)$/.exec(line) ?? [];
+    if (!id || Number(size) > Math.min(maxBytes, leftBytes)) return null;
+    leftBytes -= Number(size);
+    return { id, size: Number(size) };
+  });
+  const wanted = found.map((blob) => (blob ? `${blob.id}\n` : '')).join('');
+  const { stdout } = await runGit(root, ['cat-file', '--batch'], { input: wanted });
+  let offset = 0;
+  return found.map((blob) => {
+    if (!blob) return null;
+    const start = stdout.indexOf('\n', offset) + 1;
+    offset = start + blob.size + 1;
+    return stdout.subarray(start, start + blob.size);
+  });
+}
+
+export function isBinary(bytes: Buffer): boolean {
+  return bytes.subarray(0, 8000).includes(0);
+}
+
+/** Whether each of these is still there. Snapshots are pruned when they are old, unless a commit has the same files. */
+export async function treeExists(root: string, ...trees: Tree[]): Promise<boolean> {
+  const input = trees.map((tree) => `${tree}\n`).join('');
+  return !(await git(root, ['cat-file', '--batch-check'], { input })).includes(' missing');
+}

@@ -1,0 +1,184 @@
+import type { ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
+import spawn from 'cross-spawn';
+import { messageOf, systemCodeOf } from '../core/errors';
+import { noteOutput } from './flood';
+import { Limits } from './limits';
+import { isMarker, TreeNote } from './registry';
+import { system } from './systems/current';
+import { endTree } from './tree';
+
+export { endLeftovers } from './registry';
+
+export interface ProcessOptions {
+  command: string[] | { shell: string };
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input?: string;
+  keepInputOpen?: boolean;
+  /** A folder where live trees are noted, for `endLeftovers`. */
+  registry: string;
+  timeoutMs: number;
+  silenceMs?: number;
+  signal?: AbortSignal;
+  /** If this throws, the process is ended as `aborted`, with the message in `error`. */
+  onOutput(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
+}
+
+export interface RunningProcess {
+  /** Never rejects, and resolves once every process of the tree is gone. */
+  ended: Promise<ProcessEnd>;
+  write(text: string): void;
+  closeInput(): void;
+  /** The silence limit does not run while it is held, and starts anew when it is let go. */
+  holdSilence(held: boolean): void;
+  /** Ends the process as `lingered`, unless it exits first. */
+  endAfter(ms: number): void;
+}
+
+export interface ProcessEnd {
+  reason: 'exited' | 'timeout' | 'silence' | 'aborted' | 'lingered' | 'not-started';
+  exitCode: number | null;
+  signal: string | null;
+  /** Why it did not start, or what went wrong while it was being ended. */
+  error: string | null;
+  /** Without any time that the machine slept. */
+  durationMs: number;
+}
+
+type Cause = Pick<ProcessEnd, 'reason' | 'error'>;
+
+/** How long to wait for the pipes once the tree is gone. Only a process that escaped it can still hold them. */
+const DRAIN_MS = 500;
+const ignore = (): void => undefined;
+
+/** Starts a command as a tree of processes that ends as a whole. It never throws. */
+export function startProcess(options: ProcessOptions): RunningProcess {
+  if (options.signal?.aborted) return neverRan({ reason: 'aborted', error: null });
+  const command = Array.isArray(options.command) ? options.command : system.shellCommand(options.command.shell);
+  const [program = '', ...args] = command;
+  let note: TreeNote | undefined;
+  try {
+    note = new TreeNote(options.registry);
+    const child = spawn(program, args, {
+      ...system.spawnOptions(command),
+      cwd: options.cwd,
+      env: environmentFor(program, options.env, note.marker),
+      windowsHide: true,
+    });
+    if (child.pid !== undefined) note.spawned(child.pid);
+    return supervise(child, note, program, options);
+  } catch (error) {
+    note?.remove();
+    return neverRan(notStarted(program, options.cwd, error));
+  }
+}
+
+function supervise(child: ChildProcess, note: TreeNote, program: string, options: ProcessOptions): RunningProcess {
+  let finish: (cause: Cause) => void = ignore;
+  const finished = new Promise<Cause>((resolve) => (finish = resolve));
+  const closed = new Promise<unknown>((resolve) => child.once('close', resolve));
+  child.once('exit', () => finish({ reason: 'exited', error: null }));
+  child.on('error', (error) => finish(notStarted(program, options.cwd, error)));
+  const abort = (): void => finish({ reason: 'aborted', error: null });
+  options.signal?.addEventListener('abort', abort);
+  const limits = new Limits({
+    timeoutMs: options.timeoutMs,
+    silenceMs: options.silenceMs,
+    onReached: (reason) => finish({ reason, error: null }),
+    onTick: () => note.touch(),
+  });
+
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream]?.on('error', ignore).on('data', (chunk: Buffer) => {
+      limits.heard();
+      noteOutput(chunk.length);
+      try {
+        options.onOutput(chunk, stream);
+      } catch (error) {
+        finish({ reason: 'aborted', error: messageOf(error) });
+      }
+    });
+  }
+
+  // A process is free to exit without reading its input.
+  child.stdin?.on('error', ignore);
+  const write = (text: string): void => {
+    if (child.stdin?.writable) child.stdin.write(text);
+  };
+  const closeInput = (): void => void child.stdin?.end();
+  if (options.input) write(options.input);
+  if (!options.keepInputOpen) closeInput();
+
+  const ended = finished.then(async ({ reason, error }): Promise<ProcessEnd> => {
+    limits.stop();
+    options.signal?.removeEventListener('abort', abort);
+    const trouble = await endAll(child, note);
+    await drain(child, closed);
+    return {
+      reason,
+      exitCode: reason === 'not-started' ? null : child.exitCode,
+      signal: child.signalCode,
+      error: error ?? trouble,
+      durationMs: Math.round(limits.elapsedMs()),
+    };
+  });
+  return {
+    ended,
+    write,
+    closeInput,
+    holdSilence: (held) => limits.holdSilence(held),
+    endAfter: (ms) => limits.endAfter(ms),
+  };
+}
+
+/** Says what went wrong, if anything. The note then stays, so that the next run tries again. */
+async function endAll(child: ChildProcess, note: TreeNote): Promise<string | null> {
+  if (child.pid !== undefined) {
+    try {
+      const { survivors } = await endTree(note.tree, system);
+      if (survivors.length > 0) return `These processes could not be ended: ${survivors.join(', ')}.`;
+    } catch (error) {
+      if (child.exitCode === null && child.signalCode === null) await system.endGroup(child.pid).catch(ignore);
+      return `The processes that it started could not be listed: ${messageOf(error)}`;
+    }
+  }
+  note.remove();
+  return null;
+}
+
+async function drain(child: ChildProcess, closed: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  // Timers run before pending reads and immediates after them, so what is already in the pipes arrives.
+  const givenUp = new Promise((resolve) => (timer = setTimeout(() => setImmediate(resolve), DRAIN_MS)));
+  await Promise.race([closed, givenUp]);
+  clearTimeout(timer);
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
+  child.unref();
+}
+
+function environmentFor(program: string, given: NodeJS.ProcessEnv, marker: string): NodeJS.ProcessEnv {
+  const env = { ...given };
+  // A tree that this runner is itself part of keeps its descendants, whatever environment they are given.
+  for (const name of [...Object.keys(process.env).filter(isMarker), marker]) env[name] = '1';
+  if (program !== process.execPath) delete env.ELECTRON_RUN_AS_NODE;
+  // Without it, the editor's binary would open a window.
+  else if (process.versions.electron) env.ELECTRON_RUN_AS_NODE = '1';
+  return env;
+}
+
+function notStarted(program: string, cwd: string, error: unknown): Cause {
+  const causes: Record<string, string> = {
+    // The system gives the same code for a missing folder and a missing program.
+    ENOENT: fs.existsSync(cwd) ? 'it was not found' : `the folder ${cwd} does not exist`,
+    EACCES: 'it is not executable',
+  };
+  const fromSpawn = (error as NodeJS.ErrnoException).syscall?.startsWith('spawn');
+  const cause = (fromSpawn ? causes[systemCodeOf(error) ?? ''] : undefined) ?? messageOf(error);
+  return { reason: 'not-started', error: `Cannot start "${program}": ${cause}.` };
+}
+
+function neverRan(cause: Cause): RunningProcess {
+  const ended = Promise.resolve({ ...cause, exitCode: null, signal: null, durationMs: 0 });
+  return { ended, write: ignore, closeInput: ignore, holdSilence: ignore, endAfter: ignore };
+}

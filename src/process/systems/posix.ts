@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import { messageOf, systemCodeOf, UserError } from '../../core/errors';
+import { shortHash } from './short-hash';
+import type { System } from './system';
+
+/** What Linux and macOS share. */
+export const posix: Pick<System, 'shellCommand' | 'spawnOptions' | 'privateSocket' | 'end' | 'endGroup'> = {
+  shellCommand: (text) => ['/bin/sh', '-c', text],
+  // A session of its own has no terminal to prompt on, and Ctrl+C reaches only the runner.
+  spawnOptions: () => ({ detached: true }),
+  // TMPDIR often differs between an editor and a terminal, and may be too long for a socket's path.
+  privateSocket: (key) => socketUnder('/tmp', process.getuid?.() ?? 0, key),
+  end(pids, force) {
+    for (const pid of pids) signal(pid, force ? 'SIGKILL' : 'SIGTERM');
+    return Promise.resolve();
+  },
+  endGroup(pid) {
+    signal(-pid, 'SIGKILL');
+    return Promise.resolve();
+  },
+};
+
+export function socketUnder(parent: string, uid: number, key: string): string {
+  const folder = `${parent}/ralph-loop-${uid}`;
+  try {
+    fs.mkdirSync(folder, { mode: 0o700 });
+  } catch (cause) {
+    if (systemCodeOf(cause) !== 'EEXIST') {
+      throw new UserError('write-failed', {
+        problem: `Cannot create the folder for the control socket: ${messageOf(cause)}`,
+        nextStep: `Make ${parent} writable, then run the command again.`,
+        cause,
+      });
+    }
+  }
+  const stats = fs.lstatSync(folder);
+  if (!stats.isDirectory() || stats.uid !== uid || (stats.mode & 0o077) !== 0) {
+    throw new UserError('write-failed', {
+      problem: `${folder} is not a folder that only you can enter, so it cannot hold the control socket.`,
+      nextStep: 'Remove it, then run the command again.',
+    });
+  }
+  return `${folder}/${shortHash(key)}.sock`;
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch {
+    // It is gone, or it is another user's. The next listing shows which.
+  }
+}

@@ -1,0 +1,121 @@
+import { checksFeedback } from '../core/feedback';
+import type { CheckResult } from '../core/evidence';
+import { backgroundOf } from './prompt/background';
+import type { Briefing } from './prompt/briefing';
+import { markedLinesSection } from './prompt/marked-lines';
+import { droppedHandbacks, feedbackOf, handbacksText, taskSection } from './prompt/task';
+import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section, someOf } from './prompt/text';
+
+export interface BuilderBriefing extends Briefing {
+  checks: string[];
+  /** By command: the output of checks that are red already, and allowed to be. */
+  knownRed: Record<string, string>;
+  /** The checks that a checkpoint found red. */
+  redAtCheckpoint: CheckResult[];
+  /** What earlier builders of this task have changed. */
+  changedFiles: string[];
+  /** An earlier builder of this very attempt was cut off. */
+  wasInterrupted: boolean;
+  /** Its change was made in a worktree, and has been merged into the main tree. */
+  hasLanded: boolean;
+  hasReviewer: boolean;
+  attemptsLeft: number;
+}
+
+const RULES = `You are the builder in Ralph Loop, which implements a spec one task at a time. You have exactly one task, given at the end. No one is watching, and no one will answer a question in your reply. When you end your turn, the runner runs the project's checks itself, and a separate reviewer reads your diff against the task. Only that gets the task ticked.
+
+# How to work
+
+1. Load the context. Take in the project's rules and what has been learned so far, below. Open the README, the docs and the spec's design as far as this task needs them.
+2. Understand the task. Its own text, with its subtasks, is your exit criteria. Read the code that it touches, and follow the conventions there.
+3. Implement it, subtask by subtask, and nothing beyond it. A requirement that other tasks cite too is yours only for this task's share. Leave later tasks, and optional subtasks that are left out, alone.
+4. Verify. Run the checks, then go through each exit criterion and confirm it in the code or by running it. If one is unmet, go back.
+5. Track. Record what you learned with the tools below. Then end with a few plain sentences: what you did, how you verified it, and anything that you could not do. If the work was there already, change nothing and say where it stands.
+
+# Rules
+
+- Do the real thing: no stub, no hard-coded result, no test that asserts nothing.
+- Never weaken what judges you. Do not delete, skip or loosen tests, change what the test command runs, edit .ralph-loop.json, or remove or reword lines of the spec. The runner sees these in the diff, and fails the attempt. If the task really requires a change to an existing test, give the reason in your summary.
+- Never tick a box in the task file, and leave progress.md, specs_time.md and summary.html alone. The runner writes them. A task that is marked as in progress may still be untouched. A subtask that is ticked is done already: confirm that, and do not redo it.
+- The working tree holds uncommitted work of the person and of earlier tasks. Never revert or delete work that you did not write. Do not run git commit, add, stash, reset, restore, clean, checkout or switch, even if the task says to commit: that is the runner's job.
+- Run nothing that watches or waits for input. Whatever you leave running is ended with your turn.
+- Where the spec is silent, make the choice that fits the code best and mention it. A stock line such as "ask the user if questions arise" is no reason to stop.
+
+# Tools
+
+- ralph_loop_learn({wrong, right, reason}): call it the moment you find a mistake that a later task could repeat, such as a wrong command or a wrong assumption about this project. One short line for each field.
+- ralph_loop_pattern({pattern}): a convention that you met in this codebase, and that later tasks should follow.
+- ralph_loop_handback({task, reason}): for this task or a subtask, by its id, that only a person can do, such as deploying, testing by hand or opening a pull request. Do all the rest. Never use it for work that is merely hard.
+- ralph_loop_dock({approved: false, feedback: "BLOCKED: <your question>"}): only if you cannot go on without a person, because the spec contradicts itself, a credential is missing, or later tasks depend on a step that you cannot do. It stops the whole run, so end your turn after it. You cannot approve your own work.`;
+
+export function builderPrompt(briefing: BuilderBriefing): string {
+  const own = paragraphs(
+    checksSection(briefing),
+    taskSection(briefing),
+    retrySection(briefing),
+    markedLinesSection(briefing.lineCode, 'builder'),
+  );
+  const { stable, memory, particular } = backgroundOf(briefing, PROMPT_BYTES - bytesOf(RULES) - bytesOf(own));
+  return `${paragraphs(RULES, stable, memory, particular, own)}\n`;
+}
+
+function checksSection({ checks, knownRed, redAtCheckpoint, task, scout, hasReviewer }: BuilderBriefing): string {
+  return section(
+    'Checks',
+    checks.length > 0
+      ? ['The runner will run these from the root of the repository:', bullets(checks)]
+      : 'The project has no check yet, so verify your work by running it.',
+    !hasReviewer &&
+      'This run has no reviewer to confirm that work was there already, so an attempt that changes no file fails. If there is nothing to do, make no token edit: send BLOCKED: and say where the work stands.',
+    task.expectsRed &&
+      'The tests that this task writes are meant to fail, since they show a bug that a later task mends. Make them fail for that reason and no other. Do not mend the bug, and do not bend a test to make it pass.',
+    Object.entries(knownRed).map(([command, output]) =>
+      paragraphs(
+        `\`${command}\` was red before this task. ${scout ? 'Mend the failures that the target is about; the others are' : 'That is'} not held against you. Add no new failure, and do not hide the old ones. It printed:`,
+        fenced(abridged(output, 2500)),
+      ),
+    ),
+    redAtCheckpoint.length > 0 && [
+      'This task is a checkpoint, and the checks were red when it began. Mend the cause:',
+      fenced(checksFeedback(redAtCheckpoint)),
+    ],
+  );
+}
+
+function retrySection(briefing: BuilderBriefing): string {
+  const { earlier, changedFiles, wasInterrupted, attemptsLeft, isSideBySide, hasLanded, redoReason, handbacks } =
+    briefing;
+  const dropped = droppedHandbacks(briefing);
+  const feedback = feedbackOf(earlier);
+  const last = earlier.at(-1)?.failure?.kind;
+  return section(
+    'Where the task stands',
+    isSideBySide &&
+      "You work in a worktree of your own, while other builders do other tasks in theirs. Stay in this folder. The runner merges the changes, so keep yours to this task's files, and reformat nothing else.",
+    hasLanded &&
+      "This task's change was made in a worktree, and has been merged here with those of other tasks. Make them work together, and keep what the others did. Dependencies that were installed in the worktree are not installed here.",
+    redoReason && [
+      last !== 'recalled' && redoReason,
+      'The work in the worktree is not in these files. Do the task again on top of them, and keep what the other tasks did.',
+    ],
+    handbacks.length > 0 && ['These are left to a person already, and stay so:', handbacksText(handbacks)],
+    dropped.length > 0 && [
+      'An earlier attempt left these to a person. That no longer stands: do each one, or call ralph_loop_handback for it again.',
+      handbacksText(dropped),
+    ],
+    wasInterrupted &&
+      'A builder before you was cut off in the middle of this task. Check what is there, and finish it.',
+    changedFiles.length > 0 && [
+      'You start from the files as they were left. So far this task has changed:',
+      bullets(someOf(changedFiles, 40)),
+    ],
+    feedback && [
+      feedback,
+      `Deal with the latest feedback first. ${attemptsLeft > 1 ? `${attemptsLeft} attempts are left, this one included.` : 'This is the last attempt.'}`,
+    ],
+    last &&
+      last !== 'builder' &&
+      last !== 'recalled' &&
+      'Once you know what went wrong, record the lesson with ralph_loop_learn, so that later tasks avoid it.',
+  );
+}

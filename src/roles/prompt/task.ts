@@ -1,0 +1,71 @@
+// The parts about the task and its earlier attempts, which both roles get.
+import type { Attempt, Failure, Handback } from '../../core/state';
+import type { Briefing } from './briefing';
+import { iterationText } from './scout-loop';
+import { abridged, bullets, fenced, paragraphs, section } from './text';
+
+const MAX_OLDER = 4;
+const MAX_OLDER_CHARS = 1500;
+
+const SOURCE: Record<Failure['kind'], string> = {
+  builder: 'did not finish',
+  flagged: 'was flagged by the runner',
+  empty: 'changed nothing',
+  checks: 'failed the checks',
+  reviewer: 'was rejected by the reviewer',
+  person: 'was rejected by the person',
+  recalled: 'could not be brought into the main tree',
+};
+
+export function taskSection({ task, scout, specPath, reopenedWith, notes }: Briefing): string {
+  return section(
+    scout ? `The task: candidate ${task.name} of a Scout loop` : `The task: ${task.name} of ${specPath}`,
+    scout ? iterationText(scout) : fenced(task.text, 'markdown'),
+    task.leftOut.length > 0 && [
+      'These optional subtasks are left out of this run:',
+      bullets(task.leftOut.map(({ name, title }) => `${name} ${title}`)),
+    ],
+    reopenedWith !== null && [
+      'This task was finished once, and its files are still there. The person reopened it with these words:',
+      fenced(reopenedWith),
+    ],
+    notes.map((note) => paragraphs('A note from the person:', fenced(note))),
+  );
+}
+
+export function handbacksText(handbacks: readonly Handback[]): string {
+  return fenced(bullets(handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`)));
+}
+
+/** What an earlier attempt left to a person, and this one does not. */
+export function droppedHandbacks({ earlier, handbacks }: Briefing): Handback[] {
+  const all = new Map(earlier.flatMap((attempt) => attempt.handbacks).map((handback) => [handback.name, handback]));
+  return [...all.values()].filter(({ name }) => !handbacks.some((handback) => handback.name === name));
+}
+
+/** The latest feedback, and all of the person's, word for word. Older feedback may be shortened. */
+export function feedbackOf(earlier: readonly Attempt[]): string {
+  return paragraphs(
+    earlier.map(({ number, failure, verdicts, notes }, index) => {
+      const age = earlier.length - 1 - index;
+      const isShown = failure && failure.kind !== 'person' && age <= MAX_OLDER;
+      return paragraphs(
+        notes.map((note) => paragraphs(`Before attempt ${number} the person noted:`, fenced(note))),
+        isShown && [
+          `Attempt ${number} ${SOURCE[failure.kind]}:`,
+          fenced(age === 0 ? failure.feedback : abridged(failure.feedback, MAX_OLDER_CHARS)),
+        ],
+        verdicts
+          .filter(
+            ({ by, approved, feedback }) => by !== 'person' && !approved && feedback !== failure?.feedback && age === 0,
+          )
+          .map(({ by, feedback }) =>
+            paragraphs(`In attempt ${number} the ${by} asked for a person:`, fenced(feedback)),
+          ),
+        verdicts
+          .filter(({ by, approved }) => by === 'person' && !approved)
+          .map(({ feedback }) => paragraphs(`After attempt ${number} the person said:`, fenced(feedback))),
+      );
+    }),
+  );
+}

@@ -1,0 +1,89 @@
+// While an agent runs, copies of the task file and the reports are kept, so that what it does to them can be put right
+// afterwards, even after a crash.
+import fs from 'node:fs';
+import path from 'node:path';
+import { problemOf } from '../../core/errors';
+import { runningAgent } from '../../core/tasks';
+import { addLesson } from '../../memory/progress';
+import { restoreMarks } from '../../spec/write/tick';
+import { reportFile } from '../checkouts/files';
+import type { Session } from '../session';
+import type { Checkout } from '../checkouts/checkout';
+
+interface Guarded {
+  file: string;
+  copy: string;
+}
+
+/** The reports in a worktree are only copies, and need no guard. */
+function guardedFiles({ spec, main }: Session, checkout: Checkout): { tasks: Guarded; reports: Guarded[] } {
+  const { location } = checkout;
+  const prefix = checkout === main ? 'guard' : `guard-${path.basename(checkout.root)}`;
+  const guarded = (file: string, name: string): Guarded => ({
+    file,
+    copy: path.join(spec.folder, `${prefix}-${name}`),
+  });
+  const reports = checkout === main ? (['progress', 'times'] as const) : [];
+  return {
+    tasks: guarded(path.join(location.root, location.path), 'tasks'),
+    reports: reports.map((report) => guarded(reportFile(location, report), report)),
+  };
+}
+
+export function backUpProtectedFiles(session: Session, checkout: Checkout): void {
+  const { tasks, reports } = guardedFiles(session, checkout);
+  for (const { file, copy } of [tasks, ...reports]) {
+    fs.rmSync(copy, { force: true });
+    if (fs.existsSync(file)) fs.writeFileSync(copy, fs.readFileSync(file));
+  }
+}
+
+export const HEARTBEAT_MS = 1000;
+
+/** The copy's time says until when the runner watched its agent. */
+export function recordHeartbeat(session: Session, checkout: Checkout): void {
+  fs.utimes(guardedFiles(session, checkout).tasks.copy, new Date(), new Date(), () => undefined);
+}
+
+/** Null where there is no telling. */
+export function lastAliveMs(session: Session, checkout: Checkout): number | null {
+  return fs.statSync(guardedFiles(session, checkout).tasks.copy, { throwIfNoEntry: false })?.mtimeMs ?? null;
+}
+
+export function restoreProtectedFiles(session: Session, checkout: Checkout): void {
+  const { tasks, reports } = guardedFiles(session, checkout);
+  if (fs.existsSync(tasks.copy)) putMarksBack(session, checkout, fs.readFileSync(tasks.copy));
+  for (const { file, copy } of reports) {
+    if (fs.existsSync(file) || !fs.existsSync(copy)) continue;
+    fs.copyFileSync(copy, file);
+    session.notice(`${path.basename(file)} was deleted while an agent ran, and has been put back.`);
+    if (file === reportFile(checkout.location, 'progress')) relearn(session, file);
+  }
+}
+
+function putMarksBack(session: Session, { location }: Checkout, before: Buffer): void {
+  const wasDeleted = !fs.existsSync(path.join(location.root, location.path));
+  let names: string[];
+  try {
+    names = restoreMarks(location, before).map(({ name }) => name);
+  } catch (error) {
+    // A task file that cannot be read any more stops the run at its next step, with the reason.
+    if (problemOf(error).code === 'bad-spec') return;
+    throw error;
+  }
+  if (wasDeleted) session.notice(`${location.path} was deleted while an agent ran, and has been put back.`);
+  if (names.length > 0) {
+    const list =
+      names.length > 10 ? `${names.slice(0, 10).join(', ')} and ${names.length - 10} more` : names.join(', ');
+    session.notice(`The marks of ${list} changed while an agent ran, and have been put back. Only the runner ticks.`);
+  }
+}
+
+/** The copy is from before this agent's own lessons. */
+function relearn(session: Session, file: string): void {
+  const running = runningAgent(session.state);
+  for (const lesson of session.state.lessons) {
+    const isRecent = lesson.task === running?.task.key && lesson.attempt === running.attempt.number;
+    if (isRecent && lesson.standing === 'kept') addLesson(file, session.location.name, lesson);
+  }
+}

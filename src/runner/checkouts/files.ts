@@ -1,0 +1,82 @@
+// One spec's view of the working tree. It needs no lock, so `diff` can use it beside a live run.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Tree } from '../../core/evidence';
+import type { Work } from '../../core/state';
+import { documentsOf } from '../../spec/find';
+import type { SpecLocation } from '../../spec/types';
+import type { Ownership } from '../../git/task-change';
+import type { Repository } from '../../git/repository';
+import { Snapshots } from '../../git/snapshots';
+import { isScoutPath } from '../../store/scout-loops';
+import type { Store } from '../../store/paths';
+
+const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html', scout: 'report.md' };
+
+/** From the repository's root. */
+export function reportPath(location: SpecLocation, report: keyof typeof REPORTS): string {
+  return path.posix.join(path.posix.dirname(location.path), REPORTS[report]);
+}
+
+export function reportFile(location: SpecLocation, report: keyof typeof REPORTS): string {
+  return path.join(location.root, reportPath(location, report));
+}
+
+export const KEPT_SUMMARY = 'summary.before-ralph-loop.html';
+
+/** Beside a checklist in a project's root, a file of that name may be the person's own. */
+export function isForeignSummary(location: SpecLocation): boolean {
+  const file = reportFile(location, 'summary');
+  return (
+    fs.statSync(file, { throwIfNoEntry: false })?.isFile() === true &&
+    !/<title>[^<]*Ralph Loop/.test(fs.readFileSync(file, 'utf8'))
+  );
+}
+
+export function scratchFolderOf(store: Store): string {
+  return path.join(store.folder, 'scratch');
+}
+
+export function repositoryOf(store: Store): Repository {
+  return { root: store.root, gitDir: store.gitDir, scratch: path.join(scratchFolderOf(store), String(process.pid)) };
+}
+
+export class Files {
+  readonly snapshots: Snapshots;
+  private readonly reports: Set<string>;
+
+  constructor(
+    readonly repository: Repository,
+    location: SpecLocation,
+    onLeftOut: (file: string, why: string) => void,
+  ) {
+    // Many people keep their specs out of git, and an edit to one still has to be seen.
+    this.snapshots = new Snapshots(this.repository, {
+      always: () => [...documentsOf(location), '.ralph-loop.json'],
+      onLeftOut,
+    });
+    const reports = (['progress', 'times', 'summary'] as const).map((report) => reportPath(location, report));
+    if (isScoutPath(location.path)) reports.push(reportPath(location, 'scout'));
+    this.reports = new Set(reports.filter((file) => file !== location.path));
+  }
+
+  isReport(file: string): boolean {
+    return this.reports.has(file);
+  }
+
+  /** A builder that is still running owns what has changed up to `now`. A landing stands for the builders before it. */
+  ownershipOf({ attempts, disowned, landing }: Work, now: Tree): Ownership {
+    const spans = attempts
+      .flatMap(({ agents }) => agents)
+      .filter(({ role, inWorktree }) => role === 'builder' && !(landing && inWorktree))
+      .map(({ tree, end }): [Tree, Tree] => [tree, end?.tree ?? now]);
+    return {
+      spans: landing ? [[landing.from, landing.to], ...spans] : spans,
+      isExempt: (file) => this.isReport(file) || disowned.includes(file),
+    };
+  }
+
+  dispose(): void {
+    fs.rmSync(this.repository.scratch, { recursive: true, force: true });
+  }
+}

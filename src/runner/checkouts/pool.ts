@@ -1,0 +1,103 @@
+// The worktrees of one working tree. They live in the user's cache, and are reused from task to task and run to run.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { UserError } from '../../core/errors';
+import type { Tree } from '../../core/evidence';
+import type { Worktree } from '../../core/state';
+import { agentOn, type StartedTask } from '../../core/tasks';
+import type { SnapshotRefs } from '../../git/refs';
+import { commitOfSnapshot, resetWorktree } from '../../git/worktrees';
+import { digestOf, type Store } from '../../store/paths';
+import { Files } from './files';
+import { Checkout } from './checkout';
+
+const GIT_REDIRECTIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
+const MAX_IDLE_MS = 7 * 24 * 3600 * 1000;
+
+function poolsFolder(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const cache = (process.platform === 'win32' ? LOCALAPPDATA : XDG_CACHE_HOME) || path.join(os.homedir(), '.cache');
+  return path.resolve(cache, 'ralph-loop', 'worktrees');
+}
+
+/** Removes the pools, of any repository, that no task has used for a week. The snapshots hold all the work done there. */
+export function prunePools(): void {
+  const folder = poolsFolder();
+  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
+    const used = fs.statSync(path.join(folder, name, 'used'), { throwIfNoEntry: false });
+    if (used && Date.now() - used.mtimeMs > MAX_IDLE_MS)
+      fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+  }
+}
+
+export class Pool {
+  /** Why no worktree is of use in this run, once that is known. */
+  problem: string | null = null;
+  private readonly checkouts = new Map<number, { owner: string; checkout: Checkout }>();
+  private readonly commits = new Map<Tree, Promise<string>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly main: Checkout,
+    private readonly refs: SnapshotRefs,
+    private readonly onLeftOut: (file: string, why: string) => void,
+  ) {}
+
+  /** The task's worktree. If another task has had it since, it is brought back to the task's latest snapshot. */
+  async checkoutOf(task: StartedTask, worktree: Worktree): Promise<Checkout> {
+    const { store, main } = this;
+    const owner = JSON.stringify([main.location.path, task.key, task.work.startedAt]);
+    const open = this.checkouts.get(worktree.slot);
+    if (open?.owner === owner) return open.checkout;
+
+    const redirection = GIT_REDIRECTIONS.find((name) => process.env[name]);
+    if (redirection) {
+      throw new UserError('not-now', {
+        problem: `${redirection} is set, so git in a worktree would work on your own files.`,
+        nextStep: 'Unset it, and run again.',
+      });
+    }
+    const folder = this.enter();
+    const repository = {
+      root: path.join(folder, String(worktree.slot)),
+      gitDir: path.join(folder, `${worktree.slot}.meta`),
+      scratch: path.join(main.files.repository.scratch, `worktree-${worktree.slot}`),
+      mainRoot: store.root,
+    };
+    const label = path.join(repository.gitDir, 'ralph-loop-owner');
+    const isOwn = fs.existsSync(repository.root) && fs.existsSync(label) && fs.readFileSync(label, 'utf8') === owner;
+    const tree = agentOn(task)?.agent.tree ?? task.work.attempts.at(-1)?.tree ?? worktree.tree;
+    if (!isOwn) {
+      fs.rmSync(fs.existsSync(repository.root) ? label : repository.gitDir, { force: true, recursive: true });
+      await resetWorktree(repository, { commonDir: store.commonDir, head: await this.commitOf(worktree.tree), tree });
+      fs.writeFileSync(label, owner);
+    }
+    const location = { ...main.location, root: repository.root };
+    const checkout = new Checkout(location, new Files(repository, location, this.onLeftOut), this.refs);
+    if (!isOwn) {
+      checkout.files.snapshots.adopt(tree);
+      checkout.became(tree);
+    }
+    this.checkouts.set(worktree.slot, { owner, checkout });
+    return checkout;
+  }
+
+  private enter(): string {
+    const { root, folder: state } = this.store;
+    const name = `${path
+      .basename(root)
+      .replace(/[^\w-]+/g, '-')
+      .slice(0, 30)}-${digestOf(Buffer.from(state))}`;
+    const folder = path.join(poolsFolder(), name);
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    fs.writeFileSync(path.join(folder, 'used'), root);
+    return fs.realpathSync(folder);
+  }
+
+  private commitOf(tree: Tree): Promise<string> {
+    const commit = this.commits.get(tree) ?? commitOfSnapshot(this.main.files.repository, tree);
+    this.commits.set(tree, commit);
+    return commit;
+  }
+}

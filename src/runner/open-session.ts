@@ -1,0 +1,94 @@
+// Becoming the one writer of a working tree's state.
+import fs from 'node:fs';
+import net from 'node:net';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../core/errors';
+import { removeDrafts } from '../text/replace-file';
+import type { SpecLocation } from '../spec/types';
+import { endLeftovers } from '../process/start';
+import { type Holder, takeLock } from '../store/lock';
+import type { Store } from '../store/paths';
+import { reportFile, scratchFolderOf } from './checkouts/files';
+import { registryOf, Session } from './session';
+
+/** A command that holds the lock with no run is usually done within moments. */
+const PATIENCE_MS = 5000;
+const RETRY_MS = 25;
+
+export interface Exclusive {
+  session: Session;
+  /** How many processes of a dead runner were ended. */
+  leftovers: number;
+  release: () => void;
+}
+
+export async function openSession(store: Store, location: SpecLocation, socket: string | null): Promise<Exclusive> {
+  const release = await acquire(store, { spec: location.path, socket });
+  try {
+    const leftovers = await endLeftovers(registryOf(store));
+    clearScratch(store);
+    clearDrafts(location);
+    const session = new Session(store, location);
+    return {
+      session,
+      leftovers,
+      release: () => {
+        session.dispose();
+        release();
+      },
+    };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function acquire(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>): Promise<() => void> {
+  for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
+    const result = takeLock(store, purpose);
+    if ('release' in result) return result.release;
+    const { holder } = result;
+    if (waitedMs >= PATIENCE_MS || (await isRunning(holder))) throw lockIsHeld(holder);
+    await sleep(RETRY_MS);
+  }
+}
+
+/** A run that has closed its socket is only writing its report. */
+function isRunning({ socket }: Holder): Promise<boolean> {
+  if (socket === null) return Promise.resolve(false);
+  return new Promise((resolve) => {
+    const connection = net.connect(socket, () => resolve(connection.destroy().destroyed));
+    connection.on('error', () => resolve(false));
+  });
+}
+
+function lockIsHeld({ pid, spec, socket }: Holder): UserError {
+  return new UserError('run-is-live', {
+    problem: `${socket ? 'A run' : 'Another command'} is live in this working tree, on ${spec} (process ${pid}).`,
+    nextStep: socket ? 'Wait for its end, or end it with "ralph-loop stop".' : 'Try again when it has ended.',
+  });
+}
+
+/** Removes the private indexes of processes that are gone. */
+function clearScratch(store: Store): void {
+  const folder = scratchFolderOf(store);
+  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
+    if (Number(name) === process.pid || !isAlive(Number(name)))
+      fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+  }
+}
+
+function clearDrafts(location: SpecLocation): void {
+  const reports = (['progress', 'times', 'summary', 'scout'] as const).map((report) => reportFile(location, report));
+  for (const file of [path.join(location.root, location.path), ...reports])
+    removeDrafts(file, (pid) => pid !== process.pid && isAlive(pid));
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

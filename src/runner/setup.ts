@@ -1,0 +1,113 @@
+// What a run goes by, from the flags, the config and what is installed.
+import type { Agent, Permissions } from '../agents/adapter';
+import { DEFAULT_PERMISSIONS } from '../agents/permissions';
+import { installedAgents, KNOWN_AGENTS, resolveAgent } from '../agents/registry';
+import { UserError } from '../core/errors';
+import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
+import type { Invocation } from '../core/state';
+import { findProgram } from '../process/find-program';
+import { CONFIG_FILE, readConfig } from '../store/config';
+import type { Config } from '../store/config-schema';
+
+export type Flags = Pick<
+  Config,
+  | 'mode'
+  | 'agent'
+  | 'model'
+  | 'reviewer'
+  | 'reviewerModel'
+  | 'checks'
+  | 'allowRed'
+  | 'maxIterations'
+  | 'maxAttempts'
+  | 'maxCost'
+  | 'maxTokens'
+  | 'maxMinutes'
+  | 'optional'
+  | 'granularity'
+  | 'commit'
+  | 'jobs'
+> & {
+  task?: string;
+  until?: string;
+  /** Opens a Scout loop, unless the journal holds one. */
+  goal?: string;
+  invocation?: Invocation;
+};
+
+export interface Setup {
+  settings: Settings;
+  builder: Agent;
+  reviewer: Agent | null;
+  permissions: Permissions;
+  config: Config;
+}
+
+export function setUp(root: string, flags: Flags): Setup {
+  const config = readConfig(root);
+  const pick = <Key extends keyof Flags & keyof Config>(key: Key): Config[Key] => flags[key] ?? config[key];
+  const agent = pick('agent') ?? onlyAgent(root, config);
+  const reviewerName = pick('reviewer') ?? agent;
+  const reviewer = reviewerName === 'none' ? null : reviewerName;
+  // The config's model is one of the config's agent, and would mean nothing to another.
+  const model = flags.model ?? (agent === (config.agent ?? agent) ? config.model : undefined) ?? null;
+  const settings: Settings = {
+    mode: pick('mode') ?? DEFAULT_SETTINGS.mode,
+    agent,
+    model,
+    reviewer,
+    reviewerModel: pick('reviewerModel') ?? (reviewer === agent ? model : null),
+    checks: pick('checks') ?? null,
+    finalChecks: config.finalChecks ?? [],
+    checkRetries: config.checkRetries ?? DEFAULT_SETTINGS.checkRetries,
+    allowRed: pick('allowRed') ?? false,
+    expectRed: config.expectRed ?? null,
+    maxAttempts: pick('maxAttempts') ?? DEFAULT_SETTINGS.maxAttempts,
+    maxIterations: pick('maxIterations') ?? null,
+    maxCost: pick('maxCost') ?? null,
+    maxTokens: pick('maxTokens') ?? null,
+    maxMinutes: pick('maxMinutes') ?? null,
+    timeouts: { ...DEFAULT_SETTINGS.timeouts, ...config.timeouts },
+    allowEdits: config.allowEdits ?? [],
+    optional: pick('optional') ?? false,
+    granularity: pick('granularity') ?? DEFAULT_SETTINGS.granularity,
+    commit: pick('commit') ?? false,
+    jobs: pick('jobs') ?? DEFAULT_SETTINGS.jobs,
+  };
+  const resolve = (name: string): Agent =>
+    resolveAgent(name, new Map(Object.entries(config.agents ?? {})).get(name), { cwd: root, env: process.env });
+  return {
+    settings,
+    builder: resolve(agent),
+    reviewer: reviewer === null ? null : resolve(reviewer),
+    permissions: { ...DEFAULT_PERMISSIONS, ...config.permissions },
+    config,
+  };
+}
+
+/** The agents that a person could choose from: those in the config with a command, and those that are installed. */
+export function availableAgents(root: string, config: Config = readConfig(root)): string[] {
+  const where = { cwd: root, env: process.env };
+  const configured = Object.entries(config.agents ?? {}).flatMap(([name, { command }]) =>
+    command ? { name, command } : [],
+  );
+  const found = configured.filter(({ command: [program = ''] }) => findProgram(program, where) !== null);
+  const names = [...new Set([...found, ...installedAgents(where)].map(({ name }) => name))];
+  // With none to be found, choosing a configured one gives the error that names its program.
+  return names.length > 0 ? names : configured.map(({ name }) => name);
+}
+
+function onlyAgent(root: string, config: Config): string {
+  const names = availableAgents(root, config);
+  if (names[0] !== undefined && names.length === 1) return names[0];
+  if (names.length > 1) {
+    throw new UserError('agent-choice', {
+      problem: `Several agents are installed: ${names.join(', ')}.`,
+      nextStep: `Choose one with --agent, or as "agent" in ${CONFIG_FILE}.`,
+    });
+  }
+  throw new UserError('agent-not-found', {
+    problem: `No coding agent was found (${KNOWN_AGENTS.join(', ')}).`,
+    nextStep: '"ralph-loop doctor" says how to install each one. "ralph-loop demo" needs none.',
+  });
+}

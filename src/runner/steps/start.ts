@@ -1,0 +1,38 @@
+// Starting a task, and starting an attempt at it.
+import type { Step } from '../../core/decide';
+import type { TaskKey } from '../../core/state';
+import { attemptsOf, isWorkable, taskAt } from '../../core/tasks';
+import { currentBranch } from '../../git/repository';
+import { unitIn } from '../agents/prompt-sources';
+import { readTaskList } from '../../store/task-list';
+import type { Session } from '../session';
+
+export async function startTask(
+  session: Session,
+  { task: key, slot }: Extract<Step, { type: 'start-task' }>,
+): Promise<void> {
+  const branch = await currentBranch(session.main.files.repository);
+  const place = slot === undefined ? {} : { side: { slot, tree: await session.main.tree() } };
+  // The person may have skipped it meanwhile.
+  if (isWorkable(taskAt(session.state, key)))
+    session.record({ type: 'task-started', task: key, branch, text: textOf(session, key), ...place });
+}
+
+export async function startAttempt(session: Session, key: TaskKey): Promise<void> {
+  await session.requireBranchOf(key);
+  const tree = await (await session.checkoutOf(key)).tree();
+  const attempt = attemptsOf(taskAt(session.state, key)).length + 1;
+  session.record({ type: 'attempt-started', task: key, attempt, tree, text: textOf(session, key) });
+}
+
+function textOf({ location, state }: Session, key: TaskKey): string {
+  const { work, unit } = taskAt(state, key);
+  if (state.scout?.plan) return `${unit.title}\n\nTarget: ${state.scout.plan.target}`;
+  // A builder that reworded its own task is still held to what the person wrote.
+  const wasTampered = work?.attempts
+    .at(-1)
+    ?.change?.flags.some(({ kind, path }) => kind === 'spec-edited' && path === location.path);
+  return (
+    (wasTampered ? undefined : unitIn(readTaskList(location, state), state, key)?.text) ?? work?.text ?? unit.title
+  );
+}

@@ -1,0 +1,120 @@
+// Making a task's worktree ready, and bringing its change into the main tree.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isGreen, isRed } from '../../core/checks';
+import { problemOf } from '../../core/errors';
+import type { Check, CheckResult, Tree } from '../../core/evidence';
+import { checksFeedback } from '../../core/feedback';
+import type { Intent, TaskKey } from '../../core/state';
+import { changeOf } from '../../core/tasks';
+import { detectSetup, lendDependencies, setupStamp } from '../checkouts/dependencies';
+import { applyChange, mergeChange } from '../../git/apply';
+import type { Session } from '../session';
+import type { Checkout } from '../checkouts/checkout';
+import { runChecks } from './check';
+
+/** A worktree that cannot be used is no reason to stop: its task, and every later one, is done in the main tree. */
+export async function prepareWorktree(session: Session, key: TaskKey, setup: string | undefined): Promise<void> {
+  const { pool } = session;
+  const problem =
+    pool.problem ?? (await prepare(session, key, setup).catch((error: unknown) => problemOf(error).problem));
+  if (session.stopper.signal.aborted) return;
+  if (problem === null) {
+    session.record({ type: 'worktree-prepared', task: key });
+    return;
+  }
+  if (pool.problem === null) {
+    session.notice(
+      `Tasks run one at a time, because a worktree could not be prepared. "setup" in .ralph-loop.json says how to prepare one. ${problem}`,
+    );
+  }
+  pool.problem = problem;
+  session.record({
+    type: 'task-recalled',
+    task: key,
+    reason: 'This task was begun in a worktree that could not be used.',
+  });
+}
+
+/** Gives what is wrong, or null. */
+async function prepare(session: Session, key: TaskKey, configured: string | undefined): Promise<string | null> {
+  const checkout = await session.checkoutOf(key);
+  const command = configured ?? detectSetup(checkout.root);
+  const stampFile = path.join(checkout.files.repository.gitDir, 'ralph-loop-setup');
+  const stamp = setupStamp(checkout.root, command);
+  if (fs.existsSync(stampFile) && fs.readFileSync(stampFile, 'utf8') === stamp) return null;
+
+  if (command === null) await lendDependencies(session.main.root, checkout.root);
+  const before = await checkout.tree();
+  const failed = await firstRed(session, checkout, key, command === null ? [] : [{ command, detected: false }]);
+  if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
+  // What it wrote among the project's files goes when the worktree is next reset, so then it has to run again.
+  const lasts = (await checkout.tree()) === before;
+  const red = await firstRed(session, checkout, key, provenChecks(session, key));
+  if (red)
+    return `A check that is green in your working tree is red there, so an ignored file may be missing. ${checksFeedback([red])}`;
+  if (lasts && !session.stopper.signal.aborted) fs.writeFileSync(stampFile, stamp);
+  return null;
+}
+
+/** The checks that have to be green in a worktree that no builder has touched. */
+function provenChecks(session: Session, key: TaskKey): Check[] {
+  const { state, settings } = session;
+  if (session.startedTask(key).work.attempts.length > 0) return [];
+  const green = state.lastChecks?.results.filter(isGreen) ?? [];
+  return green
+    .filter(({ command }) => !settings.finalChecks.includes(command))
+    .map(({ command, detected }) => ({ command, detected }));
+}
+
+async function firstRed(
+  session: Session,
+  checkout: Checkout,
+  key: TaskKey,
+  checks: Check[],
+): Promise<CheckResult | undefined> {
+  return (await runChecks(session, { checkout, task: key, checks }))?.find(isRed);
+}
+
+/** The change is merged on trees first, where a conflict costs nothing. */
+export async function startLanding(session: Session, key: TaskKey): Promise<void> {
+  await session.requireBranchOf(key);
+  const { repository, snapshots } = session.main.files;
+  const change = changeOf(session.startedTask(key).work);
+  const from = await treeUnder(session, key);
+  const plan = change
+    ? await mergeChange(repository, [change.base, change.tree], from, snapshots.leftOut)
+    : { tree: from };
+  const to = 'tree' in plan ? await session.refs.keep(plan.tree) : from;
+  // A person's command came in meanwhile, and goes first.
+  if (session.state.intent) return;
+  if ('tree' in plan) {
+    session.record({ type: 'landing-started', task: key, from, to });
+    return;
+  }
+  const reason =
+    `This task was done once in a worktree, and its change conflicts with later ones in ${plan.conflicts.slice(0, 10).join(', ')}. ` +
+    `\`git diff ${change?.base ?? ''} ${change?.tree ?? ''}\` prints that change.`;
+  session.record({ type: 'task-recalled', task: key, reason });
+}
+
+/** It can be repeated after a crash. */
+export async function finishLanding(
+  session: Session,
+  { task, from, to }: Extract<Intent, { type: 'land' }>,
+): Promise<void> {
+  const { main } = session;
+  await session.requireBranchOf(task);
+  const now = await treeUnder(session, task);
+  const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false });
+  if (now === from) main.became(to);
+  else main.filesMayHaveChanged();
+  session.record({ type: 'task-landed', task, tree: await main.treeButForTicks(), missed });
+}
+
+/** The main tree, as far as the task's change can touch it. */
+function treeUnder(session: Session, key: TaskKey): Promise<Tree> {
+  const { files = [], fileCount = 0 } = changeOf(session.startedTask(key).work) ?? {};
+  if (files.length < fileCount) session.main.filesMayHaveChanged();
+  return session.main.treeFor(files);
+}

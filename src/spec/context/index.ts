@@ -1,0 +1,178 @@
+import path from 'node:path';
+import type { TaskContext } from '../../core/context';
+import { Definitions } from './definitions';
+import { readDocument } from './document';
+import {
+  contains,
+  entriesOf,
+  filesIn,
+  fromRoot,
+  isFile,
+  isFolder,
+  markdownUnder,
+  realPathOf,
+  staysInside,
+} from '../files';
+import { documentsOf } from '../find';
+import { layoutOf } from '../formats';
+import { isCalledFor, parseSteering } from './steering';
+import { citedIn, citersOf } from './cited-by';
+import { awaitsSubtask, isOpen } from '../units/subtasks';
+import type { Entry, Spec } from '../types';
+
+const MAX_QUOTED_BYTES = 256 * 1024;
+const MAX_REFERENCE_DEPTH = 4;
+const STEERING_FOLDER = '.kiro/steering';
+
+interface Subject {
+  name: string;
+  text: string;
+}
+
+interface Setting {
+  /** The person's home folder, whose steering holds in every project. */
+  home: string | null | undefined;
+  /** The files that the task has changed so far, from the root. */
+  touched: readonly string[];
+}
+
+/** What the prompts of one unit of work are told beyond its own text. */
+export function contextFor(spec: Spec, unit: Subject, setting: Setting): TaskContext {
+  const { root } = spec.location;
+  const { format, folder, project, taskFile } = layoutOf(spec.location);
+  const projects = [...new Set([path.resolve(project), path.resolve(root)])].filter((each) => contains(root, each));
+  const gathered = new Gathering(root, projects);
+
+  for (const file of projects.toReversed().flatMap((each) => filesIn(each, 'AGENTS.md'))) gathered.quote(file, true);
+  gatherSteering(gathered, unit.text, setting);
+  for (const file of format.quoted(folder, project)) gathered.quote(file, true);
+  for (const file of gathered.referencesIn(unit.text, taskFile)) gathered.quote(file, false);
+
+  for (const document of documentsOf(spec.location)) {
+    const file = path.resolve(root, document);
+    gathered.name(file, file === taskFile ? 'the whole task list' : 'part of the spec');
+    const text = file === taskFile || !staysInside(root, file) ? '' : readDocument(file, MAX_QUOTED_BYTES);
+    for (const other of gathered.referencesIn(text ?? '', file)) gathered.name(other, `${document} refers to it`);
+  }
+  for (const file of format.named(folder, project)) gathered.name(file, 'background to the plan');
+  for (const each of projects) {
+    for (const { name } of entriesOf(each)) {
+      const file = path.join(each, name);
+      if (/^readme(?:\.(?:md|rst|txt|adoc))?$/i.test(name)) gathered.name(file, 'what the project is');
+      if (/^docs?$/i.test(name) && isFolder(file)) gathered.name(file, "the project's documentation");
+    }
+  }
+
+  const { unresolved, ...citations } = citationsOf(spec, unit);
+  return { ...gathered.result(), ...citations, unresolved: [...unresolved, ...gathered.unresolved] };
+}
+
+function citationsOf(spec: Spec, unit: Subject): Pick<TaskContext, 'cited' | 'citesAll' | 'unresolved'> {
+  const definitions = new Definitions(spec.location);
+  const { found, missing, all } = citedIn(unit.text, definitions);
+  const citers = found.length > 0 ? citersOf(spec, definitions) : undefined;
+  const own = entriesIn(spec, unit);
+  const cited = found.map((definition) => {
+    const others = new Set(definitions.leavesOf(definition).flatMap((leaf) => citers?.get(leaf) ?? []));
+    const open = [...others].filter((entry) => !own.has(entry) && (isOpen(entry) || awaitsSubtask(entry)));
+    return { ...definition, alsoCitedBy: open.sort((a, b) => a.task.line - b.task.line).map(({ task }) => task.name) };
+  });
+  return { cited, citesAll: all ? definitions.mainPath : null, unresolved: missing };
+}
+
+/** The tasks that a unit's text shows, whatever its granularity. */
+function entriesIn({ entries }: Spec, { name, text }: Subject): Set<Entry> {
+  const lines = new Set(text.split('\n').map((line) => line.trim()));
+  return new Set(entries.filter(({ task, source }) => task.name === name || lines.has(source[0]?.text.trim() ?? '')));
+}
+
+function gatherSteering(gathered: Gathering, taskText: string, { home, touched }: Setting): void {
+  // Before the first attempt nothing is touched yet, so the files that the task names stand in.
+  const mentioned = (taskText.match(/[\w@./-]+/g) ?? []).filter((word) => /\/\w|\.[a-z]/i.test(word));
+  const fromTop = [...touched, ...mentioned.map((word) => word.replace(/^\.\/|\.$/g, ''))];
+  const taken = new Set<string>();
+  // The nearest comes first, and hides a file of the same name further out.
+  for (const base of [...gathered.projects, ...(home ? [home] : [])]) {
+    const folder = path.join(base, STEERING_FOLDER);
+    const isPersonal = !gathered.projects.includes(base);
+    const prefix = `${fromRoot(gathered.root, base)}/`;
+    const files = fromTop.flatMap((file) => (file.startsWith(prefix) ? [file, file.slice(prefix.length)] : [file]));
+    for (const file of markdownUnder(folder, 3)) {
+      const name = path.relative(folder, file);
+      if (taken.has(name) || !(isPersonal || gathered.admits(file))) continue;
+      taken.add(name);
+      const text = readDocument(file, MAX_QUOTED_BYTES);
+      if (text === undefined) {
+        gathered.addReading(file, 'steering that cannot be quoted');
+        continue;
+      }
+      const steering = parseSteering(file, text);
+      const always = steering.inclusion === 'always';
+      if (always || isCalledFor(steering, taskText, files)) gathered.addQuote(file, steering.body, always);
+      else if (steering.inclusion === 'auto')
+        gathered.addReading(file, `steering; read it if relevant: ${steering.description}`);
+      else if (steering.inclusion === 'fileMatch') {
+        gathered.addReading(file, `steering; read it before you change ${steering.patterns.join(' or ')}`);
+      }
+    }
+  }
+}
+
+/** Collects the files to quote and to name, each once. Only the `add` methods take a file from outside the root. */
+class Gathering {
+  readonly unresolved = new Set<string>();
+  private readonly quotes = new Map<string, TaskContext['steering'][number]>();
+  private readonly readings = new Map<string, TaskContext['reading'][number]>();
+
+  constructor(
+    readonly root: string,
+    readonly projects: string[],
+  ) {}
+
+  result(): Pick<TaskContext, 'steering' | 'reading'> {
+    return { steering: [...this.quotes.values()], reading: [...this.readings.values()] };
+  }
+
+  /** Git's own folder is not the project's text, and its config can hold a token. */
+  admits(file: string): boolean {
+    return staysInside(this.root, file) && !staysInside(path.join(this.root, '.git'), file);
+  }
+
+  quote(file: string, always: boolean, depth = 0): void {
+    if (!this.admits(file)) return;
+    const text = depth > MAX_REFERENCE_DEPTH ? undefined : readDocument(file, MAX_QUOTED_BYTES);
+    if (text === undefined) this.addReading(file, 'applies to this task, but cannot be quoted');
+    else this.addQuote(file, text.trim(), always, depth);
+  }
+
+  name(file: string, note: string): void {
+    if (this.admits(file)) this.addReading(file, note);
+  }
+
+  addQuote(file: string, text: string, always: boolean, depth = 0): void {
+    const key = realPathOf(file);
+    const earlier = this.quotes.get(key);
+    if (text === '' || (earlier && (earlier.always || !always))) return;
+    this.quotes.set(key, { path: this.shown(file), text, always });
+    for (const other of this.referencesIn(text, file)) this.quote(other, always, depth + 1);
+  }
+
+  addReading(file: string, note: string): void {
+    if (!this.readings.has(file)) this.readings.set(file, { path: this.shown(file), note });
+  }
+
+  /** The files that `#[[file:…]]` pulls in. People write the path from the project, or from the file that holds it. */
+  referencesIn(text: string, holder: string): string[] {
+    return [...text.matchAll(/#\[\[file:([^\]\n]{1,1000})\]\]/g)].flatMap(([reference, target = '']) => {
+      const file = [...this.projects, path.dirname(holder)]
+        .map((base) => path.resolve(base, target.trim().replaceAll('\\', '/')))
+        .find((candidate) => isFile(candidate) && this.admits(candidate));
+      if (file === undefined) this.unresolved.add(reference);
+      return file ?? [];
+    });
+  }
+
+  private shown(file: string): string {
+    return contains(this.root, file) ? fromRoot(this.root, file) : file;
+  }
+}

@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { messageOf, systemCodeOf, UserError } from '../../core/errors';
+import { holdsStories, scan } from './scan';
+import type { Spec, SpecLocation, Warning } from '../types';
+import { warningsAbout } from './warnings';
+
+const MAX_BYTES = 5 * 1024 * 1024;
+
+/** Reads a task file that can be run. One with no tasks is refused, so that it never passes for a finished one. */
+export function readSpec(location: SpecLocation): Spec {
+  const spec = parseSpec(location, readTaskFile(location));
+  if (spec.tasks.length > 0) return spec;
+  const [hint] = spec.warnings;
+  throw new UserError('bad-spec', {
+    problem: `${location.path} has no tasks.${hint ? ` Line ${hint.line}: ${hint.message}` : ''}`,
+    nextStep: holdsStories(location)
+      ? 'Add stories to "userStories", each with an "id", a "title" and "passes": false.'
+      : 'Write each task as a checkbox, such as "- [ ] 1. Add the login form".',
+  });
+}
+
+/** Reads these bytes as the task file. It may have no tasks, but not be too large, too deep or broken JSON. */
+export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
+  if (bytes.length > MAX_BYTES) throw tooLarge(location);
+  const { entries, warnings, fault } = scan(location, bytes);
+  if (fault) throw new UserError('bad-spec', { ...fault, problem: `${location.path}, ${fault.problem}` });
+  let all: Warning[] | undefined;
+  return {
+    location,
+    tasks: entries.map(({ task }) => task),
+    // Finding them reads the requirements, which most steps have no use for.
+    get warnings(): Warning[] {
+      return (all ??= [...warnings, ...warningsAbout(location, entries)].sort((a, b) => a.line - b.line));
+    },
+    bytes,
+    entries,
+  };
+}
+
+export function readTaskFile(location: SpecLocation): Buffer {
+  const file = path.resolve(location.root, location.path);
+  try {
+    const stats = fs.statSync(file);
+    if (!stats.isFile()) throw new Error('it is not a file');
+    if (stats.size <= MAX_BYTES) return fs.readFileSync(file);
+  } catch (cause) {
+    const isGone = systemCodeOf(cause) === 'ENOENT';
+    throw new UserError('bad-spec', {
+      problem: `Cannot read ${location.path}: ${isGone ? 'there is no such file' : messageOf(cause)}.`,
+      nextStep: isGone ? 'Put the file back, or name another spec.' : 'Check the path and its permissions.',
+      cause,
+    });
+  }
+  throw tooLarge(location);
+}
+
+function tooLarge(location: SpecLocation): UserError {
+  return new UserError('bad-spec', {
+    problem: `${location.path} is larger than 5 MB, the limit for a task file.`,
+    nextStep: 'Split it into several specs, or move long notes to another file.',
+  });
+}

@@ -1,0 +1,40 @@
+import stripAnsi from 'strip-ansi';
+import { markAsides } from './overview-boxes';
+import { scanChecklist } from './checklist';
+import { decode } from '../../text/decode';
+import { layoutOf } from '../formats';
+import { scanStories } from './stories';
+import type { Scan, SpecLocation } from '../types';
+
+export const holdsStories = ({ path }: SpecLocation): boolean => /\.json$/i.test(path);
+
+/** The steps of one task read the same bytes many times. No one changes a scan. */
+let latest: { file: string; bytes: Buffer; found: Scan } | undefined;
+
+/** Makes out what it can of a task file, however broken, and gives each task its name. */
+export function scan(location: SpecLocation, bytes: Buffer): Scan {
+  const file = `${location.root}/${location.path}`;
+  if (latest?.file !== file || !latest.bytes.equals(bytes)) latest = { file, bytes, found: scanAnew(location, bytes) };
+  return latest.found;
+}
+
+function scanAnew(location: SpecLocation, bytes: Buffer): Scan {
+  const { text, encoding } = decode(bytes);
+  const found = holdsStories(location)
+    ? scanStories(text)
+    : scanChecklist(text, layoutOf(location).format.numbersItsTasks);
+  if (encoding === 'windows-1252') {
+    found.warnings.unshift({ line: 1, message: 'This file is not UTF-8. It is read as Windows-1252.' });
+  }
+  found.warnings.push(...markAsides(found.entries));
+  const counts = new Map<string | null, number>();
+  for (const { task } of found.entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);
+  for (const [index, { task }] of found.entries.entries()) {
+    // A title is shown on one line of a terminal.
+    task.title = stripAnsi(task.title)
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim();
+    task.name = task.id !== null && counts.get(task.id) === 1 ? task.id : `#${index + 1}`;
+  }
+  return found;
+}

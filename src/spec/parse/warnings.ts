@@ -1,0 +1,53 @@
+import { citationsIn } from '../context/citations';
+import { Definitions } from '../context/definitions';
+import { awaitsSubtask, isOpen } from '../units/subtasks';
+import type { Entry, SpecLocation, Task, Warning } from '../types';
+
+/** What is amiss among tasks that were each read well. */
+export function warningsAbout(location: SpecLocation, entries: Entry[]): Warning[] {
+  return [...repeatedIds(entries), ...earlyTicks(entries), ...brokenCitations(location, entries)];
+}
+
+function repeatedIds(entries: Entry[]): Warning[] {
+  const firsts = new Map<string, Task>();
+  return entries.flatMap(({ task }) => {
+    if (task.id === null) return [];
+    const first = firsts.get(task.id) ?? task;
+    firsts.set(task.id, first);
+    if (first === task) return [];
+    const names = `that task is called ${first.name} and this one ${task.name}`;
+    return [{ line: task.line, message: `Duplicate id ${task.id}: line ${first.line} has it too, so ${names}.` }];
+  });
+}
+
+function earlyTicks(entries: Entry[]): Warning[] {
+  return entries
+    .filter((entry) => !isOpen(entry) && awaitsSubtask(entry))
+    .map(({ task }) => ({
+      line: task.line,
+      message: `Task ${task.name} is ticked but has open subtasks, so it still counts as open.`,
+    }));
+}
+
+function brokenCitations(location: SpecLocation, entries: Entry[]): Warning[] {
+  const leads = [...new Set(entries.map(({ section }) => section))].flatMap(({ lead }) => lead);
+  const cited = [...leads, ...entries.flatMap(({ source }) => source)].flatMap(({ line, text }) =>
+    citationsIn(text).map((citation) => ({ line, citation })),
+  );
+  if (cited.length === 0) return [];
+  const definitions = new Definitions(location);
+  const broken = cited.flatMap(({ line, citation }) =>
+    definitions.resolve(citation).missing.map((id) => ({ line, id })),
+  );
+  if (broken[0] && definitions.isEmpty) {
+    const cause = definitions.mainPath
+      ? `none can be made out in ${definitions.mainPath}`
+      : 'the spec has no file of them';
+    return [{ line: broken[0].line, message: `Tasks cite requirements such as ${broken[0].id}, but ${cause}.` }];
+  }
+  const distinct = new Map(broken.map((each) => [`${each.line} ${each.id}`, each]));
+  return [...distinct.values()].map(({ line, id }) => ({
+    line,
+    message: `The reference to ${id} leads to nothing in this spec.`,
+  }));
+}

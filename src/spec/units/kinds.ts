@@ -1,0 +1,152 @@
+// Reads what kind of task a text describes. A wrong "checkpoint" skips work and a wrong "red" excuses a failing check,
+// while a miss costs only an agent's run or a line of config. So every pattern here errs towards an ordinary task.
+import type { Unit } from '../../core/units';
+import { isCitationLine } from '../context/citations';
+import type { Section, SourceLine } from '../types';
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
+const wholly = (...patterns: RegExp[]): RegExp => new RegExp(`^(?:${anyOf(...patterns).source})$`, 'iu');
+
+const LABEL = wholly(
+  /(?:final |last |dernier )?(?:checkpoint|point de contrôle|ponto de (?:verificação|controle)|punto de control)(?: final| \d+)?/u,
+  /(?:最终|最終|최종)? ?(?:检查点|檢查點|チェックポイント|체크포인트) ?\d*/u,
+);
+
+const TESTS_PASS = wholly(
+  /(?:(?:ensure|verify|confirm|check|make sure)(?: that)? )?(?:all |the )*(?:existing |\d+ )?(?:tests|(?:full )?test suite) (?:still )?(?:pass|passes|passing|are passing|are green)/u,
+  /(?:(?:re-?)?run )?(?:the )?(?:final )?(?:full|whole|entire|complete) test suite(?: run)?|run (?:all |the )+(?:tests|test suite)/u,
+  /(?:vérifier|s['’]assurer) que (?:tous )?les tests passent/u,
+  /(?:garantir|verificar|assegurar|certificar-se de) que (?:todos )?os testes (?:passam|passem|estão passando)/u,
+  /(?:asegurar|verificar|asegurarse de) que todas las pruebas pas[ae]n/u,
+  /(?:すべて|全て|全)の?テストが(?:通る|通過する|成功する|パスする)ことを確認(?:する|し)?/u,
+  /(?:确保|确认|验证)(?:所有|全部)测试(?:都|均)?通过/u,
+  /모든 테스트가? 통과(?:하는지|함을)? ?확인(?:하고|한다|합니다)?/u,
+);
+
+// "Ensure the cart and till tests pass" narrows the tests. "Ensure the docs are done and tests pass" asks for more.
+const SOME_TESTS_PASS = /^(?:ensure|verify|confirm|make sure) (?:[\w-]+ ){1,5}tests pass$/i;
+const ASKS_FOR_MORE =
+  /\b(?:is|are|has|have|works?|builds?|compiles?|lint\w*|typecheck|coverage|manual|new)\b|(?:s|ion) and /i;
+
+const ASK_THE_USER = wholly(
+  /ask (?:the )?user if (?:any )?(?:questions|issues|problems) arise|ask (?:the )?user if (?:there are|you have) (?:any )?questions/u,
+  /demander à l['’]utilisateur (?:si|s['’]il|en cas) .{1,70}/u,
+  /pergunt(?:ar|e) ao usuário (?:se|caso) .{1,40}|preguntar al usuario si .{1,40}/u,
+  /(?:ユーザーに)?(?:質問|疑問|問題)が(?:あれば|ある場合は)(?:ユーザーに)?(?:確認|尋ねる|質問)(?:する)?/u,
+  /(?:如有|如果有|有)(?:问题|疑问)时?请?(?:询问|咨询)用户/u,
+  /(?:질문|문제)[이가] (?:있으면|생기면) 사용자에게 .{1,10}/u,
+);
+
+// Tests that exist are among "all tests" already. New ones would have to be written.
+const EXISTING_ONES_TOO = wholly(
+  /including (?:all |the )*(?:pre-?)?existing (?:ones|tests)(?: (?:in|of) \S+)?/u,
+  /y compris (?:les tests|ceux) (?:déjà )?existants(?: (?:dans|de) \S+)?/u,
+  /(?:inclusive|incluindo) os (?:testes )?(?:já )?existentes(?: (?:em|de) \S+)?/u,
+  /(?:incluidas|incluyendo) las (?:pruebas )?(?:ya )?existentes(?: (?:en|de) \S+)?/u,
+  /既存のテスト[をも]含(?:む|めて?)|包括(?:现有|已有)的?测试|기존 테스트를? 포함(?:하여)?/u,
+);
+
+/** A line such as "→ Agent: kiro" says who or when, and asks for nothing. */
+const BOOKKEEPING = /^[→_ ]*(?:agent|owner|assignee|assigned to|priority|estimate) ?: ?@?[\w.-]+_?$/i;
+
+/** Whether every clause of the task is a checkpoint's label, a demand that tests pass or an aside that adds no work. */
+export function isCheckpoint(title: string, details: readonly SourceLine[]): boolean {
+  const heading = clausesOf(title);
+  const isLabelled = heading.some((clause) => LABEL.test(clause));
+  const isAboutTests = (clause: string): boolean =>
+    LABEL.test(clause) ||
+    TESTS_PASS.test(clause) ||
+    (isLabelled && SOME_TESTS_PASS.test(clause) && !ASKS_FOR_MORE.test(clause));
+  const isAside = (clause: string): boolean => ASK_THE_USER.test(clause) || EXISTING_ONES_TOO.test(clause);
+  const isStock = (clause: string): boolean =>
+    isAboutTests(clause) || isAside(clause) || clause.split(' and ').every(isAboutTests);
+  return (
+    !heading.every(isAside) &&
+    heading.every(isStock) &&
+    details.every(
+      ({ text }) => isCitationLine(text) || BOOKKEEPING.test(plain(text).trim()) || clausesOf(text).every(isStock),
+    )
+  );
+}
+
+/** The dots of a name in backticks end no clause. */
+function clausesOf(text: string): string[] {
+  return plain(text)
+    .replace(/`[^` ]+`/g, '`name`')
+    .replace(/\[(?:P|US\d+)\]|\(P\)/g, '')
+    .split(/[,.;:!()，。、；：（）—–]| - /)
+    .map((clause) => clause.trim())
+    .filter((clause) => /[\p{L}\d]/u.test(clause));
+}
+
+/** Without bullet, box, number and emphasis. */
+function plain(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(/^[ >#]*(?:[-*+] )?(?:\[.\]\\?\*? (?:T?[\d.]+ )?)?/, '')
+    .replaceAll('*', '');
+}
+
+// A condition after the verb describes what a test detects, not how the task ends.
+const FAILS = String.raw`fail(?:s|ing)?\b(?! (?:when|if|unless|with|for|after|fast|gracefully|on (?!(?:the )?(?:unfixed|current|old|existing))))`;
+
+const RED = anyOf(
+  new RegExp(
+    String.raw`\b(?:tests?|they)(?: \w+ly)? (?:must|should|will|(?:is|are) (?:expected|meant|supposed) to)(?: (?:all|still|initially))? ${FAILS}`,
+  ),
+  new RegExp(String.raw`\bexpected(?: outcome| result)? ?: ?(?:all |the |new )*(?:tests? ${FAILS}|fails?$)`),
+  new RegExp(
+    String.raw`\b(?:ensure|verify|confirm|watch|see|expect)(?: that)? (?:they|them|(?:the|these|this|all)(?: new)? tests?) (?:to )?${FAILS}`,
+  ),
+  /\bfails? (?:on|against) (?:the )?unfixed code|\bfail before (?:the )?(?:implementation|fix)\b/u,
+  /\btests?\b.{0,60}(?:\(|[-–—] )expected to fail(?:\)|\.?$)/u,
+  /\b(?:write|add|create) (?:an? |the )?failing (?:\w+ )?tests?\b/u,
+  /\bTDD[ -]+red\b|\(red (?:\w+ )?test\b|\bverify red\b/u,
+  /tests? (?:doit|doivent|devrai(?:en)?t|va|vont) échouer(?! (?:si|quand|lorsque))|résultat attendu ?: ?(?:les? )?tests? échoue/u,
+  /testes? (?:deve|devem|vai|vão) falhar(?! (?:se|quando)\b)|resultado esperado ?: ?(?:os? )?testes? falha/u,
+  /(?:pruebas?|tests?) deben? fallar(?! (?:si|cuando)\b)/u,
+  /(?<!(?:場合|とき|時)[はに、]{0,2})テスト[はが](?:必ず)?失敗する(?:はず|必要|こと)|期待(?:される)?結果 ?[:：] ?テスト[はが]?失敗|失敗するテストを(?:書|作成|追加)/u,
+  /(?<!时[，,]?)测试(?:必须|应该|应当|应|预期|预计)会?失败|预期(?:结果 ?[:：] ?)?测试失败|在未修复的?代码上(?:必须|应该)?失败/u,
+  /테스트[는가] (?:반드시 )?실패해야|예상 결과 ?: ?테스트[는가]? 실패|실패하는 테스트를? 작성/u,
+);
+
+const NOW_GREEN = anyOf(
+  /\b(?:tests?|they)\b.{0,40}(?<!\b(?:will|to) )\bnow pass(?:es)?\b|\btests? (?:(?:should|must) )?pass(?:es)? now\b|\bverify green\b/u,
+  /tests?.{0,40} passe(?:nt)? (?:maintenant|désormais)|testes?.{0,40} (?:agora passam?|passam? agora)|(?:pruebas?|tests?).{0,40} ahora pasan?/u,
+  /テストが(?:通る|成功する|パスする)ようにな|测试现在.{0,4}通过|테스트[가는] 이제 통과/u,
+);
+
+const GREEN = anyOf(
+  /\bexpected(?: outcome| result)? ?: ?(?:the )?tests? pass(?:es)? \((?:this )?confirms (?:the )?(?:bug is fixed|fix)/u,
+  /\btests? (?:(?:should|must) )?pass(?:es)? (?:on|with|after) (?:the )?fix(?:ed)?\b|\bmake (?:the |these )?failing tests? pass/u,
+  /tests?.{0,40} passe(?:nt)? après (?:la correction|le correctif)|testes?.{0,40} passam? após a correção/u,
+  /修正後.{0,20}テストが(?:通る|成功|パス)|修复后.{0,20}测试.{0,4}通过|수정 후.{0,20}테스트.{0,4}통과/u,
+);
+
+const BEFORE_THE_FIX =
+  /unfixed|before (?:implementing )?(?:the )?fix|non corrigé|não corrigido|未修正|修正前|未修复|修复前|수정 전/iu;
+
+// A task that goes on from the failing test to the code ends green.
+const GOES_ON = anyOf(
+  /^(?:then )?(?:implement|fix) (?!(?:\S+ ){0,4}tests?\b)/u,
+  /\b(?:then|and) (?:implement|fix)\b|\b(?:then|and) make (?:it|them|the tests?) pass|\bred ?(?:→|->|[-/,]) ?green\b/u,
+);
+
+/** How the task's tests stand when it is done, if its text says so. The last statement counts. */
+export function expectationOf(source: readonly SourceLine[]): Unit['expects'] {
+  const lines = source.map(({ text }) => plain(text));
+  let expects: Unit['expects'] = null;
+  for (const line of lines) {
+    if (NOW_GREEN.test(line)) expects = 'green';
+    else if (RED.test(line)) expects = 'red';
+    if (expects === 'red' && GOES_ON.test(line)) expects = null;
+  }
+  if (expects !== null || lines.some((line) => BEFORE_THE_FIX.test(line))) return expects;
+  return lines.some((line) => GREEN.test(line)) ? 'green' : null;
+}
+
+/** Spec Kit says once, under a heading about tests, that all the tests below it must fail at first. */
+export function expectationOfLead({ title, lead }: Section): Unit['expects'] {
+  const isAboutTests = title !== null && /\btests?\b/i.test(title) && !/\b(?:and|&) implementation/i.test(title);
+  return isAboutTests && expectationOf(lead) === 'red' ? 'red' : null;
+}

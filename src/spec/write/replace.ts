@@ -1,0 +1,17 @@
+import path from 'node:path';
+import { messageOf, UserError } from '../../core/errors';
+import { replaceWhole } from '../../text/replace-file';
+import type { SpecLocation } from '../types';
+
+/** Gives the task file these bytes in one step. */
+export function replaceFile(location: SpecLocation, bytes: Buffer): void {
+  try {
+    replaceWhole(path.resolve(location.root, location.path), bytes);
+  } catch (cause) {
+    throw new UserError('write-failed', {
+      problem: `Cannot write ${location.path}, which is left as it was: ${messageOf(cause)}`,
+      nextStep: 'Free some disk space or mend the permissions, then run the command again.',
+      cause,
+    });
+  }
+}

@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { matchTasks } from '../../core/units';
+import { applyEdits, decode, type Edit } from '../../text/decode';
+import { readTaskFile, parseSpec } from '../parse';
+import { replaceFile } from './replace';
+import { scan } from '../parse/scan';
+import { ancestorsOf, awaitsSubtask, entriesFor, isOpen, subtreeOf } from '../units/subtasks';
+import type { Entry, Mark, Spec, SpecLocation, Task } from '../types';
+
+/**
+ * The boxes that an approval ticks, in file order: the parts, and each parent that then has nothing required left.
+ * A task in `except` stays open, with all above and below it.
+ */
+export function boxesToTick(spec: Spec, parts: readonly Task[], except: readonly Task[]): Task[] {
+  const held = new Set(entriesFor(spec, except).flatMap((entry) => [...ancestorsOf(entry), ...subtreeOf(entry)]));
+  const ticked = new Set(entriesFor(spec, parts).filter((entry) => !held.has(entry)));
+  const staysOpen = (entry: Entry): boolean => isOpen(entry) && !ticked.has(entry);
+  const advanced = new Set<Entry>();
+  // Backwards, so that each parent is met after its subtasks.
+  for (const entry of spec.entries.toReversed()) {
+    if (advanced.has(entry) && staysOpen(entry) && !held.has(entry) && !awaitsSubtask(entry, staysOpen))
+      ticked.add(entry);
+    if (entry.parent && !entry.task.optional && (ticked.has(entry) || advanced.has(entry))) advanced.add(entry.parent);
+  }
+  return spec.entries.filter((entry) => ticked.has(entry)).map(({ task }) => task);
+}
+
+/** The spec's bytes with these boxes at this status. A box that already has it keeps its mark. */
+export function withMarks(spec: Spec, boxes: readonly Task[], status: Task['status']): Buffer {
+  const changed = entriesFor(spec, boxes).filter(({ task }) => task.status !== status);
+  return applyEdits(
+    spec.bytes,
+    changed.map(({ mark }) => editOf(mark, mark.spelling[status])),
+  );
+}
+
+/** Gives these boxes this status in the file as it is now, following them through any edit since `spec` was read. */
+export function writeMarks(spec: Spec, boxes: readonly Task[], status: Task['status']): void {
+  const bytes = readTaskFile(spec.location);
+  let [current, targets] = [spec, boxes];
+  if (!bytes.equals(spec.bytes)) {
+    current = parseSpec(spec.location, bytes);
+    const wanted = new Set<Entry | undefined>(entriesFor(spec, boxes));
+    const earlier = counterpartsOf(spec.entries, current.entries);
+    targets = current.tasks.filter((_, index) => wanted.has(earlier[index]));
+  }
+  const marked = withMarks(current, targets, status);
+  if (!marked.equals(bytes)) replaceFile(spec.location, marked);
+}
+
+/**
+ * Puts back the marks that changed since `before` and opens new boxes that are ticked, keeping every other edit.
+ * Returns those tasks as they now stand. A file that is gone is written back whole.
+ */
+export function restoreMarks(location: SpecLocation, before: Buffer): Task[] {
+  if (!fs.existsSync(path.resolve(location.root, location.path))) {
+    replaceFile(location, before);
+    return [];
+  }
+  const bytes = readTaskFile(location);
+  if (bytes.equals(before)) return [];
+  const { entries } = scan(location, bytes);
+  const earlier = counterpartsOf(scan(location, before).entries, entries);
+  const restored = entries.flatMap((entry, index) => {
+    const { task, mark } = entry;
+    const was = earlier[index];
+    const status = was?.task.status ?? 'open';
+    // A story without "passes" has no mark to copy, and none to copy over.
+    const copy = was?.mark.text && mark.text ? was.mark.text : undefined;
+    const text = copy ?? (task.status === status ? mark.text : mark.spelling[status]);
+    return text === mark.text ? [] : [{ task: { ...task, status }, edit: editOf(mark, text) }];
+  });
+  const edits = restored.map(({ edit }) => edit);
+  if (edits.length > 0) replaceFile(location, applyEdits(bytes, edits));
+  return restored.map(({ task }) => task);
+}
+
+/** The file's text with every box open, for comparing two versions with ticks ignored. */
+export function withoutMarks(location: SpecLocation, bytes: Buffer): string {
+  const edits = scan(location, bytes).marks.map((mark) => editOf(mark, mark.spelling.open));
+  return decode(applyEdits(bytes, edits)).text;
+}
+
+const editOf = (mark: Mark, text: string): Edit => ({ offset: mark.offset, length: mark.text.length, text });
+
+/** For each entry of `now`, the entry that it was. */
+function counterpartsOf(before: Entry[], now: Entry[]): (Entry | undefined)[] {
+  const tasksOf = (entries: Entry[]): Task[] => entries.map(({ task }) => task);
+  return matchTasks(tasksOf(before), tasksOf(now)).map((index) => (index === undefined ? undefined : before[index]));
+}

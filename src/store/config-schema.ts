@@ -1,0 +1,88 @@
+// The shape of .ralph-loop.json. The JSON schema that the editor applies is made from it.
+import * as z from 'zod';
+import { MAX_JOBS } from '../core/settings';
+
+/** Timers cannot be set further ahead than about 24 days. */
+const MAX_SECONDS = 2_000_000;
+
+const text = z.string().regex(/\S/, 'it must not be blank');
+const commands = z.array(text);
+const count = z.int().min(1);
+const seconds = (description: string): z.ZodOptional<z.ZodNumber> =>
+  z.number().positive().max(MAX_SECONDS).describe(description).optional();
+
+const agent = z.strictObject({
+  command: z
+    .array(z.string())
+    .min(1)
+    .describe('The program and its arguments. It is started without a shell.')
+    .optional(),
+  protocol: z.literal('acp').describe('The command speaks the Agent Client Protocol.').optional(),
+  args: z.array(z.string()).describe('Extra arguments.').optional(),
+  env: z.record(z.string(), z.string()).describe('Extra environment variables.').optional(),
+  mcp: z.boolean().describe('False where this agent may not use MCP servers.').optional(),
+});
+
+export const Config = z
+  .strictObject({
+    $schema: z.string(),
+    agent: text.describe('The agent that builds. Default: the one that is installed.'),
+    model: text.describe("The builder's model. Default: the agent's own."),
+    reviewer: text.describe('The agent that reviews, or "none". Default: the same agent, fresh and read-only.'),
+    reviewerModel: text.describe("The reviewer's model."),
+    mode: z.enum(['auto', 'manual']).describe('In manual mode the run waits for you before each tick.'),
+    checks: commands.describe('Shell commands that must pass. Default: detected at each attempt. [] means none.'),
+    finalChecks: commands.describe('Slow checks, run only at the start, at checkpoints and with the last task.'),
+    checkRetries: z.int().min(0).max(10).describe('How often a red check is run again before it counts. Default: 1.'),
+    allowRed: z.boolean().describe('Go on although checks are red at the start.'),
+    expectRed: z.array(text).describe("Ids of the tasks whose tests must fail. Default: read from the tasks' text."),
+    maxAttempts: count.describe('Failed attempts before a task is blocked. Default: 3.'),
+    maxIterations: count.describe('Builder runs in one run. Default: the open tasks times maxAttempts.'),
+    maxCost: z.number().positive().describe('US dollars in one run, for agents that report them.'),
+    maxTokens: count.describe('Tokens in one run.'),
+    maxMinutes: z
+      .number()
+      .positive()
+      .max(MAX_SECONDS / 60)
+      .describe('Minutes in one run.'),
+    timeouts: z
+      .strictObject({
+        agent: seconds('One builder or reviewer. Default: 3600.'),
+        silence: seconds('An agent that prints nothing, outside a tool call. Default: 900.'),
+        check: seconds('One check. Default: 1800.'),
+        backoff: seconds('The first wait after a rate limit. It doubles. Default: 30.'),
+        rateLimit: seconds('All the waiting for one rate limit. Default: 21600.'),
+      })
+      .describe('In seconds.'),
+    allowEdits: z.array(text).describe('Globs of files whose changes raise no flag.'),
+    optional: z.boolean().describe('Also do the optional tasks.'),
+    granularity: z.enum(['task', 'subtask', 'section']).describe('What one builder is given. Default: task.'),
+    commit: z.boolean().describe('Make one commit for each task.'),
+    jobs: count
+      .max(MAX_JOBS)
+      .describe('How many tasks may run side by side, where the spec declares them independent.'),
+    setup: text.describe('A shell command that prepares a fresh worktree for jobs. Default: read from the lock files.'),
+    permissions: z
+      .strictObject({
+        shell: z
+          .union([z.boolean(), commands])
+          .describe('Any command, none, or only those that start like these.')
+          .optional(),
+        network: z.boolean().describe('Whether it may use the network.').optional(),
+      })
+      .describe('What a builder may do. Default: any command, with the network.'),
+    notify: text.describe('A shell command that is run when a task awaits review and when a run ends.'),
+    agents: z.record(z.string(), agent).describe('Custom agents, and settings for known ones, by name.'),
+  })
+  .partial();
+
+export type Config = z.infer<typeof Config>;
+
+export function jsonSchema(): object {
+  return {
+    ...z.toJSONSchema(Config, { target: 'draft-7' }),
+    title: 'Ralph Loop',
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}

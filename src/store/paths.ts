@@ -1,0 +1,91 @@
+// Where a working tree's state lives: under git's own folder, so that `git clean` and `git status` never see it.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { systemCodeOf, UserError } from '../core/errors';
+
+export interface Store {
+  /** The top of the working tree. */
+  root: string;
+  gitDir: string;
+  /** The git folder that all the repository's working trees share. */
+  commonDir: string;
+  /** Tells this working tree from the repository's others. */
+  id: string;
+  folder: string;
+}
+
+export interface SpecStore {
+  /** The task file, from the root. */
+  path: string;
+  /** Tells this spec from the others, in folder and ref names. */
+  id: string;
+  folder: string;
+  journal: string;
+  logs: string;
+}
+
+export function locateStore(cwd: string): Store {
+  const query = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'];
+  const { status, stdout, stderr, error } = spawnSync('git', query, { cwd, encoding: 'utf8', windowsHide: true });
+  if (error) {
+    throw new UserError('no-git', {
+      problem: `Cannot run git: ${systemCodeOf(error) === 'ENOENT' ? 'it is not on PATH' : error.message}.`,
+      nextStep: 'Install git. Ralph Loop needs it to see and to take back what an agent changes.',
+      cause: error,
+    });
+  }
+  const [top, own, common] = stdout.split('\n');
+  if (status !== 0 || !top || !own || !common) {
+    const isPlainFolder = /not a git repository/i.test(stderr);
+    throw new UserError('no-git', {
+      problem: isPlainFolder ? `${cwd} is not in a git repository.` : `Git cannot work in ${cwd}: ${stderr.trim()}`,
+      nextStep: isPlainFolder
+        ? 'Run "git init" in the project\'s folder. No commit is needed.'
+        : 'Run the command from a working tree in which "git status" works.',
+    });
+  }
+  const [gitDir, commonDir] = [own, common].map((each) => fs.realpathSync(path.resolve(cwd, each))) as [string, string];
+  const id = gitDir === commonDir ? 'main' : `linked-${slugOf(path.basename(gitDir))}`;
+  return { root: path.resolve(top), gitDir, commonDir, id, folder: path.join(commonDir, 'ralph-loop', id) };
+}
+
+export function specStoreOf(store: Store, specPath: string): SpecStore {
+  const id = slugOf(specPath);
+  const folder = path.join(store.folder, 'specs', id);
+  return { path: specPath, id, folder, journal: path.join(folder, 'journal.jsonl'), logs: path.join(folder, 'logs') };
+}
+
+/** The specs that have a journal, the most recently active first. */
+export function knownSpecs(store: Store): SpecStore[] {
+  const folder = path.join(store.folder, 'specs');
+  const found = (fs.existsSync(folder) ? fs.readdirSync(folder) : []).flatMap((id) => {
+    const journal = fs.statSync(path.join(folder, id, 'journal.jsonl'), { throwIfNoEntry: false });
+    const label = path.join(folder, id, 'path');
+    if (!journal?.size || !fs.existsSync(label)) return [];
+    return { spec: specStoreOf(store, fs.readFileSync(label, 'utf8')), activeMs: journal.mtimeMs };
+  });
+  return found.sort((a, b) => b.activeMs - a.activeMs).map(({ spec }) => spec);
+}
+
+export function createSpecStore(spec: SpecStore): void {
+  fs.mkdirSync(spec.logs, { recursive: true });
+  fs.writeFileSync(path.join(spec.folder, 'path.new'), spec.path);
+  fs.renameSync(path.join(spec.folder, 'path.new'), path.join(spec.folder, 'path'));
+}
+
+/** A name that is readable, safe in a path and in a ref, and different for different texts. */
+function slugOf(text: string): string {
+  const words = text.replace(/\/tasks\.md$/, '').replace(/[^A-Za-z0-9]+/g, '-');
+  return `${words.slice(-40).replace(/^-|-$/g, '') || 'spec'}-${digestOf(Buffer.from(text))}`;
+}
+
+/** Two 32-bit multiplicative hashes. Loading node:crypto would cost `status` more than all its other work. */
+export function digestOf(bytes: Uint8Array): string {
+  let [a, b] = [0x811c9dc5, bytes.length];
+  for (const byte of bytes) {
+    a = Math.imul(a ^ byte, 0x01000193);
+    b = Math.imul(b ^ byte, 0x5bd1e995) ^ (b >>> 15);
+  }
+  return [a, b].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+}

@@ -1,0 +1,27 @@
+// The caller's side of a live runner's private socket: one line of JSON each way.
+import net from 'node:net';
+import type { Command } from '../core/commands/table';
+import type { Problem } from '../core/errors';
+
+export type Reply = { message: string } | { problem: Problem };
+
+/** Resolves to null if no runner answers, as when it is just starting or ending. */
+export function sendCommand(socket: string, command: Command): Promise<Reply | null> {
+  return new Promise((resolve) => {
+    let text = '';
+    const connection = net.connect(socket, () => connection.write(`${JSON.stringify(command)}\n`));
+    connection.setEncoding('utf8');
+    connection.on('data', (chunk: string) => (text += chunk));
+    connection.on('error', () => undefined);
+    connection.on('close', () => resolve(text.endsWith('\n') ? (JSON.parse(text) as Reply) : null));
+  });
+}
+
+/** Calls `onGone` once the runner has ended, even by a crash, without polling. Returns the way to stop watching. */
+export function watchRunner(socket: string, onGone: () => void): () => void {
+  const connection = net.connect(socket);
+  connection.on('error', () => undefined);
+  connection.on('close', onGone);
+  connection.resume();
+  return () => connection.off('close', onGone).destroy();
+}

@@ -1,0 +1,44 @@
+import type { Flag } from '../core/evidence';
+
+export interface ChangedFile {
+  /** From the repository's root, with forward slashes. */
+  path: string;
+  /** The earlier path of a renamed file. */
+  from?: string;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** Null where the file is absent, binary or huge, or its text was not wanted. */
+  before: string | null;
+  after: string | null;
+}
+
+export interface FlagScope {
+  /** The commands of the checks that existed before the change. */
+  checks: string[];
+  /** Their tick marks are the same in `before` and `after`. */
+  specDocuments: string[];
+  taskText: string;
+  allowEdits: string[];
+  /** Paths that lost uncommitted work. */
+  wiped: string[];
+  /**
+   * The text, before the change, of the files that `definitionPaths` names. Without it, a script file is missed
+   * where only an unchanged package.json or Makefile names it.
+   */
+  definitions?: Record<string, string | null>;
+}
+
+/** A flag before the exceptions are applied. */
+export interface Finding extends Omit<Flag, 'named'> {
+  /** Neither allowEdits nor the task's text excuses it. */
+  inexcusable?: boolean;
+}
+
+export function earlierPath(file: ChangedFile): string {
+  return file.from ?? file.path;
+}
+
+/** Names the first few of a list in a sentence. */
+export function someOf(names: string[]): string {
+  const shown = names.slice(0, 3).map((name) => `"${name.length > 80 ? `${name.slice(0, 79)}…` : name}"`);
+  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
+}

@@ -1,0 +1,90 @@
+import { essenceOf, readSource, type Span } from '../source-text';
+import { csharp } from './csharp';
+import { go } from './go';
+import { javascript } from './javascript';
+import { jvm } from './jvm';
+import { type Language, type Mark, TEST_FOLDER } from './language';
+import { php } from './php';
+import { python } from './python';
+import { ruby } from './ruby';
+import { rust } from './rust';
+
+const LANGUAGES = [javascript, python, go, rust, jvm, csharp, ruby, php];
+/** Samples for the tests to read. They may look like tests, and no runner runs them. */
+const DATA = /(?:^|\/)(?:(?:__)?(?:fixtures|snapshots|mocks)(?:__)?|testdata)\/|\.snap$/;
+const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|third_party)\//;
+const IMPORT =
+  /^[ \t]*(?:import\s+(?:type\s+)?(?:\w+,\s*)?[{(][^})]*[})].*|from\s+\S+\s+import\s+\([^)]*\)|(?:import|from|use|using|package|namespace|require|require_relative)\s.*|.*=\s*require\(.*)/gm;
+
+export const ASSERTION = /\b(?:assert\w*|expect)\b/;
+
+export interface TestCase {
+  name: string;
+  skipped: boolean;
+  only: boolean;
+  text: string;
+  /** Its text without its name and layout, by which a case is known after it was both moved and renamed. */
+  body: string;
+}
+
+export interface TestFile {
+  cases: TestCase[];
+  /** Set-up, helpers and tables: the test code around the cases, without imports. */
+  rest: string;
+}
+
+/** Whether the usual runners would take tests from this path. */
+export function isRun(path: string): boolean {
+  const language = languageOf(path);
+  return !!language && (language.testName.test(path) || !!language.alsoRuns?.test(path));
+}
+
+export function hasTestName(path: string): boolean {
+  return !!languageOf(path)?.testName.test(path);
+}
+
+/** Test files, and their helpers and data. */
+export function belongsToTests(path: string): boolean {
+  return (
+    !DEPENDENCY.test(path) &&
+    (hasTestName(path) || TEST_FOLDER.test(path) || DATA.test(path) || /(?:^|\/)conftest\.py$/.test(path))
+  );
+}
+
+export function readTestFile(path: string, content: string): TestFile {
+  const language = languageOf(path);
+  if (!language) return { cases: [], rest: belongsToTests(path) ? content : '' };
+  const source = readSource(content, language.syntax);
+  const outline = isRun(path) ? language.outline(source) : { cases: [], marks: [] };
+  // Several annotations can declare one case, and they end at the same place.
+  const spans = [...new Map(outline.cases.map((one) => [`${one.to} ${one.name}`, one])).values()].sort(
+    (a, b) => a.from - b.from,
+  );
+  const cases = spans.map(({ name, from, to }) => {
+    // A skip may stand after the annotation that declares the case.
+    const marks = outline.marks.filter(
+      (mark) => (mark.from <= from && from < mark.to) || (mark.to === to && mark.kind === 'skip'),
+    );
+    const has = (kind: Mark['kind']): boolean => marks.some((mark) => mark.kind === kind);
+    const text = source.text.slice(from, to);
+    return { name, skipped: has('skip'), only: has('only'), text, body: essenceOf(text.replace(name, '')) };
+  });
+  const whole = [{ from: 0, to: source.text.length }];
+  const regions = language.inlineTests && !belongsToTests(path) ? language.inlineTests(source) : whole;
+  const rest = regions.map((region) => without(source.text, region, spans)).join('\n');
+  return { cases, rest: rest.replace(IMPORT, '') };
+}
+
+function languageOf(path: string): Language | undefined {
+  return DATA.test(path) || DEPENDENCY.test(path) ? undefined : LANGUAGES.find(({ extension }) => extension.test(path));
+}
+
+function without(text: string, region: Span, holes: Span[]): string {
+  let kept = '';
+  let done = region.from;
+  for (const { from, to } of holes.filter((hole) => hole.from >= region.from && hole.from < region.to)) {
+    kept += text.slice(done, from);
+    done = Math.max(done, to);
+  }
+  return kept + text.slice(done, region.to);
+}

@@ -1,0 +1,106 @@
+// People commit and share the reports, so secrets and the paths of this machine are taken out of them.
+import { printable } from './escape-markdown';
+
+/** Takes out of a text what must not be shared. */
+export type Mask = (text: string) => string;
+
+const MASKED = '[masked]';
+/** A shorter value would also be found where it is no secret. */
+const MIN_SECRET_LENGTH = 6;
+
+export function createMask(machine: { root: string; home: string; env: Record<string, string | undefined> }): Mask {
+  const secrets = anyOf(secretsOf(machine.env));
+  // The longer goes first, as either folder may hold the other.
+  const folders = [
+    { path: machine.root, replacement: '.' },
+    { path: machine.home, replacement: '~' },
+  ]
+    .sort((a, b) => b.path.length - a.path.length)
+    .map(({ path, replacement }) => ({ pattern: folderPattern(path), replacement }));
+  return (source) => {
+    // A colour code in the middle of a secret would hide it, and is taken out on the way to the page.
+    let text = printable(source);
+    if (secrets) text = text.replace(secrets, MASKED);
+    for (const shape of TOKEN_SHAPES) text = text.replace(shape, MASKED);
+    for (const shape of LABELLED_SHAPES) text = text.replace(shape, `$1${MASKED}`);
+    for (const { pattern, replacement } of folders) if (pattern) text = text.replace(pattern, replacement);
+    return text;
+  };
+}
+
+const SECRET_NAME =
+  /SECRET|TOKEN(?!S|IZ)|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|_PWD$|(?:^|_)(?:KEY|PASS|AUTH|PAT|DSN|COOKIE|WEBHOOK)(?:_|$)/i;
+/** These say where a secret is or how it is used. */
+const HARMLESS_NAME = /_(?:FILE|PATH|DIR|SOCK|TYPE|MODE|METHOD|NAME|ENABLED)$|^GIT_CONFIG_KEY_/i;
+
+function secretsOf(env: Record<string, string | undefined>): string[] {
+  return Object.entries(env).flatMap(([name, raw = '']) => {
+    const value = raw.trim();
+    const passwordInUrl = /^[\w+.-]+:\/\/[^:@/]*:([^@/]{12,})@/.exec(value)?.[1];
+    if (!SECRET_NAME.test(name) || HARMLESS_NAME.test(name)) return passwordInUrl ?? [];
+    if (value.length < MIN_SECRET_LENGTH || /^(?:enabled|disabled|default|undefined)$/i.test(value)) return [];
+    // A diff puts a sign before each line of a value that has several.
+    const lines = value.split(/\s*\n\s*/).filter((line) => line.length >= 16);
+    return [value, JSON.stringify(value).slice(1, -1), urlEncoded(value, encodeURIComponent), ...lines];
+  });
+}
+
+/** Each starts only where a word starts, so that no stretch of text is scanned twice. */
+const TOKEN_SHAPES = [
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[^]){16,8000}-----END [A-Z ]{1,40}-----|(?:(?:\\n|[\s-]){1,12}[\w+/=]{16,200}){1,200})/g,
+  new RegExp(
+    String.raw`(?:(?<![\w-])|(?<=^-|\\n))(?:${[
+      /sk-(?=[\w-]{0,80}[\dA-Z])[\w-]{20,}/,
+      /[sr]k_(?:live|test)_\w{16,}/,
+      /gh[pousr]_\w{20,}/,
+      /github_pat_\w{20,}/,
+      /glpat-[\w-]{20,}/,
+      /npm_[A-Za-z\d]{30,}/,
+      /pypi-AgE[\w-]{30,}/,
+      /hf_[A-Za-z\d]{30,}/,
+      /whsec_[\w+/=]{20,}/,
+      /xox[abeprs]-[\w-]{10,}/,
+      /xapp-\d-[\w-]{10,}/,
+      /(?:AKIA|ASIA)[A-Z\d]{16}\b/,
+      /AIza[\w-]{30,}/,
+      /ya29\.[\w-]{20,}/,
+      /SG\.[\w-]{16,}\.[\w-]{16,}/,
+      /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/,
+    ]
+      .map(({ source }) => source)
+      .join('|')})`,
+    'gm',
+  ),
+];
+
+/** The first group says what the secret is, and stays. */
+const LABELLED_SHAPES = [
+  /(:\/\/[^\s:@/]{0,100}:)[^\s@/]{1,300}(?=@)/g,
+  /(\bBearer )(?=[\w.~+/-]{0,80}\d)[\w.~+/=-]{16,}/gi,
+  /(\bAuthorization["']?: ?["']?Basic )[\w+/=]{8,}/gi,
+  /(hooks\.slack\.com\/services\/)[\w/]{20,}/g,
+];
+
+function folderPattern(path: string): RegExp | null {
+  const segments = path.split(/[/\\]/).filter(Boolean);
+  const isWindows = /^(?:[a-z]:|\\\\)/i.test(path);
+  if (segments.length < (isWindows ? 2 : 1)) return null;
+  // JSON doubles backslashes, and a file URL encodes spaces.
+  const separator = String.raw`(?:\\{1,2}/?|/)`;
+  const spellings = segments.map((each) => `(?:${escaped(each)}|${escaped(urlEncoded(each, encodeURI))})`);
+  // A short root such as /app is also the end of many a relative path.
+  const start = segments.length === 1 ? String.raw`(?:(?<![\w.~/-])|(?<=file://))` : '';
+  const pattern = `${start}${isWindows ? '' : separator}${spellings.join(separator)}(?![\\w-]|\\.\\w)`;
+  return new RegExp(pattern, isWindows ? 'gi' : 'g');
+}
+
+function anyOf(texts: string[]): RegExp | null {
+  const longestFirst = [...new Set(texts)].sort((a, b) => b.length - a.length);
+  // A regular expression has a greatest size, and what lies beyond this much of a secret is of no use alone.
+  return texts.length > 0 ? new RegExp(longestFirst.map((text) => escaped(text.slice(0, 8000))).join('|'), 'g') : null;
+}
+
+/** The encoders throw on half a surrogate pair, which the trip through UTF-8 replaces. */
+const urlEncoded = (text: string, encode: (text: string) => string): string => encode(Buffer.from(text).toString());
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
