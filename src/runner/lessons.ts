@@ -23,6 +23,5 @@ export function learn(session: Session, lesson: Omit<Lesson, 'standing'>): boole
 export function withdrawLessons(session: Session): void {
   const texts = session.state.lessons.filter(({ standing }) => standing === 'discredited').map(({ text }) => text);
   removeLessons(reportFile(session.location, 'progress'), texts);
-  session.main.filesMayHaveChanged();
   session.record({ type: 'lessons-withdrawn' });
 }

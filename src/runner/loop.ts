@@ -99,14 +99,12 @@ export class Loop {
 
   private async wait(until: string | null): Promise<void> {
     const leftMs = (): number => (until === null ? Infinity : Date.parse(until) - Date.now());
-    const isMainIdle = !this.busy.has('main');
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       this.wake = resolve;
       if (until !== null) timer = setTimeout(resolve, Math.min(leftMs(), CLOCK_MS));
     });
     clearTimeout(timer);
-    if (isMainIdle) this.session.main.filesMayHaveChanged();
     if (leftMs() <= 0) this.session.record({ type: 'wait-ended' });
   }
 

@@ -92,7 +92,7 @@ async function begin(session: Session, setup: Setup, flags: Flags): Promise<void
   writeChecklist(session);
   const { plan, event } = prepareStart(session.location, session.state, setup, flags);
   await prune(session.store, session.spec);
-  const [tree, head] = [await session.main.tree(), await session.refs.keep(await headTree(repository))];
+  const [tree, head] = [await session.main.snapshot(), await session.refs.keep(await headTree(repository))];
   session.record(plan.event);
   session.record({ ...event, tree, head });
   for (const text of advice(session.state, plan, setup)) session.notice(text);

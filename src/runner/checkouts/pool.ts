@@ -75,10 +75,7 @@ export class Pool {
     }
     const location = { ...main.location, root: repository.root };
     const checkout = new Checkout(location, new Files(repository, location, this.onLeftOut), this.refs);
-    if (!isOwn) {
-      checkout.files.snapshots.adopt(tree);
-      checkout.became(tree);
-    }
+    if (!isOwn) checkout.files.snapshots.adopt(tree);
     this.checkouts.set(worktree.slot, { owner, checkout });
     return checkout;
   }

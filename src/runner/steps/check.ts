@@ -27,7 +27,7 @@ export async function check(
     key === null
       ? checksFor(checkout.root, state, { touched: touchedByAll(state), final })
       : checksOfAttempt(checkout.root, state, key);
-  const before = await checkout.treeButForTicks();
+  const before = await checkout.snapshot();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
   let round = await runAndLook(session, { checkout, task: key, checks }, before);
@@ -50,9 +50,9 @@ async function runAndLook(
   const { checkout } = round;
   const results = await runChecks(session, round);
   if (!results) return null;
-  const tree = await checkout.treeButForTicks();
+  const tree = await checkout.snapshot();
   const wrote = (await differences(session.store.root, before, tree)).map(({ path }) => path);
-  // A tick from just before may be missing from the earlier snapshot.
+  // The person may tick or add tasks at any time, and no check reads the task file.
   return {
     results,
     tree,
@@ -78,7 +78,6 @@ export async function runChecks(session: Session, { checkout, task, checks }: Ro
       logFile: () => session.newLogFile('check'),
       signal: session.stopper.signal,
     });
-    checkout.filesMayHaveChanged();
     if (!result) return null;
     results.push(result);
   }

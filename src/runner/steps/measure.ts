@@ -61,7 +61,7 @@ export async function observe(session: Session, key: TaskKey): Promise<void> {
   const { files } = checkout;
   const attempt = session.latestAttempt(key);
   await session.requireBranchOf(key);
-  const tree = await checkout.treeButForTicks();
+  const tree = await checkout.snapshot();
   const paths = (await differences(store.root, attempt.tree, tree))
     .map(({ path }) => path)
     .filter((file) => !files.isReport(file));

@@ -52,7 +52,7 @@ async function runAgent(
   const checkout = await session.checkoutOf(key);
   const attempt = session.latestAttempt(key);
   const at = { task: key, attempt: attempt.number };
-  const tree = role === 'builder' ? await checkout.tree() : attempt.tree;
+  const tree = role === 'builder' ? await checkout.snapshot() : attempt.tree;
   const pulse = setInterval(() => recordHeartbeat(session, checkout), HEARTBEAT_MS);
   const running = launcher.run({
     ...at,
@@ -80,7 +80,6 @@ export async function closeAgent(
   const { attempt, agent } = running;
   const checkout = await session.checkoutOf(key);
   restoreProtectedFiles(session, checkout);
-  checkout.filesMayHaveChanged();
-  const tree = agent.role === 'builder' ? await endTree(await checkout.tree()) : null;
+  const tree = agent.role === 'builder' ? await endTree(await checkout.snapshot()) : null;
   session.record({ type: 'agent-ended', task: key, attempt: attempt.number, role: agent.role, ...end, tree });
 }

@@ -21,7 +21,7 @@ export async function consult(session: Session, launcher: AgentLauncher, role: S
   const { main: checkout, location, state } = session;
   const briefing = scoutBriefing(location, state);
   const prompt = await promptFor(role, briefing, { location, state });
-  const tree = await checkout.tree();
+  const tree = await checkout.snapshot();
   const end = await launcher.run({
     role,
     task: null,
@@ -35,15 +35,15 @@ export async function consult(session: Session, launcher: AgentLauncher, role: S
     },
   });
   restoreProtectedFiles(session, checkout);
-  checkout.filesMayHaveChanged();
-  const changed = (await differences(checkout.root, tree, await checkout.tree())).map((difference) => difference.path);
+  const changed = (await differences(checkout.root, tree, await checkout.snapshot())).map(
+    (difference) => difference.path,
+  );
   close(session, end, changed.filter((file) => !checkout.files.isReport(file)).slice(0, MAX_MOVED_LISTED));
 }
 
 /** What has changed since a crash may be anyone's, so it is not held against the agent. */
 export function recoverScoutAgent(session: Session): void {
   restoreProtectedFiles(session, session.main);
-  session.main.filesMayHaveChanged();
   close(session, INTERRUPTED, []);
 }
 
@@ -85,5 +85,4 @@ export function writeChecklist(session: Session): void {
   if (before && boxes.length === 0) return;
   const head = before?.toString().replace(/\n?$/, '\n') ?? checklistHead(mask(scout.goal));
   replaceWhole(file, Buffer.from(head + boxes.join('')));
-  session.main.filesMayHaveChanged();
 }

@@ -12,7 +12,7 @@ export async function startTask(
   { task: key, slot }: Extract<Step, { type: 'start-task' }>,
 ): Promise<void> {
   const branch = await currentBranch(session.main.files.repository);
-  const place = slot === undefined ? {} : { side: { slot, tree: await session.main.tree() } };
+  const place = slot === undefined ? {} : { side: { slot, tree: await session.main.snapshot() } };
   // The person may have skipped it meanwhile.
   if (isWorkable(taskAt(session.state, key)))
     session.record({ type: 'task-started', task: key, branch, text: textOf(session, key), ...place });
@@ -20,7 +20,7 @@ export async function startTask(
 
 export async function startAttempt(session: Session, key: TaskKey): Promise<void> {
   await session.requireBranchOf(key);
-  const tree = await (await session.checkoutOf(key)).tree();
+  const tree = await (await session.checkoutOf(key)).snapshot();
   const attempt = attemptsOf(taskAt(session.state, key)).length + 1;
   session.record({ type: 'attempt-started', task: key, attempt, tree, text: textOf(session, key) });
 }

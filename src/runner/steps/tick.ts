@@ -41,9 +41,6 @@ export async function finishTick(session: Session, intent: TickIntent): Promise<
   const task = session.startedTask(intent.task);
   await session.requireBranchOf(task.key);
   setMarks(location, intent.boxes, 'done');
-  // A commit runs git for long enough to let other edits in.
-  if (session.settings.commit) session.main.filesMayHaveChanged();
-  else session.main.ticked();
   const entry = entryOf(session.state, task.key, { endedAt: intent.at, mask: maskFor(location.root) });
   addEntry(reportFile(location, 'progress'), location.name, entry);
   addTime(reportFile(location, 'times'), location.name, entry);

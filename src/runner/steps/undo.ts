@@ -28,8 +28,7 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
       nextStep: 'Take it back with git, or untick it with "ralph-loop reopen".',
     });
   }
-  session.main.filesMayHaveChanged();
-  const from = await session.refs.keep(await withoutTick(session, await session.main.tree(), work));
+  const from = await session.refs.keep(await withoutTick(session, await session.main.snapshot(), work));
   const plan = change
     ? await mergeChange(repository, [change.tree, change.base], from, snapshots.leftOut)
     : { tree: from };
@@ -73,9 +72,7 @@ export async function finishUndo(
     // A task file that is gone has no tick to take back.
     if (problemOf(error).code !== 'bad-spec') throw error;
   }
-  session.main.filesMayHaveChanged();
-  await applyChange(session.main.files.repository, [from, to], { now: await session.main.tree(), isUndo: true });
-  session.main.filesMayHaveChanged();
+  await applyChange(session.main.files.repository, [from, to], { now: await session.main.snapshot(), isUndo: true });
   session.record({ type: 'task-undone', task: key });
 }
 
@@ -85,6 +82,5 @@ export function finishReopen(session: Session, key: TaskKey): void {
   const required = unit?.boxes.filter(({ optional, line }) => !optional || line === unit.line).map(refOf);
   const ticked = taskAt(state, key).work?.tick?.boxes ?? [];
   setMarks(location, [...ticked, ...(required ?? [])], 'open');
-  session.main.filesMayHaveChanged();
   session.record({ type: 'task-reopened', task: key });
 }

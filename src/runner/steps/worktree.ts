@@ -45,11 +45,11 @@ async function prepare(session: Session, key: TaskKey, configured: string | unde
   if (fs.existsSync(stampFile) && fs.readFileSync(stampFile, 'utf8') === stamp) return null;
 
   if (command === null) await lendDependencies(session.main.root, checkout.root);
-  const before = await checkout.tree();
+  const before = await checkout.snapshot();
   const failed = await firstRed(session, checkout, key, command === null ? [] : [{ command, detected: false }]);
   if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
   // What it wrote among the project's files goes when the worktree is next reset, so then it has to run again.
-  const lasts = (await checkout.tree()) === before;
+  const lasts = (await checkout.snapshot()) === before;
   const red = await firstRed(session, checkout, key, provenChecks(session, key));
   if (red)
     return `A check that is green in your working tree is red there, so an ignored file may be missing. ${checksFeedback([red])}`;
@@ -81,7 +81,7 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   await session.requireBranchOf(key);
   const { repository, snapshots } = session.main.files;
   const change = changeOf(session.startedTask(key).work);
-  const from = await treeUnder(session, key);
+  const from = await session.main.snapshot();
   const plan = change
     ? await mergeChange(repository, [change.base, change.tree], from, snapshots.leftOut)
     : { tree: from };
@@ -105,16 +105,7 @@ export async function finishLanding(
 ): Promise<void> {
   const { main } = session;
   await session.requireBranchOf(task);
-  const now = await treeUnder(session, task);
+  const now = await session.main.snapshot();
   const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false });
-  if (now === from) main.became(to);
-  else main.filesMayHaveChanged();
-  session.record({ type: 'task-landed', task, tree: await main.treeButForTicks(), missed });
-}
-
-/** The main tree, as far as the task's change can touch it. */
-function treeUnder(session: Session, key: TaskKey): Promise<Tree> {
-  const { files = [], fileCount = 0 } = changeOf(session.startedTask(key).work) ?? {};
-  if (files.length < fileCount) session.main.filesMayHaveChanged();
-  return session.main.treeFor(files);
+  session.record({ type: 'task-landed', task, tree: await main.snapshot(), missed });
 }

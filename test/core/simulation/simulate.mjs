@@ -88,9 +88,9 @@ class Simulation {
     const files = () => {
       const { worktree } = this.state.tasks[key].work;
       if (!worktree) return this.world.main;
-      const worktree = this.world.worktrees.get(worktree.slot);
-      assert.equal(worktree.owner, key, 'Two tasks share a worktree.');
-      return worktree.files;
+      const held = this.world.worktrees.get(worktree.slot);
+      assert.equal(held.owner, key, 'Two tasks share a worktree.');
+      return held.files;
     };
     return { name: unit.name, work, attempt, at: { task: key, attempt: attempt?.number }, files };
   }
