@@ -10,7 +10,7 @@ import {
 } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf, UserError } from '../core/errors';
-import { decode } from '../text/decode';
+import { readText } from '../text/decode';
 import { Config } from './config-schema';
 
 export const CONFIG_FILE = '.ralph-loop.json';
@@ -41,7 +41,8 @@ export function readConfig(root: string): Config {
 
 function textOf(file: string): string {
   try {
-    return fs.existsSync(file) ? decode(fs.readFileSync(file)).text.replace(/^\uFEFF/, '') : '';
+    // Some Windows tools add a second byte order mark.
+    return fs.existsSync(file) ? readText(file).replace(/^\uFEFF/, '') : '';
   } catch (error) {
     throw refusal(`cannot be read: ${messageOf(error)}`);
   }

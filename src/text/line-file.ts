@@ -1,107 +1,75 @@
 // Edits a file that belongs to a person line by line, and writes every other line back as the bytes that it was.
-import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
-import { systemCodeOf } from '../core/errors';
+import fs from 'node:fs';
+import { UserError } from '../core/errors';
+import { applyEdits, decode, type Edit, encodingProblem } from './decode';
 import { replaceWhole } from './replace-file';
 
+const LINE_ENDING = /\r\n|\r|\n/;
+
 export class TextFile {
-  private readonly encoding: Encoding;
-  private readonly eol: string;
-  /** Each line in the encoding's lossless form, with its ending. */
-  private stored: string[];
+  private bytes: Buffer;
+  private text: string;
 
   /** A file that does not exist is empty. */
   constructor(private readonly path: string) {
-    const bytes = readIfPresent(path);
-    this.encoding = encodingOf(bytes);
-    const content = this.encoding.load(bytes.subarray(this.encoding.bom.length));
-    this.eol = /\r\n|\r|\n/.exec(content)?.[0] ?? '\n';
-    this.stored = content.match(/[^\r\n]+(?:\r\n|\r|\n)?|\r\n|\r|\n/g) ?? [];
+    this.bytes = fs.statSync(path, { throwIfNoEntry: false }) ? fs.readFileSync(path) : Buffer.alloc(0);
+    this.text = decode(this.bytes);
+    const problem = encodingProblem(this.bytes);
+    // Many tools append to these files, so unreadable lines further down must not make the rest unusable.
+    if (problem?.isUnreadable && problem.line === 1) {
+      throw new UserError('bad-spec', {
+        problem: `Cannot read ${path}. ${problem.message}`,
+        nextStep: 'Then run the command again.',
+      });
+    }
   }
 
   lines(): string[] {
-    return this.stored.map((line) => this.textOf(line));
+    const lines = this.text.split(LINE_ENDING);
+    return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
   }
 
   get isBlank(): boolean {
-    return this.stored.every((line) => !this.textOf(line).trim());
-  }
-
-  private textOf(stored: string): string {
-    const ending = stored.endsWith('\r\n') ? 2 : Number(stored.endsWith('\n') || stored.endsWith('\r'));
-    return this.encoding.decode(stored.slice(0, stored.length - ending));
+    return !this.text.trim();
   }
 
   insert(index: number, lines: readonly string[]): void {
-    const before = this.stored[index - 1];
-    if (before !== undefined && !/[\r\n]$/.test(before)) this.stored[index - 1] = before + this.eol;
-    this.stored.splice(index, 0, ...lines.map((line) => this.encoding.encode(line) + this.eol));
+    const ending = LINE_ENDING.exec(this.text)?.[0] ?? '\n';
+    const start = this.lineStarts()[index];
+    // Only the line after a last line with no ending has no start yet.
+    const text = (start === undefined ? ending : '') + lines.map((line) => line + ending).join('');
+    this.apply([{ offset: start ?? this.text.length, length: 0, text }]);
   }
 
   /** Inserts lines with a blank line between them and any neighbour. */
   insertBlock(index: number, block: readonly string[]): void {
-    const gap = (neighbour = ''): string[] => (this.textOf(neighbour).trim() ? [''] : []);
-    this.insert(index, [...gap(this.stored[index - 1]), ...block, ...gap(this.stored[index])]);
+    const lines = this.lines();
+    const gap = (neighbour = ''): string[] => (neighbour.trim() ? [''] : []);
+    this.insert(index, [...gap(lines[index - 1]), ...block, ...gap(lines[index])]);
   }
 
   appendBlock(block: readonly string[]): void {
-    this.insertBlock(this.stored.length, block);
+    this.insertBlock(this.lines().length, block);
   }
 
   remove(indexes: ReadonlySet<number>): void {
-    this.stored = this.stored.filter((_, index) => !indexes.has(index));
+    const edits = this.lineStarts().flatMap((offset, index, starts) =>
+      indexes.has(index) ? { offset, length: (starts[index + 1] ?? this.text.length) - offset, text: '' } : [],
+    );
+    this.apply(edits);
   }
 
-  /** Atomic, and on the disk when it returns. */
+  /** Replaces the file in one step. The bytes are on the disk when it returns. */
   save(): void {
-    replaceWhole(this.path, Buffer.concat([this.encoding.bom, this.encoding.dump(this.stored.join(''))]));
+    replaceWhole(this.path, this.bytes);
   }
-}
 
-interface Encoding {
-  bom: Buffer;
-  /** Between bytes and a string from which the same bytes come back, valid or not. */
-  load: (bytes: Buffer) => string;
-  dump: (stored: string) => Buffer;
-  /** Between one line of that string and its text. */
-  decode: (stored: string) => string;
-  encode: (text: string) => string;
-}
+  private lineStarts(): number[] {
+    return [0, ...Array.from(this.text.matchAll(new RegExp(LINE_ENDING, 'g')), (end) => end.index + end[0].length)];
+  }
 
-function encodingOf(bytes: Buffer): Encoding {
-  const start = bytes.toString('hex', 0, 3);
-  if (/^(fffe|feff)/.test(start)) return utf16(bytes);
-  return {
-    bom: bytes.subarray(0, start === 'efbbbf' ? 3 : 0),
-    load: (body) => body.toString('latin1'),
-    dump: (stored) => Buffer.from(stored, 'latin1'),
-    decode: (stored) => {
-      if (!/[\x80-\xff]/.test(stored)) return stored;
-      // Decided for each line, because our lines are UTF-8 even in a file that was saved in a Windows code page.
-      const line = Buffer.from(stored, 'latin1');
-      return isUtf8(line) ? line.toString() : new TextDecoder('windows-1252').decode(line);
-    },
-    encode: (text) => Buffer.from(text).toString('latin1'),
-  };
-}
-
-function utf16(bytes: Buffer): Encoding {
-  const reorder = (units: Buffer): Buffer => (bytes[0] === 0xfe ? units.swap16() : units);
-  return {
-    bom: bytes.subarray(0, 2),
-    // A stray last byte is padded, or it would shift everything that is written after it.
-    load: (body) => reorder(Buffer.concat([body, Buffer.alloc(body.length % 2)])).toString('utf16le'),
-    dump: (stored) => reorder(Buffer.from(stored, 'utf16le')),
-    decode: (stored) => stored,
-    encode: (text) => text,
-  };
-}
-
-function readIfPresent(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (systemCodeOf(error) === 'ENOENT') return Buffer.alloc(0);
-    throw error;
+  private apply(edits: Edit[]): void {
+    this.bytes = applyEdits(this.bytes, edits);
+    this.text = decode(this.bytes);
   }
 }

@@ -46,3 +46,13 @@ test.each([
   addTime(file, 'shop', entry);
   expect(readFileSync(file, 'utf8')).toBe(after);
 });
+
+test('a time log in a Windows code page gains a row, and keeps its other bytes', () => {
+  const table = Buffer.from('# Durées\r\n\r\n| Tâche | Début | Fin | Durée |\r\n|---|---|---|---|\r\n', 'latin1');
+  const notes = Buffer.from('\r\nÉcrit en UTF-8');
+  const file = scratchFile('specs_time.md', Buffer.concat([table, notes]));
+  addTime(file, 'shop', entryFor(new Story(['Add login']).start(1).build('Done.')));
+  const bytes = readFileSync(file);
+  expect([bytes.subarray(0, table.length), bytes.subarray(-notes.length)]).toEqual([table, notes]);
+  expect(bytes.subarray(table.length, -notes.length).toString()).toMatch(/^\| 1 \|.*\|\r\n$/);
+});

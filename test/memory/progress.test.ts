@@ -137,9 +137,35 @@ describe("the person's bytes", () => {
   test('are kept in a Windows code page', () => {
     const file = progress(Buffer.from(OLD, 'latin1'));
     learn(file);
-    expect(readMemory(file).corrections).toEqual(['Café first', UNIT]);
+    expect(readMemory(file).corrections).toEqual(['Caf\ufffd first', UNIT]);
     removeLessons(file, [UNIT]);
     expect(readFileSync(file)).toEqual(Buffer.from(OLD, 'latin1'));
+  });
+
+  test('are kept where lines of several encodings are mixed, and the last has no ending', () => {
+    const stored = Buffer.concat([
+      Buffer.from('# Notes\n'),
+      Buffer.from('From a shell\n', 'utf16le').swap16(),
+      Buffer.from(`# Corrections\n- ${CENTS}\n`),
+      Buffer.from('- Un café', 'latin1'),
+    ]);
+    const file = progress(stored);
+    learn(file);
+    expect(readFileSync(file)).toEqual(Buffer.concat([stored, Buffer.from(`\n- ${UNIT}\n`)]));
+    expect(readMemory(file).corrections).toEqual([CENTS, 'Un caf\ufffd', UNIT]);
+  });
+
+  test('are kept in UTF-16 that ends in half a character', () => {
+    const stored = Buffer.from('\ufeff# Corrections\n- Old!', 'utf16le').subarray(0, -1);
+    const file = progress(stored);
+    learn(file);
+    expect(readMemory(file).corrections).toEqual(['Old!', UNIT]);
+  });
+
+  test('are left alone in UTF-16 with no byte order mark, which is refused with the fix', () => {
+    const file = progress(Buffer.from(OLD, 'utf16le'));
+    expect(() => learn(file)).toThrow(/progress\.md.*UTF-16 without a byte order mark.*Save the file as UTF-8/);
+    expect(readFileSync(file)).toEqual(Buffer.from(OLD, 'utf16le'));
   });
 
   test.skipIf(process.platform === 'win32')('stay behind a symbolic link, even one to a file yet to come', () => {

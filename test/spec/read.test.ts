@@ -108,6 +108,26 @@ test('a repeated id, an early tick, a rare mark and a reference to nothing each 
   ]);
 });
 
+test('a task file or a document that is not UTF-8 gets a warning with the line and the fix', () => {
+  const requirements = { '.kiro/specs/shop/requirements.md': Buffer.from('# Requirements\n', 'utf16le') };
+  const spec = specWith(Buffer.from('- [ ] 1. Cart\n- [ ] 2. Café\n', 'latin1'), KIRO, requirements);
+  expect(spec.tasks.map(({ title }) => title)).toEqual(['Cart', 'Caf\ufffd']);
+  expect(warningsOf(spec)).toEqual([
+    expect.stringMatching(/^1: .*requirements\.md, line 1: .*UTF-16 without a byte order mark.*Save the file as UTF-8/),
+    expect.stringMatching(/^2: .*not valid UTF-8.*Save the file as UTF-8/),
+  ]);
+});
+
+test.each([
+  ['little-endian', Buffer.from('- [ ] 1. Cart\n', 'utf16le'), 1],
+  ['big-endian', Buffer.from('- [ ] 1. Cart\n', 'utf16le').swap16(), 1],
+  ['appended to UTF-8', Buffer.concat([Buffer.from('- [ ] 1. Cart\n'), Buffer.from('- [ ] 2. Till\n', 'utf16le')]), 2],
+])('UTF-16 with no byte order mark, %s, is refused with the cause and the fix', (_, bytes, line) => {
+  expect(refusalOf(() => specWith(bytes))).toMatch(
+    new RegExp(`^bad-spec: .*line ${line}: .*UTF-16 without a byte order mark.*Save the file as UTF-8`),
+  );
+});
+
 test('references in a spec without requirements get one warning between them', () => {
   const spec = specWith(lines('- [ ] 1. A', '  - _Requirements: 1.1, 1.2_', '- [ ] 2. B', '  - _Requirements: 2_'));
   expect(warningsOf(spec)).toEqual(['2: Tasks cite requirements such as 1.1, but the spec has no file of them.']);

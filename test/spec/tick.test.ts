@@ -27,8 +27,10 @@ const ENCODINGS: ((text: string) => Buffer)[] = [
   (text) => Buffer.from(`\uFEFF${text}`),
   (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-  (text) => Buffer.from(text, 'utf16le'),
   (text) => Buffer.from(text, 'latin1'),
+  // Valid and invalid sequences stand side by side: a cut-off character, a real U+FFFD and a stray continuation byte.
+  (text) =>
+    Buffer.from(Buffer.from(`\uFEFF${text}`).toString('latin1').replaceAll('a', '\xf0\x9f\xef\xbf\xbd\x80'), 'latin1'),
 ];
 
 test('ticking any task of any file changes its mark and no other byte', () => {
@@ -67,6 +69,13 @@ test('a story is ticked and opened in place, and one without "passes" gains it',
   expect(withoutMarks(spec.location, fs.readFileSync(fileOf(spec)))).toContain('"passes" : false');
   writeMarks(spec, spec.tasks, 'open');
   expect(readSpec(spec.location).tasks.map(({ status }) => status)).toEqual(['open', 'open']);
+});
+
+test('a story in a Windows code page is ticked in place', () => {
+  const prd = (passes: boolean) => Buffer.from(`{"userStories": [{"id": "Größe", "passes":${passes}}]}`, 'latin1');
+  const spec = specWith(prd(false), 'prd.json');
+  writeMarks(spec, spec.tasks, 'done');
+  expect(fs.readFileSync(fileOf(spec))).toEqual(prd(true));
 });
 
 test('a tick follows its task through an edit that was saved in the meantime', () => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findProgram } from '../../process/find-program';
+import { decode } from '../../text/decode';
 import { quote } from '../syntax/shell';
 
 export interface Machine {
@@ -54,7 +55,7 @@ export class Folder {
   read(file: string): string | null {
     try {
       const stats = fs.statSync(this.resolve(file));
-      return stats.isFile() && stats.size <= MAX_MANIFEST_BYTES ? fs.readFileSync(this.resolve(file), 'utf8') : null;
+      return stats.isFile() && stats.size <= MAX_MANIFEST_BYTES ? decode(fs.readFileSync(this.resolve(file))) : null;
     } catch {
       return null;
     }

@@ -147,7 +147,7 @@ async function withTexts(
   const blobs = await readBlobs(store.root, names, MAX_TEXT_BYTES, MAX_TOTAL_BYTES);
   const textOf = (file: string, blob: Buffer | null | undefined): string | null => {
     if (!blob) return null;
-    const { text } = decode(blob);
+    const text = decode(blob);
     if (file !== location.path) return text.includes('\0') ? null : text;
     try {
       return withoutMarks(location, blob);

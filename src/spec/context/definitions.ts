@@ -5,7 +5,7 @@ import { layoutOf } from '../formats';
 import { clausesIn } from './requirements';
 import type { SpecLocation } from '../types';
 
-const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
+export const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 const MAX_RANGE = 200;
 
 export interface Definition {

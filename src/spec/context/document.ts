@@ -2,14 +2,19 @@ import fs from 'node:fs';
 import { decode } from '../../text/decode';
 import { statOf } from '../files';
 
-/** The text of a file, or undefined if it is missing, unreadable, not text or longer than this. */
-export function readDocument(file: string, maxBytes: number): string | undefined {
+/** Returns undefined if the file is missing, unreadable or longer than `maxBytes`. */
+export function readBytes(file: string, maxBytes: number): Buffer | undefined {
   const stats = statOf(file);
-  if (!stats?.isFile() || stats.size > maxBytes) return undefined;
   try {
-    const { text } = decode(fs.readFileSync(file));
-    return text.includes('\0') ? undefined : text.replace(/\r\n?/g, '\n');
+    return stats?.isFile() && stats.size <= maxBytes ? fs.readFileSync(file) : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** Returns undefined where `readBytes` does, and for a file that is not text. */
+export function readDocument(file: string, maxBytes: number): string | undefined {
+  const bytes = readBytes(file, maxBytes);
+  const text = bytes && decode(bytes);
+  return text?.includes('\0') ? undefined : text?.replace(/\r\n?/g, '\n');
 }

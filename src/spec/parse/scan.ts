@@ -1,7 +1,7 @@
 import stripAnsi from 'strip-ansi';
 import { markAsides } from './overview-boxes';
 import { scanChecklist } from './checklist';
-import { decode } from '../../text/decode';
+import { decode, encodingProblem } from '../../text/decode';
 import { layoutOf } from '../formats';
 import { scanStories } from './stories';
 import type { Scan, SpecLocation } from '../types';
@@ -19,13 +19,14 @@ export function scan(location: SpecLocation, bytes: Buffer): Scan {
 }
 
 function scanAnew(location: SpecLocation, bytes: Buffer): Scan {
-  const { text, encoding } = decode(bytes);
+  const text = decode(bytes);
   const found = holdsStories(location)
     ? scanStories(text)
     : scanChecklist(text, layoutOf(location).format.numbersItsTasks);
-  if (encoding === 'windows-1252') {
-    found.warnings.unshift({ line: 1, message: 'This file is not UTF-8. It is read as Windows-1252.' });
-  }
+  const problem = encodingProblem(bytes);
+  if (problem?.isUnreadable) {
+    found.fault = { problem: `line ${problem.line}: ${problem.message}`, nextStep: 'Then run the command again.' };
+  } else if (problem) found.warnings.unshift({ line: problem.line, message: problem.message });
   found.warnings.push(...markAsides(found.entries));
   const counts = new Map<string | null, number>();
   for (const { task } of found.entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);

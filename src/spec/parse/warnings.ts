@@ -1,11 +1,30 @@
+import path from 'node:path';
+import { encodingProblem } from '../../text/decode';
 import { citationsIn } from '../context/citations';
-import { Definitions } from '../context/definitions';
+import { Definitions, MAX_DOCUMENT_BYTES } from '../context/definitions';
+import { readBytes } from '../context/document';
+import { documentsOf } from '../find';
 import { awaitsSubtask, isOpen } from '../units/subtasks';
 import type { Entry, SpecLocation, Task, Warning } from '../types';
 
 /** What is amiss among tasks that were each read well. */
 export function warningsAbout(location: SpecLocation, entries: Entry[]): Warning[] {
-  return [...repeatedIds(entries), ...earlyTicks(entries), ...brokenCitations(location, entries)];
+  return [
+    ...repeatedIds(entries),
+    ...earlyTicks(entries),
+    ...misreadDocuments(location),
+    ...brokenCitations(location, entries),
+  ];
+}
+
+/** A warning's line is one of the task file, so these name the document's line in their text. */
+function misreadDocuments(location: SpecLocation): Warning[] {
+  return documentsOf(location).flatMap((document) => {
+    const bytes =
+      document === location.path ? undefined : readBytes(path.resolve(location.root, document), MAX_DOCUMENT_BYTES);
+    const problem = bytes && encodingProblem(bytes);
+    return problem ? { line: 1, message: `${document}, line ${problem.line}: ${problem.message}` } : [];
+  });
 }
 
 function repeatedIds(entries: Entry[]): Warning[] {

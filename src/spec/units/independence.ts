@@ -93,7 +93,7 @@ function idsAfterDependencyWords(head: Entry): string[] {
 /** The wave of each task that the file's dependency graph names. A wave is a list of ids, or holds one as "tasks". */
 function wavesOf({ bytes }: Spec): Map<string, number> {
   const waves = new Map<string, number>();
-  const { text } = decode(bytes);
+  const text = decode(bytes);
   const key = text.search(/"waves"\s*:\s*\[/);
   if (key < 0) return waves;
   const start = text.indexOf('[', key);

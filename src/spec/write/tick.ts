@@ -79,7 +79,7 @@ export function restoreMarks(location: SpecLocation, before: Buffer): Task[] {
 /** The file's text with every box open, for comparing two versions with ticks ignored. */
 export function withoutMarks(location: SpecLocation, bytes: Buffer): string {
   const edits = scan(location, bytes).marks.map((mark) => editOf(mark, mark.spelling.open));
-  return decode(applyEdits(bytes, edits)).text;
+  return decode(applyEdits(bytes, edits));
 }
 
 const editOf = (mark: Mark, text: string): Edit => ({ offset: mark.offset, length: mark.text.length, text });
