@@ -1,43 +1,31 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import which from 'which';
 
 export interface Search {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  platform?: NodeJS.Platform;
-  /** Looks only where a shell would. */
+  /** Whether to look only where a shell would. */
   pathOnly?: boolean;
 }
 
-/** The full path of a program that is given by its path or its name. */
-export function findProgram(name: string, { cwd, env, platform = process.platform, pathOnly }: Search): string | null {
+/** Returns the full path of a program that is given by its path or its name. */
+export function findProgram(name: string, { cwd, env, pathOnly }: Search): string | null {
   if (name === '') return null;
-  const windows = platform === 'win32';
   const variable = (wanted: string): string | undefined =>
-    windows ? Object.entries(env).find(([key]) => key.toUpperCase() === wanted)?.[1] : env[wanted];
-  const names = windows ? withExtensions(name, variable('PATHEXT')) : [name];
+    process.platform === 'win32' ? Object.entries(env).find(([key]) => key.toUpperCase() === wanted)?.[1] : env[wanted];
+  // An empty extension would admit the shell script that npm puts beside each `.cmd` shim.
+  const pathExt = variable('PATHEXT')?.replace(/;+$/, '');
+  // `which` gets full paths. Given a bare name on Windows, it would prefer a file in this process's working folder.
   const findIn = (folders: string[]): string | null =>
-    folders.flatMap((folder) => names.map((file) => path.resolve(cwd, folder, file))).find(isProgram) ?? null;
+    folders.reduce<string | null>(
+      (found, folder) => found ?? which.sync(path.resolve(cwd, folder, name), { pathExt, nothrow: true }),
+      null,
+    );
 
-  if ((windows ? /[\\/]/ : /\//).test(name)) return findIn([cwd]);
-  const onPath = (variable('PATH') ?? '').split(windows ? ';' : ':').map((folder) => folder.replace(/^"(.*)"$/, '$1'));
-  return findIn(onPath.filter(Boolean)) ?? (pathOnly ? null : findIn(usualFolders(platform, variable)));
-
-  function isProgram(file: string): boolean {
-    try {
-      if (!windows) fs.accessSync(file, fs.constants.X_OK);
-      return fs.statSync(file).isFile();
-    } catch {
-      return false;
-    }
-  }
-}
-
-/** npm puts a shell script with no extension beside each `.cmd` shim, and Windows cannot start that one. */
-function withExtensions(name: string, pathExt = '.COM;.EXE;.BAT;.CMD'): string[] {
-  const extensions = pathExt.toLowerCase().split(';').filter(Boolean);
-  if (extensions.includes(path.extname(name).toLowerCase())) return [name];
-  return extensions.map((extension) => name + extension);
+  if (path.basename(name) !== name) return findIn([cwd]);
+  const onPath = (variable('PATH') ?? '').split(path.delimiter).map((folder) => folder.replace(/^"(.*)"$/, '$1'));
+  return findIn(onPath.filter(Boolean)) ?? (pathOnly ? null : findIn(usualFolders(process.platform, variable)));
 }
 
 /** An editor that was started from the desktop lacks what a shell's profile adds to PATH. */

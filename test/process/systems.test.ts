@@ -191,11 +191,4 @@ describe.skipIf(process.platform === 'win32')('finding a program', () => {
     ]);
     expect([find('./tool', 'b'), find('b', '.'), find('')]).toEqual([undefined, undefined, undefined]);
   });
-
-  test('on Windows takes the shim, not the shell script beside it', () => {
-    const cwd = folderWith({ 'npm/tool': '#!', 'npm/tool.cmd': '' });
-    const env = { Path: `missing;"${cwd}/npm"`, PATHEXT: '.EXE;.CMD' };
-    for (const name of ['tool', 'tool.cmd'])
-      expect(findProgram(name, { cwd, env, platform: 'win32' })).toBe(`${cwd}/npm/tool.cmd`);
-  });
 });

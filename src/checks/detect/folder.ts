@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findProgram } from '../../process/find-program';
 import { decode } from '../../text/decode';
+import type { JsonObject } from '../syntax/json';
+import { parseSettings, sectionOf } from '../syntax/settings';
 import { quote } from '../syntax/shell';
 
 export interface Machine {
@@ -61,6 +63,11 @@ export class Folder {
     }
   }
 
+  /** Returns the first of these sections that a TOML or INI file has, or null. */
+  section(file: string, names: readonly string[]): JsonObject | null {
+    return sectionOf(parseSettings(file, this.read(file)), names);
+  }
+
   /** The path of the shallowest matching file in or under this folder. */
   find(wanted: (name: string) => boolean, enter: (folder: Folder) => boolean = () => true): string | null {
     const queue: Folder[] = [this];
@@ -89,11 +96,7 @@ export class Folder {
 
   /** Whether a check can start this program, given by its path or as a name on PATH. */
   canRun(program: string): boolean {
-    const { env, windows } = this.machine;
-    return (
-      findProgram(program, { cwd: this.resolve('.'), env, platform: windows ? 'win32' : 'linux', pathOnly: true }) !==
-      null
-    );
+    return findProgram(program, { cwd: this.resolve('.'), env: this.machine.env, pathOnly: true }) !== null;
   }
 
   private resolve(file: string): string {

@@ -1,6 +1,7 @@
 // Reads, from the settings of test runners, which tests they take and which they leave out.
 import path from 'node:path';
-import { PYTEST_SECTION, sectionOf, settingOf } from '../../checks/syntax/ini';
+import { objectOf } from '../../checks/syntax/json';
+import { parseSettings, PYTEST_SECTIONS, sectionOf, wordsOf } from '../../checks/syntax/settings';
 import { closeOf, JAVASCRIPT_SYNTAX, readSource, type Source, type Span } from '../source-text';
 
 export interface Selection {
@@ -22,7 +23,7 @@ const UNRELATED = /\b(?:coverage|deps|typecheck|benchmark|server|optimizeDeps)\s
 const NARROWING_OPTION =
   /(?<![\w-])(?:--(?:ignore|ignore-glob|deselect|exclude-pattern|tag|example)|-[km])[= ]+\S+|--co(?:llect-only)?\b/g;
 
-const READERS: [RegExp, (text: string) => Selection][] = [
+const READERS: [RegExp, (text: string, file: string) => Selection][] = [
   [
     /^package\.json$/,
     (text) => merge(lists(text, JEST, 'jest'), lists(text, MOCHA, 'mocha'), lists(text, OTHERS, 'ava')),
@@ -37,7 +38,7 @@ const READERS: [RegExp, (text: string) => Selection][] = [
     /^conftest\.py$/,
     (text) => leftOut(all(text, /^\s*collect_ignore\w*\s*(?:\+?=|\.\w+\()\s*(\[[^\]]*\]|.*)/gm).flatMap(quoted)),
   ],
-  [/^Cargo\.toml$/, (text) => leftOut(all(text, /^((?:auto)?tests?\s*=\s*false)/gm))],
+  [/^Cargo\.toml$/, cargo],
   [/^pom\.xml$/, maven],
   [/^build\.gradle(?:\.kts)?$/, gradle],
   [/^phpunit(?:\.dist)?\.xml(?:\.dist)?$/, phpunit],
@@ -54,7 +55,7 @@ export function isRunnerSettings(file: string): boolean {
 
 export function selectionOf(file: string, text: string | null): Selection {
   const reader = READERS.find(([name]) => name.test(path.posix.basename(file)))?.[1];
-  return reader && text !== null ? reader(text.replaceAll('\r\n', '\n')) : merge();
+  return reader && text !== null ? reader(text.replaceAll('\r\n', '\n'), file) : merge();
 }
 
 export function merge(...selections: Selection[]): Selection {
@@ -101,17 +102,21 @@ function mochaYaml(text: string): Selection {
   return { include: list(MOCHA.include), exclude: list(MOCHA.exclude) };
 }
 
-function pytest(text: string): Selection {
-  const section = sectionOf(text, PYTEST_SECTION);
-  const options = settingOf(section, 'addopts').join(' ');
+function cargo(text: string, file: string): Selection {
+  const manifest = parseSettings(file, text);
+  const tables = ['package', 'lib', 'bin', 'test'].flatMap((name) => manifest[name]).map(objectOf);
+  const switchedOff = ['autotests', 'test'].filter((key) => tables.some((table) => table[key] === false));
+  return leftOut(switchedOff.map((key) => `${key} = false`));
+}
+
+function pytest(text: string, file: string): Selection {
+  const section = sectionOf(parseSettings(file, text), PYTEST_SECTIONS) ?? {};
+  const options = wordsOf(section.addopts).join(' ');
   return {
     include: ['testpaths', 'python_files', 'python_classes', 'python_functions'].flatMap((key) =>
-      settingOf(section, key),
+      wordsOf(section[key]),
     ),
-    exclude: [
-      ...settingOf(section, 'norecursedirs'),
-      ...(options.replace(/\bnot /g, 'not-').match(NARROWING_OPTION) ?? []),
-    ],
+    exclude: [...wordsOf(section.norecursedirs), ...(options.replace(/\bnot /g, 'not-').match(NARROWING_OPTION) ?? [])],
   };
 }
 

@@ -1,6 +1,6 @@
 import { type Detected, isMember } from '../ecosystem';
 import type { Folder } from '../folder';
-import { PYTEST_FILES, PYTEST_SECTION, sectionOf, settingOf } from '../../syntax/ini';
+import { PYTEST_FILES, PYTEST_SECTIONS, wordsOf } from '../../syntax/settings';
 
 const MANIFEST = /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.ini|tox\.ini|Pipfile|manage\.py|requirements.*\.txt)$/;
 const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'];
@@ -14,8 +14,8 @@ export function python(folder: Folder): Detected[] {
 }
 
 function tests(folder: Folder): Detected | null {
-  const settings = PYTEST_FILES.map((file) => sectionOf(folder.read(file), PYTEST_SECTION)).find(Boolean) ?? null;
-  const patterns = settingOf(settings, 'python_files');
+  const settings = PYTEST_FILES.map((file) => folder.section(file, PYTEST_SECTIONS)).find(Boolean) ?? null;
+  const patterns = wordsOf(settings?.python_files);
   const usesPytest = settings !== null || folder.has('conftest.py') || declares(folder, 'pytest');
   const django = folder.has('manage.py') && !usesPytest;
   const usual = django ? /^test.*\.py$/ : /^test_.*\.py$|_test\.py$/;
@@ -30,7 +30,7 @@ function tests(folder: Folder): Detected | null {
     const home = first.slice(0, Math.max(0, first.lastIndexOf('/')));
     runner = `-m unittest discover${home && !folder.has(`${home}/__init__.py`) ? ` -s ${folder.word(home)}` : ''}`;
   }
-  const testPaths = settingOf(settings, 'testpaths');
+  const testPaths = wordsOf(settings?.testpaths);
   const covers = (inner: Folder): boolean =>
     belongs(inner) && (testPaths.length === 0 || inner.lineage.some((one) => isMember(folder.pathTo(one), testPaths)));
   return { kind: 'tests', command: `${interpreterOf(folder)} ${runner}`, tool: TEST_TOOL, covers };
@@ -38,10 +38,9 @@ function tests(folder: Folder): Detected | null {
 
 function types(folder: Folder): Detected | null {
   const mypy = ['mypy.ini', '.mypy.ini', 'pyproject.toml', 'setup.cfg']
-    .map((file) => sectionOf(folder.read(file), /^(?:tool\.)?mypy$/))
+    .map((file) => folder.section(file, ['tool.mypy', 'mypy']))
     .find((section) => section !== null);
-  const pyright =
-    folder.has('pyrightconfig.json') || sectionOf(folder.read('pyproject.toml'), /^tool\.pyright$/) !== null;
+  const pyright = folder.has('pyrightconfig.json') || folder.section('pyproject.toml', ['tool.pyright']) !== null;
   // Settings alone may be meant for an editor.
   const usable = (tool: string): boolean =>
     (declares(folder, tool) || isInstalled(folder, tool)) && folder.find((name) => name.endsWith('.py')) !== null;
@@ -51,7 +50,7 @@ function types(folder: Folder): Detected | null {
     tool: /\b(?:mypy|pyright)\b/,
   });
   if (mypy !== undefined && usable('mypy'))
-    return check(/^(?:files|packages|modules)\b/m.test(mypy) ? 'mypy' : 'mypy .');
+    return check((mypy.files ?? mypy.packages ?? mypy.modules) ? 'mypy' : 'mypy .');
   return pyright && usable('pyright') ? check('pyright') : null;
 }
 
