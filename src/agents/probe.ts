@@ -1,5 +1,5 @@
 import { startProcess } from '../process/start';
-import { plainText } from '../text/sanitise';
+import { printable } from '../text/sanitise';
 import type { Probe } from './driver';
 import { Tail } from './output/tail';
 
@@ -26,7 +26,7 @@ export function probeOf({ command, cwd, env, registry, signal }: Target): Probe 
         onOutput: (chunk, stream) => output[stream].add(chunk.toString()),
       }).ended;
       if (reason !== 'exited' || exitCode === null) return null;
-      return { exitCode, stdout: plainText(output.stdout.toString()), stderr: plainText(output.stderr.toString()) };
+      return { exitCode, stdout: printable(output.stdout.toString()), stderr: printable(output.stderr.toString()) };
     },
   };
 }

@@ -1,4 +1,4 @@
-import { plainText } from '../text/sanitise';
+import { printable } from '../text/sanitise';
 
 /** Runners that say this may exit with an error for that reason alone. */
 const NOTHING_TO_RUN = [
@@ -37,7 +37,7 @@ const RAN_OR_FAILED = [
 
 /** Whether a check ended only because it had nothing to run. */
 export function foundNoTests({ exitCode, output }: { exitCode: number | null; output: string }): boolean {
-  const text = plainText(output);
+  const text = printable(output);
   const says = (sign: RegExp): boolean => sign.test(text);
   if (exitCode === null || RAN_OR_FAILED.some(says)) return false;
   return NOTHING_TO_RUN.some(says) || (exitCode === 0 && RAN_NONE.some(says));

@@ -2,7 +2,8 @@ import type { Lesson, State, TaskKey, Time } from '../core/state';
 import { changeOf, taskAt } from '../core/tasks';
 import { withoutDoneMarker } from '../text/done-marker';
 import { runOn, shorten } from '../text/format';
-import { oneLine, printable } from '../text/escape-markdown';
+import { oneLine } from '../text/escape-markdown';
+import { printable } from '../text/sanitise';
 import type { Mask } from '../text/mask';
 
 const MAX_SUMMARY_LENGTH = 600;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { plainText } from '../text/sanitise';
+import { printable } from '../text/sanitise';
 
 const HEAD_BYTES = 1024 * 1024;
 const TAIL_BYTES = 2 * 1024 * 1024;
@@ -115,7 +115,7 @@ function writeAt(descriptor: number, bytes: Buffer, position: number): void {
 
 /** Of a line that redraws itself, only the last drawing is kept. */
 function clean(bytes: Buffer): string {
-  const lastDrawing = (line: string): string => line.split('\r').map(plainText).findLast(Boolean) ?? '';
+  const lastDrawing = (line: string): string => line.split('\r').map(printable).findLast(Boolean) ?? '';
   return bytes.toString('utf8').split('\n').map(lastDrawing).join('\n').trimEnd();
 }
 

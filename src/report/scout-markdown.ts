@@ -1,5 +1,6 @@
 import { withoutDoneMarker } from '../text/done-marker';
-import { escapeLine, longestBacktickRun, printable } from '../text/escape-markdown';
+import { escapeLine, longestBacktickRun } from '../text/escape-markdown';
+import { printable } from '../text/sanitise';
 import type { Mask } from '../text/mask';
 import { headline } from './scout-checklist';
 import type { Item, Output } from '../status/scout-outputs';

@@ -1,5 +1,5 @@
 // Makes text from an agent safe to put into a Markdown file.
-import stripAnsi from 'strip-ansi';
+import { printable } from './sanitise';
 
 /**
  * One line that renders as its own words: it opens no block, and holds no HTML, link or image. Code spans stay as they
@@ -69,11 +69,4 @@ export function oneLine(text: string): string {
   return printable(text)
     .replace(/\s+/g, (space) => (/^ +$/.test(space) ? space : ' '))
     .trim();
-}
-
-/** Without colours, control characters, and the overrides that make text read in another order than it has. */
-export function printable(text: string): string {
-  return stripAnsi(text)
-    .replace(/\r\n?|[\v\f\u0085\u2028\u2029]/g, '\n')
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
 }

@@ -1,5 +1,5 @@
 // People commit and share the reports, so secrets and the paths of this machine are taken out of them.
-import { printable } from './escape-markdown';
+import { printable } from './sanitise';
 
 /** Takes out of a text what must not be shared. */
 export type Mask = (text: string) => string;

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { type DraftComment, feedbackWith } from '../../src/editor/specs/drafts';
 import { withChangedMarks } from '../../src/editor/specs/unsaved-marks';
-import { parseDiff } from '../../src/editor/panel/views/inline-diff';
+import { toInlineDiff } from '../../src/editor/panel/views/inline-diff';
 import { criterionHtmlOf, htmlOf, taskHtmlOf } from '../../src/editor/panel/views/markdown';
 import { parseSpec } from '../../src/spec/parse';
 
@@ -10,7 +10,7 @@ describe('an inline diff', () => {
   const HEAD = 'diff --git a/a b/a\n--- a/a\n+++ b/a\n';
 
   test('numbers each line on its own side, also where the code looks like a header', () => {
-    const { lines, note } = parseDiff(
+    const { lines, note } = toInlineDiff(
       `${HEAD}@@ -10,2 +20,2 @@\n same\r\n--- old\n+++ new\n\\ No newline at end of file\n`,
       false,
     );
@@ -24,7 +24,7 @@ describe('an inline diff', () => {
   });
 
   test('says so when it is cut', () => {
-    const { lines, note } = parseDiff(`${HEAD}@@ -0,0 +1,900 @@\n${`+${'x'.repeat(900)}\n`.repeat(900)}`, false);
+    const { lines, note } = toInlineDiff(`${HEAD}@@ -0,0 +1,900 @@\n${`+${'x'.repeat(900)}\n`.repeat(900)}`, false);
 
     expect([lines.length, lines[1]?.text.length, note]).toEqual([
       400,
@@ -38,7 +38,7 @@ describe('an inline diff', () => {
     ['new file mode 100644', 'An empty file.'],
     ['new file mode 100644\nBinary files /dev/null and b/a differ', 'A binary file, which has no lines to show.'],
   ])('explains %j', (header, note) => {
-    expect(parseDiff(`diff --git a/a b/a\n${header}\n`, false)).toEqual({ lines: [], note });
+    expect(toInlineDiff(`diff --git a/a b/a\n${header}\n`, false)).toEqual({ lines: [], note });
   });
 });
 

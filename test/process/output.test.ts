@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LineSplitter } from '../../src/process/lines';
 import { CappedLog } from '../../src/process/log';
-import { plainText } from '../../src/text/sanitise';
+import { printable } from '../../src/text/sanitise';
 import { folderWith } from './folders';
 
 function linesOf(text: string, cuts: number[], limit?: number) {
@@ -26,7 +26,7 @@ test('lines are the same wherever the chunks are cut', () => {
 });
 
 test('text cannot steer a terminal', () => {
-  expect(plainText('\x1b]0;title\x07\x1b[38:2:1:2:3mred\x1b[0m\ta\rb\x08\x00\u202e\né')).toBe('red\tab\né');
+  expect(printable('\x1b]0;title\x07\x1b[38:2:1:2:3mred\x1b[0m\ta\rb\x08\x00\u202e\né')).toBe('red\ta\nb\né');
 });
 
 test('a small log can be read as it grows, and its excerpt is clean', () => {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Activity } from '../../core/activity';
 import { NO_USAGE, type Usage } from '../../core/usage';
 import type { RunningProcess } from '../../process/start';
-import { plainText } from '../../text/sanitise';
+import { printable } from '../../text/sanitise';
 import type { AgentRequest } from '../adapter';
 import { TOKEN_VARIABLE } from '../driver';
 import type { Failure } from './failure';
@@ -161,7 +161,7 @@ export class Transcript {
   /** Text that is safe to show and to log. */
   clean(text: string): string {
     const token = this.request.env[TOKEN_VARIABLE];
-    return plainText(token && text.includes(token) ? text.replaceAll(token, '[token]') : text);
+    return printable(token && text.includes(token) ? text.replaceAll(token, '[token]') : text);
   }
 
   private waitOut(failure: Failure, delayMs: number | null): void {

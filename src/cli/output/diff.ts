@@ -2,13 +2,23 @@ import { Writable } from 'node:stream';
 import type { Tree } from '../../core/evidence';
 import { writeDiff } from '../../git/patches';
 import { LineSplitter } from '../../process/lines';
+import { diffLineParser, type ParsedLine } from '../../text/diff';
 import { print, type Style } from './print';
 
-const STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan', ' ': 'plain' };
+const STYLES: Record<ParsedLine['kind'], Style> = {
+  file: 'bold',
+  meta: 'bold',
+  hunk: 'cyan',
+  added: 'green',
+  removed: 'red',
+  same: 'plain',
+  note: 'plain',
+};
 
-/** Byte for byte into a pipe, so that `git apply` takes it. A terminal gets it in colour, and as plain text. */
+/** A pipe gets the diff byte for byte, so that `git apply` takes it. A terminal gets it sanitised and in colour. */
 export async function printDiff(root: string, [from, to]: [Tree, Tree]): Promise<void> {
-  const lines = new LineSplitter((line) => print([STYLES[line[0] ?? ' '] ?? 'bold', line]));
+  const parse = diffLineParser();
+  const lines = new LineSplitter((line) => print([STYLES[parse(line).kind], line]));
   const sink = new Writable({
     write(chunk: Buffer, _encoding, done): void {
       if (process.stdout.isTTY) lines.push(chunk);

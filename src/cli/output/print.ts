@@ -2,7 +2,7 @@
 // pass for the closing marker.
 import type { Problem } from '../../core/errors';
 import { withoutDoneMarker } from '../../text/done-marker';
-import { plainText } from '../../text/sanitise';
+import { printable } from '../../text/sanitise';
 
 const CODES = {
   plain: null,
@@ -24,7 +24,7 @@ function render(stream: NodeJS.WriteStream, spans: Span[]): string {
   const text = spans.map((span) => {
     const [style, content] = typeof span === 'string' ? (['plain', span] as const) : span;
     const codes = hasColour ? CODES[style] : null;
-    return codes ? `\x1b[${codes[0]}m${plainText(content)}\x1b[${codes[1]}m` : plainText(content);
+    return codes ? `\x1b[${codes[0]}m${printable(content)}\x1b[${codes[1]}m` : printable(content);
   });
   return `${withoutDoneMarker(text.join(''))}\n`;
 }

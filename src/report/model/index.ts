@@ -2,7 +2,7 @@ import type { AgentRun, AnyRole, State, TaskKey } from '../../core/state';
 import { statusOf } from '../../status/spec';
 import { attemptsOf, taskAt } from '../../core/tasks';
 import { withoutDoneMarker } from '../../text/done-marker';
-import { printable } from '../../text/escape-markdown';
+import { printable } from '../../text/sanitise';
 import type { ReportInput } from '../input';
 import { likenessOf } from '../../memory/progress';
 import { overlay, periodsOf } from './periods';
