@@ -13,7 +13,7 @@ const FOLDERS = {
   checks: ['core', 'text', 'process'],
   tampering: ['core', 'text', 'git', 'checks'],
   spec: ['core', 'text'],
-  memory: ['core', 'text', 'spec', 'report'],
+  memory: ['core', 'text', 'spec'],
   agents: ['core', 'text', 'process'],
   store: ['core', 'text', 'process', 'spec'],
   report: ['core', 'text', 'status', 'memory'],

@@ -4,13 +4,18 @@ import { join } from 'node:path';
 import type { Entry } from './entry';
 import { count, localTime, minutesAndSeconds, msBetween, shorten } from '../text/format';
 import { codeSpan, escapeInline, escapeLine, oneLine } from '../text/escape-markdown';
-import type { Memory } from '../report/input';
 import { frontMatterEnd, isPlaceholder, type Kind, outlineOf } from './progress-outline';
 import { TextFile } from '../text/line-file';
 
 const MAX_PART_LENGTH = 1000;
 const HEADINGS: Record<Kind, string> = { correction: 'Corrections', pattern: 'Codebase Patterns' };
 const ENTRY_LABELS: Record<Kind, string> = { correction: '- Corrections added: ', pattern: '- Patterns discovered: ' };
+
+/** The lessons in progress.md, without their bullets. */
+export interface Memory {
+  corrections: string[];
+  patterns: string[];
+}
 
 export function correctionText({ wrong, right, reason }: { wrong: string; right: string; reason: string }): string {
   const part = (text: string): string => escapeInline(shorten(oneLine(text), MAX_PART_LENGTH));

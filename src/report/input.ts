@@ -1,5 +1,6 @@
 // What a report is made from. The runner gathers it, since this folder reads neither specs nor git.
 import type { State, TaskKey, Time } from '../core/state';
+import type { Memory } from '../memory/progress';
 import type { Mask } from '../text/mask';
 
 export interface ReportInput {
@@ -41,10 +42,4 @@ export interface Box {
 export interface Diff {
   text: string;
   isCut: boolean;
-}
-
-/** The lessons in progress.md, without their bullets. */
-export interface Memory {
-  corrections: string[];
-  patterns: string[];
 }
