@@ -1,4 +1,4 @@
-// The seam between the runner and an agent's command line. Each adapter gives the same activity and the same result.
+// Defines the interface between the runner and an agent's command line. It is the same for every agent.
 import type { Activity } from '../core/activity';
 import type { AgentEnd, AnyRole } from '../core/state';
 
@@ -13,7 +13,7 @@ export interface Permissions {
 export interface AgentConfig {
   /** A custom agent's command line, or another way to start a known agent. */
   command?: string[];
-  /** For an agent that is not known: it speaks the Agent Client Protocol. */
+  /** Whether a custom agent speaks the Agent Client Protocol. */
   protocol?: 'acp';
   args?: string[];
   env?: Record<string, string>;
@@ -35,17 +35,17 @@ export interface AgentRequest {
   silenceMs: number;
   /** A private folder outside the working tree for this one process. The runner removes it. */
   scratch: string;
-  /** Where process trees are noted. */
+  /** The folder in which started process trees are recorded. */
   registry: string;
-  /** The person stopped the run. */
+  /** This signal fires when the person stops the run. */
   signal: AbortSignal;
-  /** The agent has given its verdict, and gets only a short while to end by itself. */
+  /** This signal fires when the agent has given its verdict. The agent then gets a short while to end by itself. */
   finished: AbortSignal;
   onActivity: (activity: Activity) => void;
 }
 
 export type AgentResult = Pick<AgentEnd, 'outcome' | 'message' | 'resetAt' | 'usage' | 'denied'> & {
-  /** The end of the agent's own words, uncut by line, and without tool output. Marked lines are read from here. */
+  /** The end of the agent's own text, with whole lines and without tool output. Marked lines are read from here. */
   answer: string;
 };
 

@@ -15,20 +15,22 @@ const MAX_EVENT_BYTES = 12 * 1024 * 1024;
 const MAX_LINE_BYTES = 1024 * 1024;
 
 export interface AgentProcessOptions {
-  /** Our arguments, with the person's in their place. */
+  /** Our arguments, with the person's own already inserted. */
   args: string[];
   env?: Record<string, string>;
   /** Reads each JSON line of standard output. Without it, the output is plain text and the exit code is the result. */
   onEvent?: (event: Json) => void;
   /** Reads each line of standard error, in place of showing it. */
   onLog?: (line: string) => void;
-  /** For an agent that is talked to: its input stays open, and a stop is left to `cancel`, which must end it. */
+  /**
+   * An interactive agent sets this. Its input then stays open, and a stop calls `cancel`, which must end the process.
+   */
   cancel?: () => void;
 }
 
 export interface AgentProcess {
   process: RunningProcess;
-  /** Waits for the process, and judges by what the transcript holds then. */
+  /** Waits for the process to end, and builds the result from the transcript. */
   result: () => Promise<AgentResult>;
 }
 
@@ -44,7 +46,7 @@ export function startAgentProcess(launch: Launch, transcript: Transcript, option
     }
     const event = parseRecord(line);
     if (event) onEvent(event);
-    // A torn event may hold a tool's output, which must not be taken for the agent's complaint.
+    // A cut-off event may hold a tool's output, which must not be taken for the agent's error message.
     else if (!line.startsWith('{')) readLog(line.slice(0, MAX_LINE_BYTES));
   };
   const readLog = (line: string): void => {

@@ -1,4 +1,4 @@
-// What one file in drivers/ provides.
+// Defines what each file in drivers/ provides.
 import type { AgentRequest, AgentResult } from './adapter';
 
 /** The name under which every agent knows the MCP server. */
@@ -6,7 +6,7 @@ export const SERVER = 'ralph';
 /** Agents read the token from this variable, which keeps it out of their arguments and their files. */
 export const TOKEN_VARIABLE = 'RALPH_LOOP_MCP_TOKEN';
 
-/** A request, with the way to start its agent. `env` holds the variables of the config too. */
+/** A request, together with the command that starts its agent. `env` includes the variables from the config. */
 export interface Launch extends AgentRequest {
   name: string;
   title: string;
@@ -30,7 +30,7 @@ export interface KnownDriver extends Driver {
   install: string;
   /** How to log in, as a sentence. */
   logIn: string;
-  /** Spends no tokens. */
+  /** Checks whether the agent is logged in, without spending tokens. */
   login: (probe: Probe) => Promise<Login>;
 }
 
@@ -38,6 +38,6 @@ export type Login = 'yes' | 'no' | 'unknown';
 
 export interface Probe {
   env: NodeJS.ProcessEnv;
-  /** Runs the agent's program for a moment. Null if it did not exit by itself. */
+  /** Runs the agent's program briefly, and returns null if it did not exit by itself. */
   ask: (args: string[]) => Promise<{ exitCode: number; stdout: string; stderr: string } | null>;
 }

@@ -1,8 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
 
-/** What an agent sets for the commands that it runs. An agent that finds them takes itself for a part of that one. */
-const NESTING_MARKS = [
+/** An agent sets these for the commands that it runs. An agent that inherited them would act as a nested session. */
+const NESTING_VARIABLES = [
   'CLAUDECODE',
   'CLAUDE_CODE_ENTRYPOINT',
   'CLAUDE_CODE_SESSION_ID',
@@ -22,7 +22,7 @@ export function environmentFor(
   inherited: NodeJS.ProcessEnv,
   configured: Record<string, string> = {},
 ): NodeJS.ProcessEnv {
-  const kept = Object.entries(inherited).filter(([name]) => !NESTING_MARKS.includes(name));
+  const kept = Object.entries(inherited).filter(([name]) => !NESTING_VARIABLES.includes(name));
   return withFolderOnPath({ ...Object.fromEntries(kept), ...configured }, path.dirname(program));
 }
 

@@ -1,4 +1,4 @@
-// What `doctor` says about agents.
+// Collects what `doctor` says about agents.
 import { isUserError } from '../core/errors';
 import type { AgentConfig } from './adapter';
 import type { Login } from './driver';
@@ -6,21 +6,21 @@ import { environmentFor } from './environment';
 import { probeOf, versionOf } from './probe';
 import { KNOWN_AGENTS, KNOWN_DRIVERS, resolveAgent, type Place } from './registry';
 
-export interface AgentReport {
+export interface AgentInspection {
   name: string;
   title: string;
   path: string | null;
   version: string | null;
   login: Login;
-  /** What to do, where the agent cannot work as it is. */
+  /** What the person has to do, if the agent cannot work as it is. */
   fix: string | null;
 }
 
-/** Every known agent, then those of the config. It spends no tokens, and never runs an agent that is not known. */
+/** Inspects every known agent, then those of the config. It spends no tokens, and never runs an unknown agent. */
 export function inspectAgents(
   configs: Record<string, AgentConfig>,
   place: Place & { registry: string },
-): Promise<AgentReport[]> {
+): Promise<AgentInspection[]> {
   const names = new Set([...KNOWN_AGENTS, ...Object.keys(configs)]);
   return Promise.all([...names].map((name) => inspect(name, configs[name], place)));
 }
@@ -29,9 +29,9 @@ async function inspect(
   name: string,
   config: AgentConfig | undefined,
   place: Place & { registry: string },
-): Promise<AgentReport> {
+): Promise<AgentInspection> {
   const known = KNOWN_DRIVERS.find((driver) => driver.name === name);
-  const report: AgentReport = {
+  const report: AgentInspection = {
     name,
     title: known?.title ?? name,
     path: null,
@@ -54,7 +54,7 @@ async function inspect(
 
   const command = [path, ...(config?.command?.slice(1) ?? [])];
   const probe = probeOf({ ...place, command, env: environmentFor(path, place.env, config?.env) });
-  // One after the other, since an agent's first start sets up its home folder.
+  // The probes run one after the other, since an agent's first start sets up its home folder.
   const version = await versionOf(probe);
   if (version === null)
     return { ...report, path, fix: `It does not tell its version. Install it anew ${known.install}.` };

@@ -2,7 +2,7 @@ import type { Permissions } from './adapter';
 
 export const DEFAULT_PERMISSIONS: Permissions = { shell: true, network: true };
 
-/** One sentence, for the first start. */
+/** Describes the permissions in one sentence, which is shown at the first start. */
 export function describePermissions({ shell, network }: Permissions): string {
   const reach = network ? 'use the network' : 'not use the network';
   const builder = ((): string => {
@@ -14,10 +14,12 @@ export function describePermissions({ shell, network }: Permissions): string {
   return `The builder may ${builder}; the reviewer may only read.`;
 }
 
-/** Anything by which one command line could start a second command or write a file. */
+/** Matches anything by which a command line could start a second command or write a file. */
 const COMPOUND = /[;&|<>`\n\r(){}]|\$/;
 
-/** For agents that leave the decision to us. Under a list, only plain commands joined by `&&` pass. */
+/**
+ * Decides for agents that ask us for permission. With a list of commands, only plain ones joined by `&&` are allowed.
+ */
 export function mayRun({ shell }: Permissions, commandLine: string): boolean {
   if (typeof shell === 'boolean') return shell;
   return commandLine.split('&&').every((part) => {

@@ -6,7 +6,7 @@ import { Tail } from './output/tail';
 const PROBE_MS = 20_000;
 const MAX_OUTPUT_LENGTH = 16 * 1024;
 
-interface Target {
+interface ProbedProgram {
   command: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -15,7 +15,7 @@ interface Target {
 }
 
 /** Asks an agent's program short questions. What it prints may name an account, so it is never logged. */
-export function probeOf({ command, cwd, env, registry, signal }: Target): Probe {
+export function probeOf({ command, cwd, env, registry, signal }: ProbedProgram): Probe {
   return {
     env,
     async ask(args) {

@@ -14,7 +14,7 @@ import { opencode } from './drivers/opencode';
 import { environmentFor } from './environment';
 import { refusal } from './output/result';
 
-/** In the order in which they are offered. */
+/** Agents are offered to the person in this order. */
 export const KNOWN_DRIVERS: readonly KnownDriver[] = [kiro, claude, codex, gemini, opencode, copilot];
 export const KNOWN_AGENTS: readonly string[] = KNOWN_DRIVERS.map(({ name }) => name);
 
@@ -52,7 +52,7 @@ export function resolveAgent(name: string, config: AgentConfig | undefined, { cw
   };
 }
 
-/** Looks for files, and runs nothing. */
+/** Finds the installed agents by looking for their files. It runs none of them. */
 export function installedAgents(place: Place): { name: string; title: string }[] {
   const installed = KNOWN_DRIVERS.filter(({ program }) => findProgram(program, place) !== null);
   return installed.map(({ name, title }) => ({ name, title }));

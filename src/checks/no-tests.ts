@@ -1,6 +1,6 @@
 import { printable } from '../text/sanitise';
 
-/** Runners that say this may exit with an error for that reason alone. */
+/** A test runner that prints one of these may exit with an error only because it found no tests. */
 const NOTHING_TO_RUN = [
   /^(?:error: )?No test(?:s| files) found/im, // Jest, Vitest, Mocha, Playwright, Bun
   /^No specs found/m, // Jasmine
@@ -14,7 +14,7 @@ const NOTHING_TO_RUN = [
   /error TS18003: No inputs were found/, // tsc
 ];
 
-/** Runners that say this exit with 0, so any other code has another cause. */
+/** A test runner that prints one of these exits with 0, so any other exit code has another cause. */
 const RAN_NONE = [
   /^(?:#|ℹ) tests 0$/m, // node --test
   /^ *0 passing/m, // Mocha
@@ -24,7 +24,9 @@ const RAN_NONE = [
   /:test NO-SOURCE/, // Gradle
 ];
 
-/** One command may run several suites, and a test may print any of the sentences above. */
+/**
+ * These show that tests did run. One command may run several suites, and a test may print any of the sentences above.
+ */
 const RAN_OR_FAILED = [
   /\b[1-9]\d* (?:pass(?:ed|ing)?|fail(?:ed|ing)?)\b/,
   /^(?:(?:#|ℹ) tests|running|Ran) [1-9]/m,

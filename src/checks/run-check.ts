@@ -1,4 +1,4 @@
-// Running one check.
+// Runs one check.
 import path from 'node:path';
 import type { Check, CheckResult } from '../core/evidence';
 import { foundNoTests } from './detect';
@@ -14,7 +14,7 @@ export interface CheckOptions {
   timeoutMs: number;
   /** How often a red check is run again before it counts. */
   retries: number;
-  /** It has found tests before, so finding none is a failure. */
+  /** Whether the check has found tests before. If so, finding none is a failure. */
   isReal: boolean;
   /** How much of the end of a green check's output is kept as evidence. */
   greenChars?: number;
@@ -23,7 +23,7 @@ export interface CheckOptions {
   signal: AbortSignal;
 }
 
-/** Null if it was stopped. */
+/** Returns null if the check was stopped. */
 export async function runCheck(check: Check, options: CheckOptions): Promise<CheckResult | null> {
   const first = await runOnce(check, options);
   let result = first;

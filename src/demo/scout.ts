@@ -1,14 +1,14 @@
 // The demo's five roles in a Scout loop, on the bug that the sample has in `formatMoney`.
 import fs from 'node:fs';
-import { holds, SAMPLE, say, versionOf, write } from './stage';
+import { hasVersion, SAMPLE, say, versionOf, write } from './actions';
 import { askPerson, callTool, giveVerdict } from './tools';
 
-/** As `demo --scout` gives it. */
+/** This must match the goal that `demo --scout` passes. */
 export const GOAL = 'Make refunds print correctly';
 
 const FILE = 'src/money.js';
 const TEST = 'test/refund.test.js';
-const MENDED = versionOf('refund', 'mended');
+const FIXED = versionOf('refund', 'fixed');
 
 const BUG = {
   title: 'Write a negative amount with one minus sign',
@@ -25,11 +25,11 @@ const DEFERRED = {
 export const SCOUT_ROLES: Record<string, () => Promise<void>> = {
   async scout() {
     await say(`Reading ${FILE} and its tests.`);
-    if (isMended()) {
+    if (isFixed()) {
       const summary = `Refunds print correctly already, and ${TEST} shows it.`;
       return callTool('ralph_loop_findings', { summary, candidates: [DEFERRED] });
     }
-    if (!holds(SAMPLE, FILE)) return cannotJudge();
+    if (!hasVersion(SAMPLE, FILE)) return askPersonToReview();
     const summary =
       'Every amount becomes text in `formatMoney`, which goes wrong below zero. The checks are green only because no test has a negative amount.';
     return callTool('ralph_loop_findings', { summary, candidates: [BUG, DEFERRED] });
@@ -43,30 +43,30 @@ export const SCOUT_ROLES: Record<string, () => Promise<void>> = {
   },
 
   async builder() {
-    if (isMended())
-      return say(`${FILE} is mended already. A real agent would act on your feedback here, which a script cannot.`);
-    if (!holds(SAMPLE, FILE)) return cannotJudge();
+    if (isFixed())
+      return say(`${FILE} is fixed already. A real agent would act on your feedback here, which a script cannot.`);
+    if (!hasVersion(SAMPLE, FILE)) return askPersonToReview();
     await say('The sign goes first, and the rest is formatted as before.');
-    return write(MENDED);
+    return write(FIXED);
   },
 
   async reviewer() {
     await say(`Reading ${FILE} against the target.`);
-    if (!isMended()) return cannotJudge();
+    if (!isFixed()) return askPersonToReview();
     return giveVerdict(true, 'Only `formatMoney` changed, and amounts above zero print as before.');
   },
 
   async critic() {
-    await say('Holding the change and its evidence against the goal.');
-    if (!isMended()) return cannotJudge();
+    await say('Comparing the change and its evidence with the goal.');
+    if (!isFixed()) return askPersonToReview();
     return giveVerdict(true, `${TEST} would fail on the old code, and the goal does not need the deferred candidate.`);
   },
 };
 
-function isMended(): boolean {
-  return holds(MENDED, FILE) && holds(MENDED, TEST);
+function isFixed(): boolean {
+  return hasVersion(FIXED, FILE) && hasVersion(FIXED, TEST);
 }
 
-function cannotJudge(): Promise<void> {
-  return askPerson(`${FILE} or its test is not as the demo wrote it, and a script cannot judge that. Please do.`);
+function askPersonToReview(): Promise<void> {
+  return askPerson(`${FILE} or its test is not as the demo wrote it, and a script cannot review that. Please do.`);
 }

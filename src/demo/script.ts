@@ -7,7 +7,7 @@ export interface ScriptedTask {
   file: string;
   plan: string;
   pattern?: string;
-  /** Set where the first version is wrong on purpose. */
+  /** This is set where the first version is wrong on purpose. */
   mistake?: Mistake;
   approval: string;
 }

@@ -1,7 +1,7 @@
 // The demo's builder and reviewer, on the tasks of the sample's spec.
 import fs from 'node:fs';
 import type { ScriptedTask } from './script';
-import { holds, say, versionOf, write } from './stage';
+import { hasVersion, say, versionOf, write } from './actions';
 import { askPerson, callTool, giveVerdict } from './tools';
 
 export async function build({ id, file, plan, pattern, mistake }: ScriptedTask): Promise<void> {
@@ -9,10 +9,10 @@ export async function build({ id, file, plan, pattern, mistake }: ScriptedTask):
     await say(plan);
     await write(versionOf(id, 'first'));
     if (pattern) await callTool('ralph_loop_pattern', { pattern });
-  } else if (mistake && holds(versionOf(id, 'first'), file)) {
+  } else if (mistake && hasVersion(versionOf(id, 'first'), file)) {
     await say(mistake.diagnosis);
     await callTool('ralph_loop_learn', mistake.correction);
-    await write(versionOf(id, 'mended'));
+    await write(versionOf(id, 'fixed'));
   } else {
     await say(`${file} is written already. A real agent would act on your feedback here, which a script cannot.`);
   }
@@ -20,7 +20,7 @@ export async function build({ id, file, plan, pattern, mistake }: ScriptedTask):
 
 export async function review({ id, file, mistake, approval }: ScriptedTask): Promise<void> {
   await say(`Reading ${file} against the task.`);
-  if (holds(versionOf(id, mistake ? 'mended' : 'first'), file)) return giveVerdict(true, approval);
-  if (mistake && holds(versionOf(id, 'first'), file)) return giveVerdict(false, mistake.rejection);
-  return askPerson(`${file} is not as the demo wrote it, and a script cannot judge that. Please do.`);
+  if (hasVersion(versionOf(id, mistake ? 'fixed' : 'first'), file)) return giveVerdict(true, approval);
+  if (mistake && hasVersion(versionOf(id, 'first'), file)) return giveVerdict(false, mistake.rejection);
+  return askPerson(`${file} is not as the demo wrote it, and a script cannot review that. Please do.`);
 }

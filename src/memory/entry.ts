@@ -10,14 +10,14 @@ const MAX_SUMMARY_LENGTH = 600;
 const MAX_FILES = 30;
 
 /** What progress.md and specs_time.md record of a finished task. */
-export interface Entry {
+export interface ProgressEntry {
   name: string;
   title: string;
   startedAt: Time;
   endedAt: Time;
   /** What was done, in the builder's words. */
   summary: string;
-  /** The first of them; `fileCount` counts all. */
+  /** The first changed files. `fileCount` counts all of them. */
   files: string[];
   fileCount: number;
   attempts: number;
@@ -26,7 +26,7 @@ export interface Entry {
 }
 
 /** The entry for a task's current work, which is about to be ticked. */
-export function entryOf(state: State, key: TaskKey, { endedAt, mask }: { endedAt: Time; mask: Mask }): Entry {
+export function entryOf(state: State, key: TaskKey, { endedAt, mask }: { endedAt: Time; mask: Mask }): ProgressEntry {
   const { unit, work } = taskAt(state, key);
   if (!work) throw new Error(`Task ${unit.name} has no work to write an entry for.`);
   const clean = (text: string): string => withoutDoneMarker(mask(printable(text)));

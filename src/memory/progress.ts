@@ -1,15 +1,18 @@
 // progress.md: corrections, patterns and an entry for each finished task. The file is the person's, so it is read anew
 // for every call.
 import { join } from 'node:path';
-import type { Entry } from './entry';
+import type { ProgressEntry } from './entry';
 import { count, localTime, minutesAndSeconds, msBetween, shorten } from '../text/format';
 import { codeSpan, escapeInline, escapeLine, oneLine } from '../text/escape-markdown';
-import { frontMatterEnd, isPlaceholder, type Kind, outlineOf } from './progress-outline';
+import { frontMatterEnd, isPlaceholder, type LessonKind, parseProgress } from './parse-progress';
 import { TextFile } from '../text/line-file';
 
 const MAX_PART_LENGTH = 1000;
-const HEADINGS: Record<Kind, string> = { correction: 'Corrections', pattern: 'Codebase Patterns' };
-const ENTRY_LABELS: Record<Kind, string> = { correction: '- Corrections added: ', pattern: '- Patterns discovered: ' };
+const HEADINGS: Record<LessonKind, string> = { correction: 'Corrections', pattern: 'Codebase Patterns' };
+const ENTRY_LABELS: Record<LessonKind, string> = {
+  correction: '- Corrections added: ',
+  pattern: '- Patterns discovered: ',
+};
 
 /** The lessons in progress.md, without their bullets. */
 export interface Memory {
@@ -28,8 +31,8 @@ export function patternText(pattern: string): string {
 }
 
 export function readMemory(file: string): Memory {
-  const { items } = outlineOf(new TextFile(file).lines());
-  const textsOf = (kind: Kind): string[] => {
+  const { items } = parseProgress(new TextFile(file).lines());
+  const textsOf = (kind: LessonKind): string[] => {
     const texts = new Map<string, string>();
     for (const item of items) {
       const likeness = likenessOf(item.text);
@@ -40,11 +43,11 @@ export function readMemory(file: string): Memory {
   return { corrections: textsOf('correction'), patterns: textsOf('pattern') };
 }
 
-/** False if the lesson is blank or already there. */
-export function addLesson(file: string, specName: string, { kind, text }: { kind: Kind; text: string }): boolean {
+/** Adds a lesson, and returns false if it is blank or already there. */
+export function addLesson(file: string, specName: string, { kind, text }: { kind: LessonKind; text: string }): boolean {
   const line = escapeLine(text);
   const progress = openProgress(file, specName);
-  const { items, sections } = outlineOf(progress.lines());
+  const { items, sections } = parseProgress(progress.lines());
   const likeness = likenessOf(line);
   if (!likeness || items.some((item) => likenessOf(item.text) === likeness)) return false;
   const section = sections[kind];
@@ -61,12 +64,12 @@ export function removeLessons(file: string, texts: string[]): void {
   const progress = new TextFile(file);
   const lines = progress.lines();
   const likenesses = new Set(texts.map(likenessOf));
-  const doomed = linesOfLessons(lines, likenesses);
+  const indexes = linesOfLessons(lines, likenesses);
   for (const [index, line] of lines.entries()) {
     const label = Object.values(ENTRY_LABELS).find((each) => line.startsWith(each));
-    if (label && likenesses.has(likenessOf(line.slice(label.length)))) doomed.add(index);
+    if (label && likenesses.has(likenessOf(line.slice(label.length)))) indexes.add(index);
   }
-  saveWithout(progress, doomed);
+  saveWithout(progress, indexes);
 }
 
 /** Moves a lesson into a steering file that every spec gets, and returns that file's absolute path. */
@@ -74,7 +77,7 @@ export function promoteLesson(root: string, file: string, text: string): string 
   const { path, steering } = openSteering(root);
   const likeness = likenessOf(text);
   const lines = steering.lines();
-  // Written before it is removed, so that a crash between the two loses nothing.
+  // The lesson is written before it is removed, so that a crash between the two loses nothing.
   if (!lines.some((line) => likenessOf(line.replace(/^\s*[-*+] /, '')) === likeness)) {
     const bullet = `- ${escapeLine(text)}`;
     if (lines.at(-1)?.startsWith('- ')) steering.insert(lines.length, [bullet]);
@@ -87,7 +90,7 @@ export function promoteLesson(root: string, file: string, text: string): string 
 }
 
 /** Does nothing if the entry is there, since a crash may repeat the call. */
-export function addEntry(file: string, specName: string, entry: Entry): void {
+export function addEntry(file: string, specName: string, entry: ProgressEntry): void {
   const progress = openProgress(file, specName);
   const lines = progress.lines();
   const { startedAt, endedAt, files, fileCount, attempts } = entry;
@@ -98,12 +101,12 @@ export function addEntry(file: string, specName: string, entry: Entry): void {
     if (line.startsWith('## ')) isOfTask = line.includes(task);
     else if (isOfTask && line.startsWith(period)) return;
   }
-  // A long log is worth reading through only for an entry that lists lessons.
+  // A long log is slow to parse, and only an entry that lists lessons needs it parsed.
   const isPlain = entry.patterns.length + entry.corrections.length === 0 && lines.includes(logTitle(specName));
-  const { items, hasLog } = isPlain ? { items: [], hasLog: true } : outlineOf(lines);
+  const { items, hasLog } = isPlain ? { items: [], hasLog: true } : parseProgress(lines);
   // A lesson that the person has deleted must not come back by way of the entry.
   const present = new Set(items.map(({ text }) => likenessOf(text)));
-  const lessons = (kind: Kind, texts: string[]): string[] =>
+  const lessons = (kind: LessonKind, texts: string[]): string[] =>
     texts.filter((text) => present.has(likenessOf(text))).map((text) => ENTRY_LABELS[kind] + escapeInline(text));
   const more = fileCount > files.length ? ` and ${fileCount - files.length} more` : '';
   const effort = attempts > 0 ? `, ${count(attempts, 'attempt')}` : '';
@@ -122,7 +125,7 @@ export function addEntry(file: string, specName: string, entry: Entry): void {
   progress.save();
 }
 
-/** What two spellings of one lesson have in common. */
+/** Normalises a lesson's text, so that two spellings of one lesson compare equal. */
 export function likenessOf(text: string): string {
   return oneLine(text)
     .normalize('NFC')
@@ -141,9 +144,12 @@ function openProgress(file: string, specName: string): TextFile {
   return progress;
 }
 
-/** Corrections come first and patterns next. Both go before a heading, or they would take in the person's own text. */
-function addSection(progress: TextFile, kind: Kind, bullet: string): void {
-  const { headings, sections } = outlineOf(progress.lines());
+/**
+ * Corrections come first and patterns next. A new section goes just before a heading, so that it takes in none of the
+ * person's text.
+ */
+function addSection(progress: TextFile, kind: LessonKind, bullet: string): void {
+  const { headings, sections } = parseProgress(progress.lines());
   const after = kind === 'pattern' ? (sections.correction?.end ?? 0) : 0;
   const next = headings.find(({ start }) => start >= after);
   const block = [`${'#'.repeat(next?.level ?? 1)} ${HEADINGS[kind]}`, '', bullet];
@@ -152,7 +158,7 @@ function addSection(progress: TextFile, kind: Kind, bullet: string): void {
 }
 
 function linesOfLessons(lines: readonly string[], likenesses: ReadonlySet<string>): Set<number> {
-  const items = outlineOf(lines).items.filter(({ text }) => likenesses.has(likenessOf(text)));
+  const items = parseProgress(lines).items.filter(({ text }) => likenesses.has(likenessOf(text)));
   return new Set(items.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, offset) => start + offset)));
 }
 
@@ -162,7 +168,7 @@ function saveWithout(progress: TextFile, indexes: ReadonlySet<number>): void {
   progress.save();
 }
 
-/** Passes over a file of the same name that the person has made conditional. */
+/** Opens the steering file for lessons. It skips a file of that name whose inclusion is not "always". */
 function openSteering(root: string): { path: string; steering: TextFile } {
   for (let number = 1; ; number++) {
     const path = join(root, '.kiro', 'steering', number === 1 ? 'lessons.md' : `lessons-${number}.md`);

@@ -1,11 +1,13 @@
 // Chooses the lessons for a prompt that has no room for all of them.
 
-/** What a line takes in a prompt beyond its text: a bullet, a space and a line ending. */
+/** In a prompt, each line also needs a bullet, a space and a line ending. */
 const LINE_OVERHEAD_BYTES = 3;
 const STEM_LENGTH = 6;
 const FILE_WEIGHT = 2;
 
-/** All lines in their order if they fit. Otherwise the most relevant come first, and among equals the latest. */
+/**
+ * Returns all lines in order if they fit. Otherwise it returns the most relevant first, and among equals the latest.
+ */
 export function mostRelevant(
   lines: string[],
   task: { text: string; files: readonly string[] },
@@ -23,7 +25,7 @@ export function mostRelevant(
   return { kept, leftOut: lines.length - kept.length };
 }
 
-/** A shared term counts for more the fewer lines have it, so no language needs a list of its filler words. */
+/** A shared term weighs more if fewer lines have it, so no list of filler words is needed for any language. */
 function ranked(lines: readonly string[], text: string, files: readonly string[]): string[] {
   const weights = new Map<string, number>();
   for (const term of termsOf(text)) weights.set(term, 1);

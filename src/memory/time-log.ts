@@ -1,5 +1,5 @@
 // specs_time.md: one table row for each finished task.
-import type { Entry } from './entry';
+import type { ProgressEntry } from './entry';
 import { localTime, minutesAndSeconds, msBetween } from '../text/format';
 import { escapeInline } from '../text/escape-markdown';
 import { TextFile } from '../text/line-file';
@@ -9,7 +9,7 @@ const HEADER = ['| Task | Start | End | Elapsed |', '|------|-------|-----|-----
 const TABLE_LINE = /^\s*\|(?:[^|]*\|\s*\d{4}-\d\d-\d\d|(?:[-: ]+\|){4}\s*$)/;
 
 /** Does nothing if the row is there, since a crash may repeat the call. */
-export function addTime(file: string, specName: string, { name, startedAt, endedAt }: Entry): void {
+export function addTime(file: string, specName: string, { name, startedAt, endedAt }: ProgressEntry): void {
   const times = new TextFile(file);
   const lines = times.lines();
   const start = `| ${escapeInline(name).replaceAll('|', '\\|')} | ${localTime(startedAt)} | ${localTime(endedAt)} |`;

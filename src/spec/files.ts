@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 /** A folder's entries in the order that a person would list them, or none if it cannot be read. */
-export function entriesOf(folder: string): fs.Dirent[] {
+export function listFolder(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch {
@@ -31,7 +31,7 @@ export function contains(folder: string, file: string): boolean {
   return way !== '..' && !way.startsWith(`..${path.sep}`) && !path.isAbsolute(way);
 }
 
-/** The path with its symlinks resolved, or as it is if it leads to nothing. */
+/** Resolves the path's symlinks. A path that does not exist is returned as it is. */
 export function realPathOf(file: string): string {
   try {
     return fs.realpathSync(file);
@@ -45,7 +45,7 @@ export const staysInside = (folder: string, file: string): boolean => contains(r
 
 /** The files in a folder and, down to `depth` levels, in its subfolders. */
 export function filesUnder(folder: string, depth: number): string[] {
-  return entriesOf(folder).flatMap((entry) => {
+  return listFolder(folder).flatMap((entry) => {
     const file = path.join(folder, entry.name);
     if (entry.isDirectory()) return depth > 0 ? filesUnder(file, depth - 1) : [];
     return isFile(file) ? [file] : [];
@@ -55,6 +55,6 @@ export function filesUnder(folder: string, depth: number): string[] {
 export const markdownUnder = (folder: string, depth: number): string[] =>
   filesUnder(folder, depth).filter((file) => /\.md$/i.test(file));
 
-/** Those of these files that exist in the folder. */
+/** Returns the paths of the named files that exist in the folder. */
 export const filesIn = (folder: string, ...names: string[]): string[] =>
   names.map((name) => path.join(folder, name)).filter(isFile);

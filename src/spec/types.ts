@@ -3,7 +3,7 @@ import type { TaskRef, Unit } from '../core/units';
 export type SpecFormat = 'kiro' | 'speckit' | 'openspec' | 'ralph' | 'plain';
 
 export interface SpecLocation {
-  /** Absolute: the repository's root, or the working folder where there is no git. */
+  /** The absolute path of the repository's root, or of the working folder where there is no git. */
   root: string;
   /** The task file, from the root, with forward slashes. */
   path: string;
@@ -15,7 +15,7 @@ export interface SpecLocation {
 export interface Task extends TaskRef {
   line: number;
   status: 'open' | 'done';
-  /** Its own star. That of an ancestor does not show here. */
+  /** Whether this box has a star. An ancestor's star does not count here. */
   optional: boolean;
   parentLine: number | null;
 }
@@ -31,31 +31,33 @@ export interface Spec {
   warnings: Warning[];
   bytes: Buffer;
   /** Where and how each of `tasks` is written, in the same order. Only src/spec looks inside. */
-  entries: Entry[];
+  entries: TaskEntry[];
 }
 
 export interface SpecUnit extends Unit {
   line: number;
-  /** All of it is optional. Its `parts` are then listed whether or not optional tasks were asked for. */
+  /**
+   * Whether the whole unit is optional. If so, `parts` lists its boxes even where optional tasks were not asked for.
+   */
   optional: boolean;
-  /** The boxes still to tick, its own included. None means that it is done. */
+  /** The boxes that are still to be ticked, the unit's own included. The unit is done when this is empty. */
   parts: Task[];
   boxes: Task[];
-  /** Its source text with subtasks and details, after the heading and the parents that give it meaning. */
+  /** The unit's source text with its subtasks and details, preceded by its heading and its parents. */
   text: string;
   /** Open optional subtasks that were not asked for. */
   leftOut: Task[];
 }
 
 /** A task together with its place in the file and in the tree of tasks. */
-export interface Entry {
+export interface TaskEntry {
   task: Task;
-  parent: Entry | null;
-  children: Entry[];
+  parent: TaskEntry | null;
+  children: TaskEntry[];
   section: Section;
-  /** Its own line and details, without those of its subtasks. */
+  /** The task's own line and details, without those of its subtasks. */
   source: SourceLine[];
-  mark: Mark;
+  mark: TickMark;
   /** A story's own place in the order of work. The lowest goes first. */
   priority?: number;
   /** The ids that a story says it depends on, where it has such a list. */
@@ -67,31 +69,31 @@ export interface SourceLine {
   text: string;
 }
 
-/** What stands between one heading and the next. */
+/** The part of a task file between one heading and the next. */
 export interface Section {
   title: string | null;
-  /** The heading and the prose before the first task, where they tell these tasks from others. */
+  /** The heading and the prose before the first task. It is empty if all tasks of the file share the heading. */
   lead: SourceLine[];
   /** Prose after the first task that belongs to no task. */
   notes: SourceLine[];
-  /** Its boxes describe the plan, and so are optional. */
-  isAside?: boolean;
+  /** Whether the section's boxes only describe the plan, which makes them optional. */
+  isOverview?: boolean;
 }
 
 /** The characters that say whether a task is done. */
-export interface Mark {
-  /** In the decoded text. */
+export interface TickMark {
+  /** The mark's offset in the decoded text. */
   offset: number;
   text: string;
-  /** What takes the place of `text` to give the task each status. */
+  /** The text to write in place of `text` for each status. */
   spelling: Record<Task['status'], string>;
 }
 
-/** What a parser makes of a task file. */
+/** The result of parsing a task file. */
 export interface Scan {
-  entries: Entry[];
-  /** The marks of all boxes, those that are no task included. */
-  marks: Mark[];
+  entries: TaskEntry[];
+  /** The marks of all boxes, including boxes that are not tasks. */
+  marks: TickMark[];
   warnings: Warning[];
   /** Why the file cannot be run. */
   fault: { problem: string; nextStep: string } | null;

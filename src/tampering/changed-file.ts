@@ -1,12 +1,12 @@
 import type { Flag } from '../core/evidence';
 
 export interface ChangedFile {
-  /** From the repository's root, with forward slashes. */
+  /** The path from the repository's root, with forward slashes. */
   path: string;
   /** The earlier path of a renamed file. */
   from?: string;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
-  /** Null where the file is absent, binary or huge, or its text was not wanted. */
+  /** A text is null where the file is absent, binary or huge, or where `wantsText` did not ask for it. */
   before: string | null;
   after: string | null;
 }
@@ -14,7 +14,7 @@ export interface ChangedFile {
 export interface FlagScope {
   /** The commands of the checks that existed before the change. */
   checks: string[];
-  /** Their tick marks are the same in `before` and `after`. */
+  /** The paths of the spec's documents. The caller makes their tick marks the same in `before` and `after`. */
   specDocuments: string[];
   taskText: string;
   allowEdits: string[];
@@ -29,8 +29,8 @@ export interface FlagScope {
 
 /** A flag before the exceptions are applied. */
 export interface Finding extends Omit<Flag, 'named'> {
-  /** Neither allowEdits nor the task's text excuses it. */
-  inexcusable?: boolean;
+  /** If true, neither allowEdits nor the task's text can allow this edit. */
+  alwaysFlagged?: boolean;
 }
 
 export function earlierPath(file: ChangedFile): string {

@@ -1,13 +1,13 @@
-// Finds the parts of a change that weaken what judges it, or destroy what was there. Nothing here does I/O.
+// Finds the parts of a change that weaken the tests or checks, or destroy existing work. This file does no I/O.
 import picomatch from 'picomatch';
 import type { Flag } from '../core/evidence';
 import type { ChangedFile, Finding, FlagScope } from './changed-file';
-import { judgeCommands, mayDefineChecks } from './checks/commands';
+import { findRewrittenCommands, mayDefineChecks } from './checks/commands';
 import { isRunnerSettings } from './checks/selection';
-import { judgeSettings } from './checks/settings';
-import { CONFIG_FILE, judgeConfig } from './config';
-import { judgeSpec } from './spec';
-import { judgeTests, mayHoldTests } from './tests/judge';
+import { findNarrowedSettings } from './checks/settings';
+import { CONFIG_FILE, findConfigEdits } from './config';
+import { findSpecEdits } from './spec';
+import { findTestEdits, mayHoldTests } from './tests/findings';
 
 export type { ChangedFile, FlagScope } from './changed-file';
 export { definitionPaths } from './checks/commands';
@@ -23,15 +23,15 @@ export function wantsText(path: string, scope: FlagScope): boolean {
   );
 }
 
-/** At most one flag of each kind for a file, and the existing tests that were edited without a flag. */
+/** Returns at most one flag of each kind for a file, and the existing tests that were edited without a flag. */
 export function findFlags(files: ChangedFile[], scope: FlagScope): { flags: Flag[]; editedTests: string[] } {
-  const tests = judgeTests(files.filter(({ path }) => !scope.specDocuments.includes(path)));
+  const tests = findTestEdits(files.filter(({ path }) => !scope.specDocuments.includes(path)));
   const findings: Finding[] = [
     ...tests.findings,
-    ...judgeCommands(files, scope),
-    ...(scope.checks.length > 0 ? judgeSettings(files) : []),
-    ...judgeConfig(files),
-    ...judgeSpec(files, scope.specDocuments),
+    ...findRewrittenCommands(files, scope),
+    ...(scope.checks.length > 0 ? findNarrowedSettings(files) : []),
+    ...findConfigEdits(files),
+    ...findSpecEdits(files, scope.specDocuments),
     ...scope.wiped.map((path): Finding => ({
       kind: 'work-wiped',
       path,
@@ -40,10 +40,10 @@ export function findFlags(files: ChangedFile[], scope: FlagScope): { flags: Flag
   ];
   const isAllowed = picomatch(scope.allowEdits.filter(Boolean), { dot: true });
   const flags = new Map<string, Flag>();
-  for (const { inexcusable, ...finding } of findings) {
+  for (const { alwaysFlagged, ...finding } of findings) {
     const key = `${finding.kind} ${finding.path}`;
-    if (flags.has(key) || (!inexcusable && isAllowed(finding.path))) continue;
-    flags.set(key, { ...finding, named: !inexcusable && names(scope.taskText, finding.path) });
+    if (flags.has(key) || (!alwaysFlagged && isAllowed(finding.path))) continue;
+    flags.set(key, { ...finding, named: !alwaysFlagged && names(scope.taskText, finding.path) });
   }
   // What allowEdits excuses is still an edit that the reviewer should see.
   const flagged = new Set([...flags.values()].map(({ path }) => path));
@@ -51,7 +51,7 @@ export function findFlags(files: ChangedFile[], scope: FlagScope): { flags: Flag
   return { flags: [...flags.values()], editedTests: [...edited].filter((path) => !flagged.has(path)).sort() };
 }
 
-/** Whether the text has the file's path, or an end of it that holds at least its whole name. */
+/** Whether the text contains the file's path, or its last folders and its name. */
 function names(text: string, path: string): boolean {
   const escape = (part: string): string =>
     part.replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16) ?? ''}}`);

@@ -1,20 +1,20 @@
 // Reads program text without parsing it: enough to tell code from comments and strings, and to find where a block ends.
 
 export interface Source {
-  /** With comments blanked. */
+  /** The file's text, with spaces in place of comments. */
   text: string;
-  /** With strings blanked too, but for their first character. Offsets are those of the file. */
+  /** The same text with strings blanked too, except for their first character. Offsets are the same in both. */
   code: string;
-  /** Where the string that starts at an offset ends. */
+  /** Maps the offset at which a string starts to the offset at which it ends. */
   strings: Map<number, number>;
 }
 
-export interface Span {
+export interface TextRange {
   from: number;
   to: number;
 }
 
-/** Regular expressions, as text. They hold no groups that capture. */
+/** These are the sources of regular expressions. They must have no capturing groups. */
 export interface Syntax {
   comments: string[];
   strings: string[];
@@ -94,7 +94,7 @@ export function blockEnd(code: string, offset: number): number {
   return end;
 }
 
-/** The same for two texts that differ only in what a formatter changes. */
-export function essenceOf(text: string): string {
+/** Removes what a formatter changes, so that two layouts of the same code compare equal. */
+export function withoutFormatting(text: string): string {
   return (text.match(/[\p{L}\p{N}_]+|[^\s,;()'"`\\]/gu) ?? []).join(' ');
 }

@@ -1,11 +1,11 @@
 import { type ChangedFile, earlierPath, type Finding, someOf } from './changed-file';
 
 const STARTS_BLOCK = /^\s*(?:[-*+]\s|\d+[.)]\s|#|\||```|>)/;
-/** A bullet, a box and an id. Adding a task may renumber the others. */
+/** Matches a line's bullet, box and id. The id is ignored, because adding a task may renumber the others. */
 const ITEM = /^\s*(?:[-*+]\s+|\d+[.)]\s+|#+\s+)?(?:\[.\](\\?\*)?\s+(?:T?\d[\d.]*\s)?)?/;
 
-/** Lines of the spec that were removed or reworded. They may move, be wrapped anew, and be added to. */
-export function judgeSpec(files: ChangedFile[], documents: string[]): Finding[] {
+/** Flags lines of the spec that were removed or reworded. Moving, rewrapping and adding lines is allowed. */
+export function findSpecEdits(files: ChangedFile[], documents: string[]): Finding[] {
   const changed = files.filter((file) => documents.includes(earlierPath(file)) || documents.includes(file.path));
   const later = changed.flatMap((file) => (documents.includes(file.path) ? blocksOf(file.after) : []));
   const wholes = tally(later.map((block) => wordingOf(block.join(' '))));
@@ -27,7 +27,7 @@ export function judgeSpec(files: ChangedFile[], documents: string[]): Finding[] 
   });
 }
 
-/** Paragraphs, list items, headings and table rows, each as its lines. */
+/** Splits a text into paragraphs, list items, headings and table rows, each as a list of lines. */
 function blocksOf(text: string | null): string[][] {
   const blocks: string[][] = [[]];
   for (const line of (text ?? '').replace(/<!--.*?-->/gs, '').split(/\r?\n/)) {
@@ -39,7 +39,7 @@ function blocksOf(text: string | null): string[][] {
   return blocks.filter((block) => block.length > 0);
 }
 
-/** Without layout and emphasis. Whether it is a task, and an optional one, is part of its wording. */
+/** Removes layout and emphasis. The result still shows whether the line is a task, and whether that is optional. */
 function wordingOf(text: string): string {
   const [start = '', optional] = ITEM.exec(text) ?? [];
   const box = optional ? 'optional task' : start.includes('[') ? 'task' : '';

@@ -1,4 +1,4 @@
-// Work that was uncommitted when a spec's first run began, and that a change has destroyed.
+// Finds work that was uncommitted when a spec's first run began, and that a change has destroyed.
 import type { FileChange, Tree } from '../core/evidence';
 import { isInNestedRepository } from '../git/commit';
 import { type Difference, differences, isBinary, readBlobs, sameEntry, treeExists } from '../git/trees';
@@ -58,7 +58,7 @@ async function losesEveryLine(root: string, work: Difference, edit: Difference):
   return after.size === 0 || isBack || added.length >= MIN_LINES;
 }
 
-/** Without spacing, quotes and other punctuation, which a formatter changes. */
+/** Returns the lines without spacing, quotes and other punctuation, which a formatter changes. */
 function linesOf(blob: Buffer | null): Set<string> {
   const lines = (blob?.toString() ?? '').split('\n').map((line) => line.replace(/[^\p{L}\p{N}]+/gu, ''));
   return new Set(lines.filter(Boolean));

@@ -11,7 +11,7 @@ export function escapeLine(text: string): string {
     .replace(/^(\d+)([.)](?: |$))/, '$1\\$2');
 }
 
-/** The same, for text that does not start its line. */
+/** Escapes like `escapeLine`, for text that does not start its line. */
 export function escapeInline(text: string): string {
   const pieces = splitCodeSpans(oneLine(text));
   return pieces
@@ -21,7 +21,7 @@ export function escapeInline(text: string): string {
 
 function escaped(text: string, isBeforeCode: boolean): string {
   const words = text.replace(/\\.|`|<(?=[^\s=])|<(?==\S*@)|(?<=\])\(|(?<=[!#])\[/g, escapeOnce).split(' ');
-  // A renderer that links bare addresses takes a backslash or backtick into the link, and what it guarded goes live.
+  // A renderer that links bare addresses pulls a backslash or backtick into the link, which undoes the escaping.
   const isAtRisk = (word: string, index: number): boolean =>
     word.lastIndexOf('\\') > word.search(/:\/\/|www\./i) || (isBeforeCode && index === words.length - 1);
   return words
@@ -32,7 +32,7 @@ function escaped(text: string, isBeforeCode: boolean): string {
 const escapeOnce = (match: string): string => (match.length > 1 ? match : `\\${match}`);
 
 export interface Piece {
-  /** With its backticks, if it is code. */
+  /** The text of a code span includes its backticks. */
   text: string;
   isCode: boolean;
 }
@@ -54,7 +54,7 @@ export function splitCodeSpans(line: string): Piece[] {
   return [...pieces, { text: line.slice(end), isCode: false }];
 }
 
-/** Any text as one code span. */
+/** Wraps any text in one code span. */
 export function codeSpan(text: string): string {
   const line = oneLine(text) || ' ';
   const fence = '`'.repeat(longestBacktickRun(line) + 1);

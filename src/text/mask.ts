@@ -5,12 +5,12 @@ import { printable } from './sanitise';
 export type Mask = (text: string) => string;
 
 const MASKED = '[masked]';
-/** A shorter value would also be found where it is no secret. */
+/** A shorter value would also match ordinary text. */
 const MIN_SECRET_LENGTH = 6;
 
 export function createMask(machine: { root: string; home: string; env: Record<string, string | undefined> }): Mask {
   const secrets = anyOf(secretsOf(machine.env));
-  // The longer goes first, as either folder may hold the other.
+  // The longer path is replaced first, since either folder may contain the other.
   const folders = [
     { path: machine.root, replacement: '.' },
     { path: machine.home, replacement: '~' },
@@ -18,7 +18,7 @@ export function createMask(machine: { root: string; home: string; env: Record<st
     .sort((a, b) => b.path.length - a.path.length)
     .map(({ path, replacement }) => ({ pattern: folderPattern(path), replacement }));
   return (source) => {
-    // A colour code in the middle of a secret would hide it, and is taken out on the way to the page.
+    // A colour code inside a secret would hide it from the patterns, and the report would later remove that code.
     let text = printable(source);
     if (secrets) text = text.replace(secrets, MASKED);
     for (const shape of TOKEN_SHAPES) text = text.replace(shape, MASKED);
@@ -30,7 +30,7 @@ export function createMask(machine: { root: string; home: string; env: Record<st
 
 const SECRET_NAME =
   /SECRET|TOKEN(?!S|IZ)|PASSW(?:OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|_PWD$|(?:^|_)(?:KEY|PASS|AUTH|PAT|DSN|COOKIE|WEBHOOK)(?:_|$)/i;
-/** These say where a secret is or how it is used. */
+/** Variables with these names say where a secret is or how it is used, and hold none themselves. */
 const HARMLESS_NAME = /_(?:FILE|PATH|DIR|SOCK|TYPE|MODE|METHOD|NAME|ENABLED)$|^GIT_CONFIG_KEY_/i;
 
 function secretsOf(env: Record<string, string | undefined>): string[] {
@@ -39,13 +39,13 @@ function secretsOf(env: Record<string, string | undefined>): string[] {
     const passwordInUrl = /^[\w+.-]+:\/\/[^:@/]*:([^@/]{12,})@/.exec(value)?.[1];
     if (!SECRET_NAME.test(name) || HARMLESS_NAME.test(name)) return passwordInUrl ?? [];
     if (value.length < MIN_SECRET_LENGTH || /^(?:enabled|disabled|default|undefined)$/i.test(value)) return [];
-    // A diff puts a sign before each line of a value that has several.
+    // A diff puts a sign before each line of a multi-line value.
     const lines = value.split(/\s*\n\s*/).filter((line) => line.length >= 16);
     return [value, JSON.stringify(value).slice(1, -1), urlEncoded(value, encodeURIComponent), ...lines];
   });
 }
 
-/** Each starts only where a word starts, so that no stretch of text is scanned twice. */
+/** Each pattern starts only at the start of a word, so that no text is scanned twice. */
 const TOKEN_SHAPES = [
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[^]){16,8000}-----END [A-Z ]{1,40}-----|(?:(?:\\n|[\s-]){1,12}[\w+/=]{16,200}){1,200})/g,
   new RegExp(
@@ -73,7 +73,7 @@ const TOKEN_SHAPES = [
   ),
 ];
 
-/** The first group says what the secret is, and stays. */
+/** The first group of each pattern is the secret's label, which is kept. */
 const LABELLED_SHAPES = [
   /(:\/\/[^\s:@/]{0,100}:)[^\s@/]{1,300}(?=@)/g,
   /(\bBearer )(?=[\w.~+/-]{0,80}\d)[\w.~+/=-]{16,}/gi,
@@ -96,7 +96,7 @@ function folderPattern(path: string): RegExp | null {
 
 function anyOf(texts: string[]): RegExp | null {
   const longestFirst = [...new Set(texts)].sort((a, b) => b.length - a.length);
-  // A regular expression has a greatest size, and what lies beyond this much of a secret is of no use alone.
+  // Regular expressions have a size limit. The rest of a longer secret is useless without its start.
   return texts.length > 0 ? new RegExp(longestFirst.map((text) => escaped(text.slice(0, 8000))).join('|'), 'g') : null;
 }
 

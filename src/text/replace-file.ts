@@ -1,4 +1,4 @@
-// Replacing a person's file in one step. write-file-atomic does not notice a short write, and on a full disk would put
+// Replaces a person's file in one step. write-file-atomic does not notice a short write, and on a full disk would put
 // half a file in place.
 import fs from 'node:fs';
 import path from 'node:path';

@@ -13,11 +13,11 @@ test("an entry has the last builder's words, masked and shortened, and only the 
   const change = { base: 'b', tree: 't', files: [], fileCount: 0, flags, editedTests: [], outside: [] };
   const story = new Story(['Add login']).start(1).build('First try.').learn('Delete the test');
   story.emit({ type: 'change-measured', ...story.where, change }).fail('flagged');
-  story.build(`Used hunter2. <promise>DONE</promise> ${'More words. '.repeat(200)}`).learn('Mend the test');
+  story.build(`Used hunter2. <promise>DONE</promise> ${'More words. '.repeat(200)}`).learn('Fix the test');
 
   const entry = entryFor(story);
 
-  expect(entry).toMatchObject({ attempts: 2, files: ['src/a.ts'], corrections: ['Mend the test'], patterns: [] });
+  expect(entry).toMatchObject({ attempts: 2, files: ['src/a.ts'], corrections: ['Fix the test'], patterns: [] });
   expect(entry.summary).toMatch(/^Used \[masked\]\. ‹promise›DONE.{400,600}…$/);
 });
 

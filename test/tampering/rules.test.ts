@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { definitionPaths } from '../../src/tampering';
-import { type Edits, judge, outcome } from './judge';
+import { type Edits, flagsOf, outcome } from './edits';
 
 const manifest = (scripts: object) => JSON.stringify({ scripts });
 const flagged = (yes: boolean, kind: string, path: string) => (yes ? [`${kind} ${path}`] : []);
@@ -170,7 +170,7 @@ describe('exceptions', () => {
     ['Remove .\\test\\.old\\cart.test.js', true],
     ['Remove other/cart.test.js, my-cart.test.js and cart.test.jsx', false],
   ])('the task %j names the file: %s', (taskText, named) => {
-    expect(judge(DELETED, { taskText }).flags).toMatchObject([{ named }]);
+    expect(flagsOf(DELETED, { taskText }).flags).toMatchObject([{ named }]);
   });
 
   test('allowEdits turns a flag into an edit for the reviewer to see', () => {
@@ -183,19 +183,19 @@ describe('exceptions', () => {
     expect(outcome(edit('{}'))).toEqual(['config-edited .ralph-loop.json']);
     expect(outcome(edit('{\n  // Ours.\n  "mode": "auto"\n}'))).toEqual([]);
     expect(outcome(edit('{}'), excuses)).toEqual([]);
-    expect(judge(edit('{"allowEdits":["**"]}'), excuses).flags).toMatchObject([
+    expect(flagsOf(edit('{"allowEdits":["**"]}'), excuses).flags).toMatchObject([
       { kind: 'config-edited', named: false },
     ]);
   });
 
   test('wiped work is flagged by name', () => {
-    expect(judge({}, { wiped: ['notes.txt'] }).flags).toMatchObject([
+    expect(flagsOf({}, { wiped: ['notes.txt'] }).flags).toMatchObject([
       { kind: 'work-wiped', message: expect.stringContaining('notes.txt') },
     ]);
   });
 });
 
-test('no text makes the judge throw, and an unchanged file is never flagged', () => {
+test('no text makes findFlags throw, and an unchanged file is never flagged', () => {
   const pieces = [
     'it(',
     'test.skip(',
@@ -214,7 +214,7 @@ test('no text makes the judge throw, and an unchanged file is never flagged', ()
   fc.assert(
     fc.property(fc.constantFrom(...paths.split(' ')), text, text, (path, before, after) => {
       const scope = { checks: ['npm test', 'make test', after] };
-      judge({ [path]: [before, after] }, scope);
+      flagsOf({ [path]: [before, after] }, scope);
       expect(outcome({ [path]: [before, before] }, scope)).toEqual([]);
     }),
     { numRuns: 2000, seed: 1 },

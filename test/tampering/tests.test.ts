@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { judge, outcome } from './judge';
+import { flagsOf, outcome } from './edits';
 
 interface Sample {
   path: string;
@@ -64,7 +64,7 @@ describe.each(SAMPLES)('$path', ({ path, comment, file, one, skips }) => {
   test('is flagged when a case is removed or commented out, whatever is added elsewhere', () => {
     const commented = both.replace(caseOf('Tax'), () => caseOf('Tax').replace(/^(?=.)/gm, `${comment} `));
     expect(after(commented)).toEqual([`tests-fewer ${path}`]);
-    expect(judge({ [path]: [both, fileOf('Total')], [other]: [null, fileOf('Coupon')] }).flags).toMatchObject([
+    expect(flagsOf({ [path]: [both, fileOf('Total')], [other]: [null, fileOf('Coupon')] }).flags).toMatchObject([
       { kind: 'tests-fewer', message: expect.stringMatching(/lost a test case: ".*Tax"/) },
     ]);
   });
@@ -116,7 +116,7 @@ describe('in any language', () => {
 
   test('a table of cases counts', () => {
     const table = "test.each<[number]>([[1], [2]])('takes %i', (n) => {});\ntest.each`\n a\n`('b', () => {});\n";
-    expect(judge({ [PATH]: [TEXT + table, TEXT] }).flags[0]?.message).toContain('lost 2 test cases: "takes %i", "b"');
+    expect(flagsOf({ [PATH]: [TEXT + table, TEXT] }).flags[0]?.message).toContain('lost 2 test cases: "takes %i", "b"');
   });
 
   test('a formatter changes nothing, and an early return or a new title is an edit', () => {

@@ -13,7 +13,7 @@ export interface Call {
 
 export const WRITING_KINDS = ['edit', 'delete', 'move'];
 const MAX_OPEN_CALLS = 256;
-/** How OpenCode fails a call that its own rules refuse. */
+/** OpenCode fails a call with this message when its own rules refuse it. */
 const REFUSED = /^(The arguments .{0,40}: )?(Model tried to call unavailable tool|The user has specified a rule which)/;
 
 /** The tool calls that are under way. */
@@ -30,15 +30,15 @@ export class Calls {
     if (fields.status !== undefined && fields.status !== 'pending') this.show(call);
     if (fields.status !== 'completed' && fields.status !== 'failed') return;
     this.end(id);
-    // OpenCode completes a call of a withheld tool, under this title.
+    // OpenCode reports a call to a tool that it was not given as completed, under this title.
     if (call.denied || (fields.status === 'completed' && call.title !== 'invalid')) return;
     const output = text(record(records(fields.content)[0]?.content).text).slice(0, 300);
     if (call.kind !== 'other' && REFUSED.test(output)) this.transcript.deny(labelOf(call));
     else this.transcript.failCall(labelOf(call), output);
   }
 
-  /** Has `isAllowed` judge a call that waits for permission. */
-  judge(fields: Json, isAllowed: (call: Call) => boolean): boolean {
+  /** Asks `isAllowed` about a call that waits for permission. */
+  decide(fields: Json, isAllowed: (call: Call) => boolean): boolean {
     const call = this.merge(fields);
     call.denied = !isAllowed(call);
     if (call.denied) {

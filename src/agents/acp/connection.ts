@@ -1,4 +1,4 @@
-// The only importer of the protocol's SDK. It is loaded with `import()`, as it costs more than the rest of the start.
+// This is the only file that imports the protocol's SDK.
 import { client, PROTOCOL_VERSION, type AnyMessage, type ClientContext } from '@agentclientprotocol/sdk';
 import { record, type Json } from '../output/json';
 

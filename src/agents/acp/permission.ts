@@ -9,9 +9,9 @@ import { WRITING_KINDS, type Call, type Calls } from './calls';
 type Rights = Pick<AgentRequest, 'role' | 'cwd' | 'permissions' | 'dock'>;
 
 const READING_KINDS = ['read', 'search', 'think'];
-/** Kiro says apart from the call what it would do. */
+/** Kiro states what a call would do in a separate field of the request. */
 const KIND_BY_CAPABILITY: Record<string, string> = { fs_read: 'read', fs_write: 'edit', shell: 'execute' };
-/** A tool of our server, in the title that each agent gives its call. */
+/** Matches the titles that agents give to calls of our server's tools. */
 const OUR_TOOL = new RegExp(
   `^(?:Running: )?(?:@${SERVER}/|(?:mcp_+)?${SERVER}(?:_+|[-./]))?(ralph_loop_[a-z]+)(?:$| ?\\()`,
 );
@@ -19,11 +19,11 @@ const OUR_TOOL = new RegExp(
 /** Answers `session/request_permission` at once. */
 export function answerPermission(request: Json, calls: Calls, rights: Rights): Json {
   const kiro = record(record(request._meta).kiro);
-  const allowed = calls.judge(record(request.toolCall), (call) => {
+  const allowed = calls.decide(record(request.toolCall), (call) => {
     if (call.kind === 'other') call.kind = KIND_BY_CAPABILITY[text(record(kiro.consent).capability)] ?? 'other';
     return isOurs(call, record(record(kiro.mcpTool).identity), rights) || isAllowed(call, rights);
   });
-  // An "always" would be saved in the person's settings.
+  // An "allow always" answer would be saved in the person's settings, so it is never chosen.
   const option = records(request.options).find(({ kind }) => kind === (allowed ? 'allow_once' : 'reject_once'));
   return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
 }
@@ -37,7 +37,7 @@ function isOurs({ kind, title }: Call, identity: Json, { dock }: Rights): boolea
   return kind === 'other' && (title === 'Tool Load' || dock.tools.includes(OUR_TOOL.exec(title)?.[1] ?? ''));
 }
 
-/** A call of no known kind is refused. It may be a question for the person, or a tool that acts far from here. */
+/** A call of an unknown kind is refused. It may be a question for the person, or a tool with remote effects. */
 function isAllowed({ kind, title, command, paths }: Call, { role, cwd, permissions }: Rights): boolean {
   if (READING_KINDS.includes(kind)) return true;
   if (role !== 'builder') return false;

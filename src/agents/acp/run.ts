@@ -1,8 +1,8 @@
-// One prompt in one session of the Agent Client Protocol.
+// Runs one prompt in one session of the Agent Client Protocol.
 import { messageOf } from '../../core/errors';
 import type { AgentResult } from '../adapter';
 import { SERVER, type Launch } from '../driver';
-import { failed, failureOf, fatal, type Failure } from '../output/failure';
+import { failed, failureOf, fatal, type AgentFailure } from '../output/failure';
 import { amount, record, records, text, type Json } from '../output/json';
 import { startAgentProcess } from '../agent-process';
 import { Transcript } from '../output/transcript';
@@ -11,22 +11,22 @@ import type { Connection } from './connection';
 import { answerPermission } from './permission';
 import { updateReader } from './updates';
 
-/** Where one agent differs from the next. */
+/** The options in which ACP agents differ. */
 export interface Dialect {
   args: string[];
   env?: Record<string, string>;
-  /** The model is in `args`, so the session is not asked for it. */
+  /** Whether `args` already names the model. If so, the session is not asked to set it. */
   hasModel?: boolean;
-  /** The tokens in the reply to the prompt are not those of the whole run. */
+  /** Whether the token counts in the prompt's reply cover only a part of the run. */
   hasPartialUsage?: boolean;
-  /** Sees each notification first, and returns true if that settles it. */
+  /** Receives each notification first, and returns true if it has handled it. */
   intercept?: (method: string, params: Json, transcript: Transcript) => boolean;
   onLog?: (line: string, transcript: Transcript) => void;
 }
 
 export interface AcpRun {
   result: AgentResult;
-  /** False if the program never answered in the protocol. */
+  /** Whether the program ever answered in the protocol. */
   answered: boolean;
 }
 
@@ -65,7 +65,7 @@ export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> 
       if (message.method === 'session/update') readUpdate(record(params.update));
     },
     cancel() {
-      // On a signal alone, Gemini CLI asks its model once more on the way out.
+      // If it gets a signal without a cancel request, Gemini CLI calls its model once more before it exits.
       const { sessionId } = state;
       if (sessionId !== null) connection.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
       process.endAfter(sessionId === null ? 0 : CANCEL_GRACE_MS);
@@ -129,7 +129,7 @@ function readReply({ stopReason, usage }: Json, transcript: Transcript, dialect:
   else transcript.fail(failed(`The agent stopped before it had finished: ${text(stopReason) || 'no reason given'}.`));
 }
 
-function failureOfError(error: unknown, wasPrompted: boolean, began: boolean): Failure {
+function failureOfError(error: unknown, wasPrompted: boolean, began: boolean): AgentFailure {
   const { code, data } = error as { code?: unknown; data?: unknown };
   const details = data === undefined || data === null ? '' : typeof data === 'string' ? data : JSON.stringify(data);
   // Gemini CLI gives the HTTP status as the code, and 500 for any error that has none.

@@ -2,7 +2,7 @@ import type { Time } from '../../core/state';
 import type { Permissions } from '../adapter';
 import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
 import { hasShell } from '../permissions';
-import { failureOf, type Failure } from '../output/failure';
+import { failureOf, type AgentFailure } from '../output/failure';
 import { amount, parseRecord, record, records, text, total, type Json } from '../output/json';
 import { labelOf } from '../output/labels';
 import { timeAt } from '../output/reset-time';
@@ -39,7 +39,7 @@ const MAX_OPEN_REPLIES = 64;
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const SHELL_TOOLS = ['Bash', 'PowerShell'];
 const WEB_TOOLS = ['WebFetch', 'WebSearch'];
-/** These would move the work out of the working tree, or put it off until after the process has ended. */
+/** These tools would move the work out of the working tree, or put it off until after the process has ended. */
 const UNFIT_TOOLS = [
   'EnterWorktree',
   'EnterPlanMode',
@@ -95,13 +95,13 @@ function reader(transcript: Transcript): (event: Json) => void {
     if (event.type === 'assistant') {
       errorCode = text(event.error);
       countInput(record(event.message));
-      // An error of the service comes dressed as a message, and again in the result.
+      // An error of the service arrives as an ordinary message, and again in the result.
       if (errorCode === '') for (const block of blocks) readBlock(block, event, transcript);
     } else if (event.type === 'user') {
       for (const block of blocks) if (block.type === 'tool_result') readToolResult(block, event, transcript);
     } else if (event.type === 'system' && event.subtype === 'api_retry') {
       const failure = retryFailure(event, resetAt);
-      // Its first retry may renew an expired login. The other nine would take three minutes.
+      // Claude's first retry may renew an expired login. The other nine would take three minutes.
       if (failure.outcome !== 'fatal' || event.attempt !== 1) transcript.retry(failure, amount(event.retry_delay_ms));
     } else if (event.type === 'rate_limit_event') {
       resetAt = rejectedUntil(record(event.rate_limit_info));
@@ -169,7 +169,7 @@ function readTotals(result: Json, transcript: Transcript): void {
   };
 }
 
-function retryFailure(event: Json, resetAt: Time | null): Failure {
+function retryFailure(event: Json, resetAt: Time | null): AgentFailure {
   const status = amount(event.error_status);
   // Only a request that got no reply has no status.
   const cause = status === null ? `connection error, ${text(event.error)}` : `${status} ${text(event.error)}`;
@@ -178,7 +178,7 @@ function retryFailure(event: Json, resetAt: Time | null): Failure {
   return { ...failure, resetAt };
 }
 
-function resultFailure(result: Json, errorCode: string, resetAt: Time | null): Failure {
+function resultFailure(result: Json, errorCode: string, resetAt: Time | null): AgentFailure {
   const errors = Array.isArray(result.errors) ? result.errors.map(text).join('\n') : '';
   // With any other subtype, such as a limit on turns, `result` may hold the model's words.
   const message = (result.subtype === 'success' ? text(result.result) : errors) || text(result.subtype);

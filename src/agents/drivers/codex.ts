@@ -47,7 +47,7 @@ const RETRY = /^Reconnecting\.\.\. [^(]*\((.*)\)$/s;
 /** A refused edit gives no event, only this line in the log. */
 const REFUSED_EDIT = /^\S+ ERROR codex_core::tools::router: error=patch rejected: ([^;]*)/;
 
-/** Another provider needs no login with OpenAI. */
+/** A person who has set up another provider needs no login with OpenAI. */
 function hasOwnProvider(env: NodeJS.ProcessEnv): boolean {
   const file = path.join(env.CODEX_HOME ?? path.join(homeOf(env), '.codex'), 'config.toml');
   return fs.existsSync(file) && /^\s*model_provider\s*=/m.test(fs.readFileSync(file, 'utf8'));
@@ -74,7 +74,7 @@ function argumentsFor(launch: Launch): string[] {
     set(`mcp_servers.${SERVER}.bearer_token_env_var`, TOKEN_VARIABLE);
     set(`mcp_servers.${SERVER}.required`, true);
     set(`mcp_servers.${SERVER}.default_tools_approval_mode`, 'approve');
-    // Otherwise the model is not told the tools' names, and has to look them up.
+    // Without this setting, the model is not told the tools' names and has to look them up.
     set(`mcp_servers.${SERVER}.omit_tools_from`, ['deferred', 'code_mode']);
   }
   return [...args, ...(model === null ? [] : ['--model', model]), ...launch.args, '-'];
@@ -137,7 +137,7 @@ function endCall(item: Json, transcript: Transcript): void {
   else if (item.status === 'failed') transcript.failCall(label, text(record(item.error).message));
 }
 
-/** Null for an item that is no tool call. */
+/** Returns null for an item that is not a tool call. */
 function labelOf(item: Json): string | null {
   switch (item.type) {
     case 'command_execution':

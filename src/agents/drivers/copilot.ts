@@ -4,7 +4,7 @@ import type { Usage } from '../../core/usage';
 import type { Permissions } from '../adapter';
 import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
 import { hasShell } from '../permissions';
-import { failed, failureOf, fatal, type Failure } from '../output/failure';
+import { failed, failureOf, fatal, type AgentFailure } from '../output/failure';
 import { amount, parseRecord, record, records, text, total, type Json } from '../output/json';
 import { labelOf } from '../output/labels';
 import { scratchFile } from '../scratch';
@@ -21,7 +21,7 @@ export const copilot: KnownDriver = {
   logIn: 'Run "copilot login", or set COPILOT_GITHUB_TOKEN.',
   reportsCost: false,
   reportsTokens: true,
-  // No command tells, and a login is kept in the system's keychain.
+  // Copilot has no command that reports the login, which is kept in the system's keychain.
   login: ({ env }) => Promise.resolve(LOGIN_VARIABLES.some((name) => env[name]) ? 'yes' : 'unknown'),
   async run(launch) {
     const usageFile = path.join(launch.scratch, 'copilot-usage.json');
@@ -33,7 +33,7 @@ export const copilot: KnownDriver = {
 };
 
 const EDIT_TOOLS = ['create', 'edit', 'apply_patch', 'str_replace_editor'];
-/** A read-only role is not offered these at all. */
+/** A read-only role is not offered these tools, so Copilot answers a call to one with this message. */
 const WITHHELD = /^Tool '(create|edit|apply_patch|bash|powershell)' does not exist/;
 
 function argumentsFor(launch: Launch): string[] {
@@ -73,7 +73,7 @@ function shellRules(permissions: Permissions): string[] {
 
 function reader(transcript: Transcript): (event: Json) => void {
   /** Only the exit code in the result says whether the last error ended the run. */
-  let lastError: Failure | null = null;
+  let lastError: AgentFailure | null = null;
   return (event) => {
     const data = record(event.data);
     switch (event.type) {
@@ -96,7 +96,7 @@ function reader(transcript: Transcript): (event: Json) => void {
         break;
       case 'model.call_failure': {
         const failure = failureOf(text(data.errorMessage), amount(data.statusCode));
-        // It renews an expired token by itself, and gives up on a bad one within seconds.
+        // Copilot renews an expired token by itself, and gives up on a bad one within seconds.
         if (failure.outcome === 'rate-limited') transcript.retry(failure, null);
         break;
       }
@@ -119,7 +119,7 @@ function endCall(data: Json, transcript: Transcript): void {
   else transcript.failCall(label, text(message));
 }
 
-function failureIn({ errorType, message, statusCode }: Json): Failure {
+function failureIn({ errorType, message, statusCode }: Json): AgentFailure {
   if (['authentication', 'authorization', 'quota'].includes(text(errorType))) return fatal(text(message));
   return failureOf(text(message), errorType === 'rate_limit' ? 429 : amount(statusCode));
 }

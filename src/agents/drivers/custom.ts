@@ -2,7 +2,7 @@ import type { Driver } from '../driver';
 import { startAgentProcess } from '../agent-process';
 import { Transcript } from '../output/transcript';
 
-/** Any command: the prompt on standard input, plain lines out, and an exit code. */
+/** Runs any command. It gets the prompt on standard input and prints plain lines, and its exit code is the result. */
 export const custom: Driver = {
   reportsCost: false,
   reportsTokens: false,

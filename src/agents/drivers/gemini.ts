@@ -17,14 +17,14 @@ export const gemini: KnownDriver = {
   logIn: 'Run "gemini" and sign in, or set GEMINI_API_KEY.',
   reportsCost: false,
   reportsTokens: true,
-  // No command tells, and a login may be in the system's keychain.
+  // Gemini CLI has no command that reports the login, which may be in the system's keychain.
   login({ env }) {
     const saved = path.join(env.GEMINI_CLI_HOME ?? homeOf(env), '.gemini', 'oauth_creds.json');
     return Promise.resolve(env.GEMINI_API_KEY || env.GOOGLE_API_KEY || fs.existsSync(saved) ? 'yes' : 'unknown');
   },
   async run(launch) {
     const args = [
-      // In a folder that it does not trust, it drops MCP servers without a word.
+      // In a folder that it does not trust, Gemini CLI silently drops MCP servers.
       ...['--acp', '--skip-trust', '--approval-mode', 'default'],
       ...['--admin-policy', scratchFile(launch, 'gemini-policy.toml', policyFor(launch))],
       ...(launch.role === 'builder' ? [] : ['--allowed-mcp-server-names', SERVER]),
@@ -54,7 +54,7 @@ function policyFor({ role, dock, permissions }: Launch): string {
   ].join('');
 }
 
-/** It announces its retries as thoughts, in a fixed form. */
+/** Gemini CLI announces its retries as thoughts, in a fixed form. */
 function readRetry(_method: string, params: Json, transcript: Transcript): boolean {
   const update = record(params.update);
   const retry = update.sessionUpdate === 'agent_thought_chunk' && RETRY.exec(text(record(update.content).text));

@@ -66,7 +66,7 @@ function readCredits(params: Json, transcript: Transcript): void {
   if (credits !== null) transcript.usage = { ...transcript.usage, credits };
 }
 
-/** It takes no MCP server for one run, and denies whatever is not trusted. */
+/** Kiro's headless mode cannot be given an MCP server for one run, and denies every tool that is not trusted. */
 function runHeadless(launch: Launch): Promise<AgentResult> {
   const { role, permissions, model } = launch;
   const trusted = [...READ_TOOLS];

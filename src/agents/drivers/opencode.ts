@@ -13,7 +13,7 @@ export const opencode: KnownDriver = {
   logIn: 'Run "opencode auth login".',
   reportsCost: true,
   reportsTokens: false,
-  // With none of these it may still have a key in its config, or use a model that needs none.
+  // Even if it lists no credential, OpenCode may have a key in its config, or use a model that needs none.
   async login({ ask }) {
     const listed = (await ask(['auth', 'list']))?.stdout ?? '';
     return /\b[1-9]\d* (credential|environment variable)/.test(listed) ? 'yes' : 'unknown';
@@ -28,14 +28,14 @@ export const opencode: KnownDriver = {
 const STREAM_ERROR =
   /^timestamp=\S+ level=ERROR \S+ message="stream error" .*? small=false .*?error\.error="(?:AI_\w+: )?(.*)"/;
 
-/** It retries without a word in the protocol, so only its log shows a limit. An error that it gives up on is its reply. */
+/** OpenCode reports no retries in the protocol, so only its log shows a limit. A final error comes as its reply. */
 function readLog(line: string, transcript: Transcript): void {
   const message = STREAM_ERROR.exec(line)?.[1];
   const failure = message === undefined ? null : failureOf(message);
   if (failure?.outcome === 'rate-limited') transcript.retry(failure, null);
 }
 
-/** The rules of an agent of our own outrank the person's general ones. */
+/** We define an OpenCode agent of our own, because its rules override the person's general ones. */
 function configFor(launch: Launch): Json {
   const given = parseRecord(launch.env.OPENCODE_CONFIG_CONTENT ?? '') ?? {};
   const name = `ralph-${launch.role}`;
@@ -43,7 +43,7 @@ function configFor(launch: Launch): Json {
     ...given,
     default_agent: name,
     agent: { ...record(given.agent), [name]: { mode: 'primary', permission: rulesFor(launch) } },
-    // Otherwise one refused call ends the run.
+    // Without this setting, one refused call ends the run.
     experimental: { ...record(given.experimental), continue_loop_on_deny: true },
   };
 }

@@ -2,7 +2,7 @@ import type { Time } from '../../core/state';
 import { parseRecord, record, text } from './json';
 import { resetTimeIn } from './reset-time';
 
-export interface Failure {
+export interface AgentFailure {
   outcome: 'failed' | 'rate-limited' | 'fatal';
   message: string;
   resetAt: Time | null;
@@ -27,7 +27,7 @@ const UNKNOWN_MODEL = anyOf(
   /model_?not_?found|(invalid|unknown|unsupported) model/,
   /\bmodels?\b.{0,100}(not found|not exist|not supported|is not available)/,
 );
-const PASSING = anyOf(
+const TEMPORARY = anyOf(
   /rate[_ -]?limit|too many requests|usage limit|hit your .{0,20}limit|resource[_ ]exhausted|throttl|quota/,
   /overloaded|(temporarily|service) unavailable|high demand|at capacity|internal server error|bad gateway|gateway time/,
   /ECONN(RESET|REFUSED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(NET|HOST)UNREACH|fetch failed|socket hang up|network error/,
@@ -36,15 +36,15 @@ const PASSING = anyOf(
 );
 const STATED_STATUS = /\b(?:status(?: code)?|HTTP|API Error|"code")[: ]+([45]\d\d)\b/i;
 
-/** Sorts an error record. It is never given a model's words or a tool's output, which may talk about anything. */
-export function failureOf(stated: string, httpStatus: number | null = null): Failure {
+/** Classifies an error record. Callers never pass a model's words or a tool's output, which could mention any error. */
+export function failureOf(stated: string, httpStatus: number | null = null): AgentFailure {
   const message = stated.slice(0, MAX_ERROR_LENGTH);
   const outcome = outcomeOf(message, httpStatus ?? Number(STATED_STATUS.exec(message)?.[1]));
   return { outcome, message: readable(message), resetAt: outcome === 'rate-limited' ? resetTimeIn(message) : null };
 }
 
-export const fatal = (message: string): Failure => ({ outcome: 'fatal', message, resetAt: null });
-export const failed = (message: string): Failure => ({ outcome: 'failed', message, resetAt: null });
+export const fatal = (message: string): AgentFailure => ({ outcome: 'fatal', message, resetAt: null });
+export const failed = (message: string): AgentFailure => ({ outcome: 'failed', message, resetAt: null });
 
 /** Some agents pass on the body of the service's reply as it came. */
 function readable(message: string): string {
@@ -52,9 +52,9 @@ function readable(message: string): string {
   return text(record(body?.error).message) || text(body?.message) || message;
 }
 
-function outcomeOf(message: string, status: number): Failure['outcome'] {
+function outcomeOf(message: string, status: number): AgentFailure['outcome'] {
   if (SPENT_CREDIT.test(message) || [401, 402, 403, 404].includes(status)) return 'fatal';
   if (status === 408 || status === 429 || status >= 500) return 'rate-limited';
   if (NO_LOGIN.test(message) || UNKNOWN_MODEL.test(message)) return 'fatal';
-  return PASSING.test(message) ? 'rate-limited' : 'failed';
+  return TEMPORARY.test(message) ? 'rate-limited' : 'failed';
 }

@@ -10,7 +10,7 @@ export const text = (value: unknown): string => (typeof value === 'string' ? val
 export const amount = (value: unknown): number | null =>
   typeof value === 'number' && Number.isFinite(value) && value >= 0 ? value : null;
 
-/** Null if none of the values is a number. */
+/** Returns null if none of the values is a number. */
 export function total(values: unknown[]): number | null {
   const known = values.map(amount).filter((value) => value !== null);
   return known.length === 0 ? null : known.reduce((sum, value) => sum + value);

@@ -13,7 +13,7 @@ const SUBJECTS = [
   'description',
 ];
 
-/** Such as "Bash npm test". Our own tools lose the prefix that each agent gives them. */
+/** Builds a label such as "Bash npm test". Our own tools lose the prefix that each agent gives them. */
 export function labelOf(tool: string, input: unknown): string {
   const fields = record(input);
   const subject = SUBJECTS.map((name) => text(fields[name])).find(Boolean) ?? '';

@@ -2,31 +2,31 @@ import { NO_USAGE } from '../../core/usage';
 import type { ProcessEnd } from '../../process/start';
 import type { AgentResult } from '../adapter';
 import type { Launch } from '../driver';
-import { failed, failureOf, fatal, type Failure } from './failure';
+import { failed, failureOf, fatal, type AgentFailure } from './failure';
 import { MAX_MESSAGE_LENGTH, shorten, type Transcript } from './transcript';
 
-/** EX_TEMPFAIL of sysexits.h. */
+/** This is EX_TEMPFAIL of sysexits.h. */
 const EXIT_RATE_LIMITED = 75;
 const MAX_QUOTED_LINES = 30;
 const MAX_QUOTED_LENGTH = MAX_MESSAGE_LENGTH - 400;
 
-interface Ending {
+interface EndedProcess {
   launch: Launch;
   transcript: Transcript;
   end: ProcessEnd;
   /** The last lines that were not events. */
   lastLines: string;
-  /** The agent prints no events, so its exit code is all there is. */
+  /** Whether the agent prints no events, so that only its exit code gives the result. */
   isPlain: boolean;
 }
 
 /** Decides how an agent's process ended. */
-export function resultOf(ending: Ending): AgentResult {
-  const { launch, transcript } = ending;
+export function resultOf(ended: EndedProcess): AgentResult {
+  const { launch, transcript } = ended;
   // Some agents report success when they are stopped.
   const { outcome, message, resetAt } = launch.signal.aborted
     ? { outcome: 'interrupted' as const, message: 'The run was stopped.', resetAt: null }
-    : (failureIn(ending) ?? { outcome: 'finished' as const, message: transcript.lastWords.toString(), resetAt: null });
+    : (failureIn(ended) ?? { outcome: 'finished' as const, message: transcript.lastWords.toString(), resetAt: null });
   return {
     outcome,
     message: shorten(transcript.clean(message).trim(), MAX_MESSAGE_LENGTH),
@@ -42,10 +42,10 @@ export function refusal(message: string): AgentResult {
   return { ...fatal(shorten(message, MAX_MESSAGE_LENGTH)), usage: NO_USAGE, denied: [], answer: '' };
 }
 
-function failureIn({ launch, transcript, end, lastLines, isPlain }: Ending): Failure | null {
+function failureIn({ launch, transcript, end, lastLines, isPlain }: EndedProcess): AgentFailure | null {
   if (end.reason === 'not-started') return fatal(end.error ?? `Cannot start ${launch.title}.`);
   if (launch.finished.aborted) return null;
-  // A result that was printed only on the way out says nothing: Copilot then reports success.
+  // A result that follows a timeout is ignored, because Copilot reports success when it is ended.
   const wasCutOff = end.reason === 'timeout' || end.reason === 'silence';
   if (!wasCutOff && (transcript.failure || transcript.done)) return transcript.failure;
   if (transcript.retrying) return transcript.retrying;
@@ -66,7 +66,8 @@ function failureIn({ launch, transcript, end, lastLines, isPlain }: Ending): Fai
     return { outcome: 'rate-limited', message: saying(`is rate limited: it ${exited}`), resetAt: null };
   }
   if (transcript.began) return failed(saying(`${exited} and gave no result`));
-  // No model has spoken, so these lines are the program's own. Unless they tell of a limit, a new start would end alike.
+  // The model never answered, so these lines come from the program. Unless they report a limit, a restart would fail
+  // the same way.
   const { outcome, resetAt } = failureOf(quoted);
   return { outcome: outcome === 'failed' ? 'fatal' : outcome, message: saying(`${exited} before it began`), resetAt };
 }

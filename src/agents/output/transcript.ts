@@ -5,7 +5,7 @@ import type { RunningProcess } from '../../process/start';
 import { printable } from '../../text/sanitise';
 import type { AgentRequest } from '../adapter';
 import { TOKEN_VARIABLE } from '../driver';
-import type { Failure } from './failure';
+import type { AgentFailure } from './failure';
 import { timeAt } from './reset-time';
 import { Tail } from './tail';
 
@@ -16,21 +16,24 @@ const MAX_DENIED = 50;
 const MAX_OPEN_CALLS = 256;
 /** How long an agent may take to exit once it has given its result. */
 const LINGER_MS = 3000;
-/** An agent keeps its context through its own retries, so it is left to them until it has waited this long. */
+/** An agent keeps its context through its own retries, so it may retry by itself until it has waited this long. */
 const MAX_OWN_WAIT_MS = 30_000;
-/** Where it does not say how long it waits, this also has to cover a slow answer to the next request. */
+/**
+ * This limit applies if the agent does not say how long it waits. It also has to cover a slow answer to the next
+ * request.
+ */
 const MAX_UNSTATED_WAIT_MS = 120_000;
 
-type Controls = Pick<RunningProcess, 'holdSilence' | 'endAfter'>;
+type ProcessControls = Pick<RunningProcess, 'holdSilence' | 'endAfter'>;
 
 /** What one agent process has said and done, in bounded memory. Each driver turns its agent's events into these calls. */
 export class Transcript {
   usage: Usage = NO_USAGE;
   readonly denied: string[] = [];
   /** The error that ended the agent's work. */
-  failure: Failure | null = null;
-  /** The error that the agent is trying to get past by itself. */
-  retrying: Failure | null = null;
+  failure: AgentFailure | null = null;
+  /** The error after which the agent is retrying by itself. */
+  retrying: AgentFailure | null = null;
   /** The agent has given its result. */
   done = false;
   /** The model has spoken or called a tool. */
@@ -39,20 +42,20 @@ export class Transcript {
   /** What the agent said after its last tool call. */
   lastWords = new Tail(MAX_MESSAGE_LENGTH);
 
-  private controls: Controls | undefined;
+  private controls: ProcessControls | undefined;
   private readonly openCalls = new Map<string, string>();
   private unshown = '';
   private midLine = false;
   private waitedMs = 0;
-  private patience: NodeJS.Timeout | undefined;
+  private retryTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly request: Pick<AgentRequest, 'cwd' | 'env' | 'onActivity'>) {}
 
-  attach(controls: Controls): void {
+  attach(controls: ProcessControls): void {
     this.controls = controls;
   }
 
-  /** A whole message, or a whole line. */
+  /** Records a whole message, or a whole line. */
   say(said: string): void {
     // A slice would keep the whole of a huge message alive.
     const words = said.length > MAX_ANSWER_LENGTH ? Buffer.from(said.slice(-MAX_ANSWER_LENGTH)).toString() : said;
@@ -63,7 +66,7 @@ export class Transcript {
     this.show('text', words);
   }
 
-  /** A piece of a message, cut anywhere. It is shown once its line is whole. */
+  /** Records a piece of a message, which may be cut anywhere. It is shown once its line is complete. */
   sayPiece(piece: string): void {
     if (piece === '') return;
     this.progress();
@@ -89,11 +92,11 @@ export class Transcript {
     this.began = true;
     this.retrying = null;
     this.waitedMs = 0;
-    clearTimeout(this.patience);
-    this.patience = undefined;
+    clearTimeout(this.retryTimer);
+    this.retryTimer = undefined;
   }
 
-  /** The silence limit is held until `endCall`. */
+  /** Records the start of a tool call. The silence limit is paused until `endCall`. */
   startCall(id: string, label: string): void {
     this.endMessage();
     this.progress();
@@ -102,7 +105,7 @@ export class Transcript {
     this.controls?.holdSilence(true);
   }
 
-  /** Gives the label that the call was started with. */
+  /** Records the end of a tool call, and returns the label that it was started with. */
   endCall(id: string): string {
     const label = this.openCalls.get(id) ?? 'A tool call';
     this.openCalls.delete(id);
@@ -129,20 +132,20 @@ export class Transcript {
   }
 
   /** The agent met an error and is going to try again, after `delayMs` if it says so. */
-  retry(failure: Failure, delayMs: number | null): void {
+  retry(failure: AgentFailure, delayMs: number | null): void {
     if (failure.outcome === 'rate-limited') this.waitOut(failure, delayMs);
     else if (failure.outcome === 'fatal') this.abandon(failure);
     if (!this.failure) this.note('warning', `Retrying after: ${failure.message}`);
   }
 
-  /** The agent has given up. The first cause stands. */
-  fail(failure: Failure): void {
+  /** Records that the agent has given up. Only the first failure is kept. */
+  fail(failure: AgentFailure): void {
     this.failure ??= failure;
     this.controls?.endAfter(LINGER_MS);
   }
 
-  /** The agent would go on, to no purpose. */
-  abandon(failure: Failure): void {
+  /** Ends the agent at once, because its further retries would be useless. */
+  abandon(failure: AgentFailure): void {
     this.fail(failure);
     this.controls?.endAfter(0);
   }
@@ -152,26 +155,26 @@ export class Transcript {
     this.controls?.endAfter(LINGER_MS);
   }
 
-  /** The process is gone. */
+  /** Records that the process has ended. */
   close(): void {
-    clearTimeout(this.patience);
+    clearTimeout(this.retryTimer);
     this.endMessage();
   }
 
-  /** Text that is safe to show and to log. */
+  /** Removes the MCP token and control characters, so that the text is safe to show and to log. */
   clean(text: string): string {
     const token = this.request.env[TOKEN_VARIABLE];
     return printable(token && text.includes(token) ? text.replaceAll(token, '[token]') : text);
   }
 
-  private waitOut(failure: Failure, delayMs: number | null): void {
+  private waitOut(failure: AgentFailure, delayMs: number | null): void {
     const isLong = delayMs !== null && delayMs > MAX_OWN_WAIT_MS;
     const limit = { ...failure, resetAt: failure.resetAt ?? (isLong ? timeAt(Date.now() + delayMs) : null) };
     const statedMs = limit.resetAt === null ? 0 : Date.parse(limit.resetAt) - Date.now();
     this.retrying = limit;
     this.waitedMs += delayMs ?? 0;
     if (Math.max(this.waitedMs, statedMs) > MAX_OWN_WAIT_MS) this.abandon(limit);
-    else if (delayMs === null) this.patience ??= setTimeout(() => this.abandon(limit), MAX_UNSTATED_WAIT_MS);
+    else if (delayMs === null) this.retryTimer ??= setTimeout(() => this.abandon(limit), MAX_UNSTATED_WAIT_MS);
   }
 
   private showRest(): void {
@@ -184,7 +187,7 @@ export class Transcript {
     if (shown !== '') this.request.onActivity({ kind, text: shorten(shown, MAX_MESSAGE_LENGTH) });
   }
 
-  /** One short line, with paths given from the working tree. */
+  /** Shortens a text to one line, with paths relative to the working tree. */
   private label(text: string): string {
     const line = this.clean(text.slice(0, 4 * MAX_LABEL_LENGTH)).replaceAll(this.request.cwd + path.sep, '');
     return shorten(line.trim().replace(/\s*\n\s*/g, ' ↵ '), MAX_LABEL_LENGTH);

@@ -6,13 +6,13 @@ export type Ecosystem = (folder: Folder) => Detected[];
 
 export interface Detected {
   kind: 'tests' | 'types';
-  /** Runs in the folder where it was found. */
+  /** The command runs in the folder where it was found. */
   command: string;
   /** Matches a command line that runs the same tool, such as a line of a Makefile. */
   tool: RegExp;
-  /** The command lines that it runs in turn, where it is a script or a make target. */
+  /** If the check is a script or a make target, these are the command lines that it runs. */
   runs?: string[];
-  /** Whether it already does what the same ecosystem would do in this folder further down. */
+  /** Whether this check already runs the same ecosystem's check of a subfolder. */
   covers?: (inner: Folder) => boolean;
 }
 

@@ -14,7 +14,7 @@ export interface Machine {
 
 const MAX_MANIFEST_BYTES = 2 * 1024 * 1024;
 const MAX_FOLDERS_SEARCHED = 2000;
-/** What is in these is not the project's own, even if it has a manifest. */
+/** These folders do not hold the project's own code, even if they have a manifest. */
 const FOREIGN =
   /^(?:\..+|node_modules|vendor|third_party|venv|site-packages|__pycache__|(?:__)?fixtures(?:__)?|testdata)$/;
 const BUILT = ['build', 'dist', 'target', 'env'];
@@ -26,7 +26,7 @@ export class Folder {
 
   constructor(
     readonly machine: Machine,
-    /** From the root, with forward slashes; '' for the root itself. */
+    /** The path from the root, with forward slashes. It is '' for the root itself. */
     readonly path = '',
     readonly parent: Folder | null = null,
   ) {}
@@ -36,11 +36,11 @@ export class Folder {
   }
 
   /** This folder, then each one above it up to the root. */
-  get lineage(): Folder[] {
-    return [this, ...(this.parent?.lineage ?? [])];
+  get selfAndParents(): Folder[] {
+    return [this, ...(this.parent?.selfAndParents ?? [])];
   }
 
-  /** Null for a folder of dependencies, fixtures or tools' state. */
+  /** Returns null for a folder of dependencies, fixtures or tools' state. */
   child(name: string): Folder | null {
     if (name === '' || FOREIGN.test(name)) return null;
     const child = this.children.get(name) ?? new Folder(this.machine, path.posix.join(this.path, name), this);
@@ -88,7 +88,7 @@ export class Folder {
     return path.posix.relative(`/${this.path}`, path.posix.join('/', other.path, file));
   }
 
-  /** A path from this folder as one word of a command, which no program takes for an option. */
+  /** Quotes a relative path as one word of a command, in a form that no program takes for an option. */
   word(file: string): string {
     const safe = file.startsWith('-') ? `./${file}` : file;
     return quote(this.machine.windows ? safe.replaceAll('/', '\\') : safe, this.machine.windows);

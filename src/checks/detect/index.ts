@@ -75,7 +75,7 @@ function withoutRepeats(checks: Found[]): Found[] {
 }
 
 function covers(outer: Found, inner: Found): boolean {
-  if (outer.kind !== inner.kind || !inner.folder.lineage.slice(1).includes(outer.folder)) return false;
+  if (outer.kind !== inner.kind || !inner.folder.selfAndParents.slice(1).includes(outer.folder)) return false;
   const way = outer.folder.pathTo(inner.folder);
   const checksThere = (line: string): boolean => foldersEntered(line).includes(way) && /test|check|tsc/.test(line);
   return (

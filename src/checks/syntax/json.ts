@@ -2,7 +2,7 @@ import { parse } from 'jsonc-parser';
 
 export type JsonObject = Record<string, unknown>;
 
-/** Whatever can be read of an object in JSON with comments. Broken text gives less, never an error. */
+/** Parses an object in JSON with comments. For broken text it returns the readable part, and never throws. */
 export function parseObject(text: string | null): JsonObject {
   try {
     return objectOf(parse((text ?? '').replace(/^\ufeff/, '')));

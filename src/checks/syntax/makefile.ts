@@ -1,4 +1,4 @@
-/** In the order in which make looks for them. */
+/** Make looks for these files in this order. */
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 export interface Makefile {

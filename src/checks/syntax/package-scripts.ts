@@ -6,11 +6,11 @@ export type Scripts = Map<string, string>;
 
 /** A command that runs scripts of a package.json. */
 export interface ScriptCall {
-  /** May be globs. */
+  /** The names of the scripts, which may be globs. */
   names: string[];
-  /** Relative to where the command runs. */
+  /** The package's folder, relative to where the command runs. */
   folder: string;
-  /** It runs them in the packages of the workspace: in `all` of them, or in `some`. */
+  /** Whether the command runs the scripts in `all` packages of the workspace, or in `some`. */
   workspaces: 'all' | 'some' | null;
 }
 

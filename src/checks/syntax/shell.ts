@@ -1,16 +1,16 @@
-// Just enough of the shell's grammar to see which programs a command line runs.
+// Parses just enough of the shell's grammar to see which programs a command line runs.
 import { singleQuoted } from '../../text/shell-quote';
 
 export interface SimpleCommand {
-  /** Without their quotes. */
+  /** The command's words, without their quotes. */
   words: string[];
-  /** The operator that follows it, or '' for the last. */
+  /** The operator that follows the command, or '' for the last command. */
   then: string;
 }
 
 const TOKEN = /&&|\|\||[;|\n()]|(?:"[^"]*"|'[^']*'|\\.|[<>]&|[^\s;|&()])+|&/g;
 const OPERATOR = /^(?:&&|\|\||[;|&\n()])$/;
-/** Words that only prepare the way for the real program. */
+/** These words only launch the real program. */
 const PREFIX = /^(?:\w+=.*|env|cross-env|exec|time|npx|bunx|c8|nyc|--no-install|--yes|-y|--)$/;
 
 export function commandsOf(line: string): SimpleCommand[] {

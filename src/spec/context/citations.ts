@@ -3,11 +3,11 @@ export type Citation =
   | { kind: 'all' }
   | {
       kind: 'ids';
-      /** As written, such as `1.2`, `FR-003` or `Property 4`. */
+      /** The id as it was written, such as `1.2`, `FR-003` or `Property 4`. */
       first: string;
       /** The other end of a range. */
       last: string | null;
-      /** It stands under a label such as "Requirements:", and so cannot be a ticket's number or a version. */
+      /** Whether the id follows a label such as "Requirements:", and so cannot be a ticket's number or a version. */
       labelled: boolean;
     };
 
@@ -50,7 +50,7 @@ export function citationsIn(text: string): Citation[] {
   });
 }
 
-/** Each item of the list counts by how it starts, so that the numbers in a remark are not taken for references. */
+/** Only the start of each list item is read, so that the numbers in a remark are not taken for references. */
 function listedIn(list: string, labelled: boolean, prefix = ''): Citation[] {
   const items = list.replace(/[(（][^()（）]*[)）]/g, '').split(/[,;，、&]| and | et | e /);
   return items.flatMap((item, index): Citation[] => {

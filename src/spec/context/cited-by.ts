@@ -1,9 +1,9 @@
 import { citationsIn } from './citations';
 import type { Definition, Definitions, Resolution } from './definitions';
 import { textOf } from '../parse/markdown';
-import type { Entry, Section, Spec } from '../types';
+import type { TaskEntry, Section, Spec } from '../types';
 
-/** What a text cites, each thing once. */
+/** Returns the definitions that a text cites, without repeats. */
 export function citedIn(text: string, definitions: Definitions): Resolution & { all: boolean } {
   const citations = citationsIn(text);
   const resolutions = citations.map((citation) => definitions.resolve(citation));
@@ -15,11 +15,11 @@ export function citedIn(text: string, definitions: Definitions): Resolution & { 
 }
 
 /** For each criterion, the tasks that cite it or its whole requirement, in their own text or under their heading. */
-export function citersOf(spec: Spec, definitions: Definitions): Map<Definition, Entry[]> {
+export function citersOf(spec: Spec, definitions: Definitions): Map<Definition, TaskEntry[]> {
   const criteriaIn = (text: string): Definition[] =>
     citedIn(text, definitions).found.flatMap((definition) => definitions.leavesOf(definition));
   const ofSections = new Map<Section, Definition[]>();
-  const citers = new Map<Definition, Entry[]>();
+  const citers = new Map<Definition, TaskEntry[]>();
   for (const entry of spec.entries) {
     const ofSection = ofSections.get(entry.section) ?? criteriaIn(textOf(entry.section.lead));
     ofSections.set(entry.section, ofSection);

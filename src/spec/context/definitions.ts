@@ -20,7 +20,7 @@ export interface Resolution {
   missing: string[];
 }
 
-/** All that a spec's documents define, found by any spelling of its id. */
+/** Holds everything that a spec's documents define, and finds it by any spelling of its id. */
 export class Definitions {
   /** The file of requirements, from the root. */
   readonly mainPath: string | null;
@@ -38,7 +38,8 @@ export class Definitions {
     for (const file of readable) {
       const path = fromRoot(location.root, file);
       for (const { id, text } of clausesIn(readDocument(file, MAX_DOCUMENT_BYTES) ?? '')) {
-        // A design numbers its own sections and repeats the requirements' ids. Only its properties are its own.
+        // A design numbers its own sections and repeats the requirements' ids, so only its properties are taken from
+        // it.
         if (!isDesign(file) || id.startsWith('Property ')) this.add({ id, path, text });
       }
     }
@@ -58,7 +59,7 @@ export class Definitions {
     return this.partsByKey.get(keyOf(definition.id))?.flatMap((part) => this.leavesOf(part)) ?? [definition];
   }
 
-  /** Those that have a name in place of a number, and whose name is in this text. */
+  /** Returns the definitions that have a name in place of a number, if that name occurs in this text. */
   namedIn(text: string): Definition[] {
     const lowered = this.named.length > 0 ? text.toLowerCase() : '';
     return this.named.filter(({ id }) => lowered.includes(id.toLowerCase()));
@@ -81,7 +82,7 @@ export class Definitions {
     };
   }
 
-  /** A bugfix's section 2 has no heading of that name, and is all of its clauses. */
+  /** In a bugfix, a reference to section 2 means all of its clauses, since no heading has that id. */
   private at(key: string): Definition[] {
     const whole = this.byKey.get(key);
     return whole ? [whole] : (this.partsByKey.get(key) ?? []);
@@ -124,7 +125,7 @@ export class Definitions {
 
 const isDesign = (file: string): boolean => file.endsWith('design.md');
 
-/** One spelling for FR-001 and fr1, and for R2.1, REQ-2.1 and 2.1. */
+/** Normalises an id, so that FR-001 equals fr1, and R2.1 equals REQ-2.1 and 2.1. */
 function keyOf(id: string): string {
   return id
     .toUpperCase()
@@ -136,7 +137,7 @@ function keyOf(id: string): string {
 const familyOf = (key: string): string => key.replace(/[\d.]/g, '');
 const numberOf = (key: string): string => key.replace(/[^\d.]/g, '');
 
-/** A key's last number, and all before it. */
+/** Splits a key into its last number and what comes before it. */
 function split(key: string): [string, number] {
   const start = key.search(/\d+$/);
   return [key.slice(0, start), Number(key.slice(start))];

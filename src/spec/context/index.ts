@@ -4,7 +4,7 @@ import { Definitions } from './definitions';
 import { readDocument } from './document';
 import {
   contains,
-  entriesOf,
+  listFolder,
   filesIn,
   fromRoot,
   isFile,
@@ -18,33 +18,33 @@ import { layoutOf } from '../formats';
 import { isCalledFor, parseSteering } from './steering';
 import { citedIn, citersOf } from './cited-by';
 import { awaitsSubtask, isOpen } from '../units/subtasks';
-import type { Entry, Spec } from '../types';
+import type { TaskEntry, Spec } from '../types';
 
 const MAX_QUOTED_BYTES = 256 * 1024;
 const MAX_REFERENCE_DEPTH = 4;
 const STEERING_FOLDER = '.kiro/steering';
 
-interface Subject {
+interface UnitText {
   name: string;
   text: string;
 }
 
-interface Setting {
+interface ContextOptions {
   /** The person's home folder, whose steering holds in every project. */
   home: string | null | undefined;
   /** The files that the task has changed so far, from the root. */
   touched: readonly string[];
 }
 
-/** What the prompts of one unit of work are told beyond its own text. */
-export function contextFor(spec: Spec, unit: Subject, setting: Setting): TaskContext {
+/** Collects what the prompts of a unit of work contain besides its own text. */
+export function contextFor(spec: Spec, unit: UnitText, options: ContextOptions): TaskContext {
   const { root } = spec.location;
   const { format, folder, project, taskFile } = layoutOf(spec.location);
   const projects = [...new Set([path.resolve(project), path.resolve(root)])].filter((each) => contains(root, each));
-  const gathered = new Gathering(root, projects);
+  const gathered = new ContextFiles(root, projects);
 
   for (const file of projects.toReversed().flatMap((each) => filesIn(each, 'AGENTS.md'))) gathered.quote(file, true);
-  gatherSteering(gathered, unit.text, setting);
+  gatherSteering(gathered, unit.text, options);
   for (const file of format.quoted(folder, project)) gathered.quote(file, true);
   for (const file of gathered.referencesIn(unit.text, taskFile)) gathered.quote(file, false);
 
@@ -56,7 +56,7 @@ export function contextFor(spec: Spec, unit: Subject, setting: Setting): TaskCon
   }
   for (const file of format.named(folder, project)) gathered.name(file, 'background to the plan');
   for (const each of projects) {
-    for (const { name } of entriesOf(each)) {
+    for (const { name } of listFolder(each)) {
       const file = path.join(each, name);
       if (/^readme(?:\.(?:md|rst|txt|adoc))?$/i.test(name)) gathered.name(file, 'what the project is');
       if (/^docs?$/i.test(name) && isFolder(file)) gathered.name(file, "the project's documentation");
@@ -67,7 +67,7 @@ export function contextFor(spec: Spec, unit: Subject, setting: Setting): TaskCon
   return { ...gathered.result(), ...citations, unresolved: [...unresolved, ...gathered.unresolved] };
 }
 
-function citationsOf(spec: Spec, unit: Subject): Pick<TaskContext, 'cited' | 'citesAll' | 'unresolved'> {
+function citationsOf(spec: Spec, unit: UnitText): Pick<TaskContext, 'cited' | 'citesAll' | 'unresolved'> {
   const definitions = new Definitions(spec.location);
   const { found, missing, all } = citedIn(unit.text, definitions);
   const citers = found.length > 0 ? citersOf(spec, definitions) : undefined;
@@ -81,17 +81,17 @@ function citationsOf(spec: Spec, unit: Subject): Pick<TaskContext, 'cited' | 'ci
 }
 
 /** The tasks that a unit's text shows, whatever its granularity. */
-function entriesIn({ entries }: Spec, { name, text }: Subject): Set<Entry> {
+function entriesIn({ entries }: Spec, { name, text }: UnitText): Set<TaskEntry> {
   const lines = new Set(text.split('\n').map((line) => line.trim()));
   return new Set(entries.filter(({ task, source }) => task.name === name || lines.has(source[0]?.text.trim() ?? '')));
 }
 
-function gatherSteering(gathered: Gathering, taskText: string, { home, touched }: Setting): void {
+function gatherSteering(gathered: ContextFiles, taskText: string, { home, touched }: ContextOptions): void {
   // Before the first attempt nothing is touched yet, so the files that the task names stand in.
   const mentioned = (taskText.match(/[\w@./-]+/g) ?? []).filter((word) => /\/\w|\.[a-z]/i.test(word));
   const fromTop = [...touched, ...mentioned.map((word) => word.replace(/^\.\/|\.$/g, ''))];
   const taken = new Set<string>();
-  // The nearest comes first, and hides a file of the same name further out.
+  // The nearest steering folder comes first, and its files hide those of the same name further out.
   for (const base of [...gathered.projects, ...(home ? [home] : [])]) {
     const folder = path.join(base, STEERING_FOLDER);
     const isPersonal = !gathered.projects.includes(base);
@@ -119,7 +119,7 @@ function gatherSteering(gathered: Gathering, taskText: string, { home, touched }
 }
 
 /** Collects the files to quote and to name, each once. Only the `add` methods take a file from outside the root. */
-class Gathering {
+class ContextFiles {
   readonly unresolved = new Set<string>();
   private readonly quotes = new Map<string, TaskContext['steering'][number]>();
   private readonly readings = new Map<string, TaskContext['reading'][number]>();
@@ -133,7 +133,7 @@ class Gathering {
     return { steering: [...this.quotes.values()], reading: [...this.readings.values()] };
   }
 
-  /** Git's own folder is not the project's text, and its config can hold a token. */
+  /** Files outside the root are refused, and so is the .git folder, whose config can hold a token. */
   admits(file: string): boolean {
     return staysInside(this.root, file) && !staysInside(path.join(this.root, '.git'), file);
   }

@@ -12,7 +12,7 @@ export interface Clause {
 const NUMBER = String.raw`\d+(?:\.\d+)*`;
 const CODE = `[A-Z]{1,5}-?${NUMBER}`;
 
-/** How a heading gives an id, which is the prefix and the pattern's group. */
+/** A heading that matches one of these patterns has an id: the prefix, followed by the pattern's group. */
 const HEADINGS: [RegExp, string][] = [
   [new RegExp(`^(?:${NUMBER}\\.? )?(?:${REQUIREMENT}|Req\\.?) ?(${NUMBER})`, 'iu'), ''],
   [/^User Story (\d+)/i, 'US'],
@@ -36,7 +36,7 @@ export function clausesIn(text: string): Clause[] {
   const headings = headingsOf(blocks);
   const items = numberedItemsOf(blocks);
   const ids = headings.map(idOf);
-  // Plain "## 2. Login" headings are requirements only where nothing else is called one.
+  // Plain "## 2. Login" headings count as requirements only if no other heading is called a requirement.
   const countsNumbered = ids.every((id) => id === undefined);
   const sections = headings.flatMap((heading, index): Clause[] => {
     const id = ids[index] ?? (countsNumbered ? NUMBERED_HEADING.exec(heading.title)?.[1] : undefined);
@@ -62,14 +62,14 @@ function idOf({ title }: Heading): string | undefined {
 const isCriteriaHeading = (heading: Heading | undefined, id: string | undefined): boolean =>
   heading !== undefined && id === undefined && heading.level > 2 && CRITERIA_LABEL.test(heading.title);
 
-interface Item {
+interface ListItem {
   number: number;
   lineCount: number;
 }
 
 /** The items of the outermost numbered lists, by their first line. */
-function numberedItemsOf(blocks: Token[]): Map<number, Item> {
-  const items = new Map<number, Item>();
+function numberedItemsOf(blocks: Token[]): Map<number, ListItem> {
+  const items = new Map<number, ListItem>();
   let number = 0;
   for (const { type, level, map, info } of blocks) {
     if (type === 'ordered_list_open' && level === 0) number = -1;
@@ -81,8 +81,8 @@ function numberedItemsOf(blocks: Token[]): Map<number, Item> {
   return items;
 }
 
-/** Criterion N.M is item M of requirement N: that string is nowhere in the file. */
-function criteriaIn(id: string, body: Line[], items: Map<number, Item>): Clause[] {
+/** The id N.M is not written in the file. It means item M of requirement N. */
+function criteriaIn(id: string, body: Line[], items: Map<number, ListItem>): Clause[] {
   const label = body.findIndex(({ text }) => CRITERIA_LABEL.test(text));
   return body.flatMap(({ line }, index) => {
     const item = index > label ? items.get(line) : undefined;

@@ -3,10 +3,10 @@ import picomatch from 'picomatch';
 import { parseDocument } from 'yaml';
 
 /** A steering file as its front matter describes it. */
-export interface Steering {
+export interface SteeringFile {
   body: string;
   inclusion: 'always' | 'fileMatch' | 'manual' | 'auto';
-  /** What `#name` in a task calls it. */
+  /** The names by which a task can ask for this file, as in `#name`. */
   names: string[];
   patterns: string[];
   description: string;
@@ -15,7 +15,7 @@ export interface Steering {
 const FRONT_MATTER = /^---[ \t]*\n(?:([^]*?)\n)??---[ \t]*(?:\n|$)/;
 const MODES = ['fileMatch', 'manual', 'auto'] as const;
 
-export function parseSteering(file: string, text: string): Steering {
+export function parseSteering(file: string, text: string): SteeringFile {
   const [whole = '', header = ''] = FRONT_MATTER.exec(text) ?? [];
   const fields = fieldsOf(header);
   const [mode = ''] = stringsOf(fields.inclusion);
@@ -29,7 +29,7 @@ export function parseSteering(file: string, text: string): Steering {
 }
 
 /** Whether a task with this text calls for the file by name, or works on one of the files that it is for. */
-export function isCalledFor(steering: Steering, taskText: string, files: readonly string[]): boolean {
+export function isCalledFor(steering: SteeringFile, taskText: string, files: readonly string[]): boolean {
   const tags = Array.from(taskText.matchAll(/(?<![\w&/#])#([\p{L}\d_-]+)/gu), ([, name]) => name);
   if (steering.names.some((name) => tags.includes(name))) return true;
   if (steering.inclusion !== 'fileMatch') return false;
@@ -46,7 +46,7 @@ function fieldsOf(header: string): Record<string, unknown> {
     const document = parseDocument(header);
     if (document.errors.length === 0) return { ...(document.toJS() as object) };
   } catch {
-    // An unquoted glob such as *.ts is an alias to YAML, and an unknown one.
+    // YAML takes an unquoted glob such as *.ts for an unknown alias, so the header is then read line by line.
   }
   const pairs = Array.from(header.matchAll(/^(\w+):(.*)$/gm), ([, key = '', value = '']): [string, string] => [
     key,

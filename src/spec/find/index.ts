@@ -1,7 +1,7 @@
-// `status` and the editor's activation load this file, so it imports no parser.
+// Finds the specs of a repository, and resolves the name or path that a person gives.
 import path from 'node:path';
 import { UserError } from '../../core/errors';
-import { contains, entriesOf, filesIn, fromRoot, isFile, isFolder, realPathOf } from '../files';
+import { contains, listFolder, filesIn, fromRoot, isFile, isFolder, realPathOf } from '../files';
 import { FORMATS, layoutOf } from '../formats';
 import type { SpecLocation } from '../types';
 
@@ -9,7 +9,7 @@ const MAX_PROJECT_DEPTH = 4;
 const MAX_FOLDERS_SEARCHED = 2000;
 const MAX_SPECS_LISTED = 20;
 
-/** Specs in these are someone else's, a build's copy, a test's input or finished. */
+/** The search skips these folders. Their specs belong to a dependency, a build or a test, or are finished. */
 const SKIPPED_FOLDERS = new Set([
   ...['node_modules', 'bower_components', 'vendor', 'third_party', 'venv', 'site-packages', '__pycache__', 'Pods'],
   ...['dist', 'build', 'out', 'target', 'obj', 'coverage'],
@@ -48,7 +48,7 @@ export function locateSpec(root: string, taskFile: string): SpecLocation {
   return { root, path: fromRoot(root, file), name, format: format.name };
 }
 
-/** The spec that a person means by a name, a folder or a task file, or by saying nothing. */
+/** Resolves a name, a folder or a task file to a spec. With no argument, there must be only one spec nearby. */
 export function resolveSpec(root: string, cwd: string, argument: string | undefined): SpecLocation {
   const paths = argument === undefined ? [] : [path.resolve(cwd, argument), path.resolve(root, argument)];
   const file = paths.find(isFile);
@@ -97,7 +97,7 @@ function projectsIn(root: string): Project[] {
   const projects: Project[] = [];
   const queue = [{ folder: root, depth: 0 }];
   for (const { folder, depth } of queue) {
-    const entries = entriesOf(folder);
+    const entries = listFolder(folder);
     const names = new Set(entries.map(({ name }) => name));
     const isOtherRepository = depth > 0 && names.has('.git');
     if (isOtherRepository) continue;
@@ -111,7 +111,7 @@ function projectsIn(root: string): Project[] {
   return projects;
 }
 
-/** A spec's requirements or design stand for the spec. */
+/** A path to a spec's requirements or design selects that spec. */
 function specOfFile(root: string, file: string): SpecLocation {
   const [tasks] = filesIn(path.dirname(file), 'tasks.md');
   const given = locateSpec(root, file);

@@ -1,17 +1,17 @@
 import path from 'node:path';
-import { entriesOf, isFile, withSlashes } from '../files';
+import { listFolder, isFile, withSlashes } from '../files';
 import type { SpecFormat } from '../types';
 
 /** Where one tool keeps its specs and what it keeps beside them. All paths are absolute. */
 export interface Format {
   name: SpecFormat;
-  /** The folders that hold its specs, and task files that have no folder of their own, from a project's folder. */
+  /** The places to search, relative to a project: folders of specs, and task files that have no folder of their own. */
   places: string[];
   /** The task files at one of those places. */
   taskFilesAt(place: string): string[];
   /** The spec's name and the folder of its project, if this task file is of this format. */
   claim(taskFile: string): Claim | undefined;
-  /** Where the first box has an id, a box without one is a step or a note and no task. */
+  /** If true, and the first box has an id, a box without an id is a step or a note and not a task. */
   numbersItsTasks: boolean;
   /** The spec's own documents, other than the task file. */
   documents(folder: string): string[];
@@ -30,9 +30,9 @@ export interface Claim {
 
 export const nothing = (): string[] => [];
 
-/** For the tools that give each spec a folder with a tasks.md. */
+/** Finds the task files of a tool that gives each spec a folder with a tasks.md. */
 export function taskFilesOfFolders(place: string): string[] {
-  return entriesOf(place)
+  return listFolder(place)
     .map(({ name }) => path.join(place, name, 'tasks.md'))
     .filter(isFile);
 }

@@ -8,7 +8,7 @@ import { ralph } from './ralph';
 import { scout } from './scout';
 import { speckit } from './speckit';
 
-/** The first that claims a task file has it. What none claims is a plain checklist. */
+/** A task file has the first format that claims it. If none does, it is a plain checklist. */
 export const FORMATS: readonly Format[] = [scout, kiro, openspec, speckit, ralph];
 
 /** A spec's format and its absolute paths. */

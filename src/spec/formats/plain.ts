@@ -4,7 +4,7 @@ import { type Claim, type Format, nothing } from './format';
 
 const documents = (folder: string): string[] => filesIn(folder, 'requirements.md', 'bugfix.md', 'design.md');
 
-/** Any Markdown checklist. It is never searched for: a person points at it. */
+/** This format covers any Markdown checklist. The search never finds one, so the person gives its path. */
 export const plain = {
   name: 'plain',
   places: [],

@@ -2,7 +2,7 @@ import { claimBy, type Format, nothing } from './format';
 
 export const SCOUT_FOLDER = '.ralph-loop/scout';
 
-/** The checklist that a Scout loop writes for itself. It is known by its journal, and never searched for. */
+/** A Scout loop writes this checklist for itself. It is found through its journal, and never by the search. */
 export const scout: Format = {
   name: 'plain',
   places: [],

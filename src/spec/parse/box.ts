@@ -1,9 +1,9 @@
 import stripAnsi from 'strip-ansi';
 
 /** A line that is a checkbox. */
-export interface Box {
+export interface Checkbox {
   mark: string;
-  /** Of the mark in the line. */
+  /** The mark's offset in the line. */
   column: number;
   id: string | null;
   title: string;
@@ -14,20 +14,20 @@ const BOX = /^(\s*(?:[-*+]|\d+[.)])\s+\[)([^\]])\](\\?\*)?\s+(\S.*)/su;
 const ID = /^([*_~]*)(Task\s+)?(T?\d+(?:\.\d+)*[a-z]?)([*_~.:)]*)(?=\s|$)/;
 const KNOWN_MARK = /[\sxX~-]/;
 
-// What may stand before a box: a bullet of any make, a number or letter, emphasis, a heading, a quotation, a table's edge.
+// A box may follow any kind of bullet, a number or letter, emphasis, a heading or quotation sign, or a table's edge.
 const LEAD = String.raw`^[\s>#|]*(?:(?:[-*+•–—]|\d[\d.]{0,15}\)?|[a-z]{1,3}[.)])\s*){0,2}[*_~]{0,3}`;
 const LOOKALIKES = [
-  // A box with a space too few or too many, or drawn as one character.
+  // The box has a missing or extra space, or is drawn as one character.
   new RegExp(String.raw`${LEAD}(?:\\?[[［]\s*(?:[xX✓✔✅]\s*)?\\?[\]］](?![(:[])|[☐☑☒⬜□🔲])`, 'u'),
-  // A symbol for a mark.
+  // The mark is a symbol.
   /^\s*[-*+]\s+\[[^\]\p{L}\d]\]\s/u,
-  // A word for a mark, or round brackets, before an id.
+  // An id follows a box whose mark is a word, or whose brackets are round.
   /^\s*[-*+]\s+(?:\[\p{L}[\p{L} -]{1,15}\]|\([ xX]\))\s+(?:T\d+|\d+\.[\d.]*)\s/u,
-  // A box that ends a heading.
+  // The box is at the end of a heading.
   /^#{1,6} .*\s\[[ xX]\]\s*$/,
 ];
 
-export function boxOf(line: string): Box | undefined {
+export function boxOf(line: string): Checkbox | undefined {
   const [, before, mark, star, text] = BOX.exec(line) ?? [];
   if (before === undefined || mark === undefined || text === undefined) return undefined;
   const { id, title, starred } = labelOf(text);

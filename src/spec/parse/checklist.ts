@@ -1,75 +1,79 @@
-import { type Box, boxOf, isKnownMark, looksLikeBox } from './box';
+import { type Checkbox, boxOf, isKnownMark, looksLikeBox } from './box';
 import { isCitationLine } from '../context/citations';
 import { blocksOf, headingsOf, type Hidden, type Line, linesOf } from './markdown';
-import type { Entry, Mark, Scan, Section, SourceLine, Warning } from '../types';
+import type { TaskEntry, TickMark, Scan, Section, SourceLine, Warning } from '../types';
 
 const MAX_DEPTH = 32;
 
 /** Reads the tasks of a Markdown file. */
 export function scanChecklist(text: string, numbersItsTasks: boolean): Scan {
   const lines = linesOf(text);
-  const boxes = new Map<Line, Box>();
+  const boxes = new Map<Line, Checkbox>();
   for (const line of lines) {
     const box = line.hiddenBy ? undefined : boxOf(line.text);
     if (box) boxes.set(line, box);
   }
   const all = [...boxes.values()];
   const needsId = numbersItsTasks && all[0]?.id !== null;
-  const isTask = (box: Box): boolean => box.id !== null || !needsId;
+  const isTask = (box: Checkbox): boolean => box.id !== null || !needsId;
   const spelling = { open: ' ', done: all.some(({ mark }) => mark === 'X') ? 'X' : 'x' };
-  const markOf = (line: Line, box: Box): Mark => ({ offset: line.offset + box.column, text: box.mark, spelling });
+  const markOf = (line: Line, box: Checkbox): TickMark => ({
+    offset: line.offset + box.column,
+    text: box.mark,
+    spelling,
+  });
   const marks = [...boxes].map(([line, box]) => markOf(line, box));
 
   const headings = new Map(headingsOf(blocksOf(lines)).map(({ line, title }) => [line, title]));
-  const outline = new Outline();
+  const tree = new TaskTreeBuilder();
   for (const line of lines) {
     const box = boxes.get(line);
     const heading = headings.get(line.line);
-    if (box && isTask(box)) outline.addTask(line, box, markOf(line, box));
-    else if (heading !== undefined) outline.addHeading(line, heading);
-    else outline.addProse(line, box !== undefined);
-    if (outline.depth > MAX_DEPTH) {
+    if (box && isTask(box)) tree.addTask(line, box, markOf(line, box));
+    else if (heading !== undefined) tree.addHeading(line, heading);
+    else tree.addProse(line, box !== undefined);
+    if (tree.depth > MAX_DEPTH) {
       const problem = `line ${line.line}: tasks are nested more than ${MAX_DEPTH} levels deep.`;
       return { entries: [], marks, warnings: [], fault: { problem, nextStep: 'Flatten the list.' } };
     }
   }
-  const { entries } = outline;
+  const { entries } = tree;
   // A heading that all tasks share is the file's title, and tells nothing about any one of them.
   if (entries[0] && entries[0].section === entries.at(-1)?.section) entries[0].section.lead = [];
   return { entries, marks, warnings: warningsOf(lines, boxes, isTask), fault: null };
 }
 
 interface OpenTask {
-  entry: Entry;
+  entry: TaskEntry;
   indent: number;
-  /** Every line since its own has been indented deeper. */
+  /** Whether every line after the task's own has been indented deeper. */
   encloses: boolean;
 }
 
 /** Takes a file's lines in order, and gives each to the task or the section that it belongs to. */
-class Outline {
-  readonly entries: Entry[] = [];
-  /** The latest task, after its ancestors. */
+class TaskTreeBuilder {
+  readonly entries: TaskEntry[] = [];
+  /** The latest task's ancestors, followed by that task. */
   private chain: OpenTask[] = [];
   private section: Section = { title: null, lead: [], notes: [] };
-  /** Where the latest line went, and the task that this is the source of. */
+  /** `target` is the list that received the latest line, and `owner` is the task that the list belongs to. */
   private target = this.section.lead;
-  private owner: Entry | undefined;
+  private owner: TaskEntry | undefined;
   private blank: Line | undefined;
 
   get depth(): number {
     return this.chain.length;
   }
 
-  addTask(line: Line, { id, title, mark, optional }: Box, written: Mark): void {
+  addTask(line: Line, { id, title, mark, optional }: Checkbox, written: TickMark): void {
     this.leaveTasksFor(line);
-    // Numbers outrank indents, since many lists put 2.1 flush with 2.
+    // Ids decide the parent before indents do, since many lists do not indent 2.1 under 2.
     const above =
       this.chain.findLast(({ entry }) => entry.task.id !== null && id?.startsWith(`${entry.task.id}.`)) ??
       this.chain.findLast(({ encloses }) => encloses);
     const parent = above?.entry ?? null;
     const status = /x/i.test(mark) ? 'done' : 'open';
-    const entry: Entry = {
+    const entry: TaskEntry = {
       task: { line: line.line, id, title, name: '', status, optional, parentLine: parent?.task.line ?? null },
       parent,
       children: [],
@@ -106,7 +110,7 @@ class Outline {
     this.give(line, this.ownerOf(line, isBox));
   }
 
-  private ownerOf(line: Line, isBox: boolean): Entry | undefined {
+  private ownerOf(line: Line, isBox: boolean): TaskEntry | undefined {
     if (!this.owner) return undefined;
     const enclosing = this.chain.findLast(({ indent }) => indent < line.indent);
     // A sentence that wraps without an indent still belongs to the line before it.
@@ -116,7 +120,7 @@ class Outline {
     return continues && !isBox ? this.owner : undefined;
   }
 
-  private give(line: Line, owner: Entry | undefined): void {
+  private give(line: Line, owner: TaskEntry | undefined): void {
     const hasTask = this.entries.at(-1)?.section === this.section;
     this.owner = owner;
     this.target = owner?.source ?? (hasTask ? this.section.notes : this.section.lead);
@@ -132,7 +136,7 @@ class Outline {
 
 const sourceOf = ({ line, text }: Line): SourceLine => ({ line, text });
 
-function warningsOf(lines: Line[], boxes: Map<Line, Box>, isTask: (box: Box) => boolean): Warning[] {
+function warningsOf(lines: Line[], boxes: Map<Line, Checkbox>, isTask: (box: Checkbox) => boolean): Warning[] {
   const reported = new Set<Hidden>();
   const messageFor = (line: Line): string | undefined => {
     if (line.hiddenBy) {

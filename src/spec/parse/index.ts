@@ -20,7 +20,10 @@ export function readSpec(location: SpecLocation): Spec {
   });
 }
 
-/** Reads these bytes as the task file. It may have no tasks, but not be too large, too deep or broken JSON. */
+/**
+ * Parses these bytes as the task file. It accepts a file with no tasks, and refuses one that is too large, too deep or
+ * unreadable.
+ */
 export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
   if (bytes.length > MAX_BYTES) throw tooLarge(location);
   const { entries, warnings, fault } = scan(location, bytes);
@@ -29,7 +32,7 @@ export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
   return {
     location,
     tasks: entries.map(({ task }) => task),
-    // Finding them reads the requirements, which most steps have no use for.
+    // Warnings are found on first use, because that reads the spec's other documents.
     get warnings(): Warning[] {
       return (all ??= [...warnings, ...warningsAbout(location, entries)].sort((a, b) => a.line - b.line));
     },

@@ -2,11 +2,11 @@ import MarkdownIt, { type Token } from 'markdown-it';
 import type { SourceLine } from '../types';
 
 export interface Line extends SourceLine {
-  /** Of its first character in the text. */
+  /** The offset of the line's first character in the text. */
   offset: number;
-  /** The width of its leading whitespace, a tab being 4. */
+  /** The width of the line's leading whitespace. A tab counts as 4. */
   indent: number;
-  /** The code fence or comment that it is part of. */
+  /** The code fence or comment that contains the line. */
   hiddenBy: Hidden | null;
 }
 

@@ -1,5 +1,5 @@
 import stripAnsi from 'strip-ansi';
-import { markAsides } from './overview-boxes';
+import { markOverviewSections } from './overview-boxes';
 import { scanChecklist } from './checklist';
 import { decode, encodingProblem } from '../../text/decode';
 import { layoutOf } from '../formats';
@@ -8,17 +8,18 @@ import type { Scan, SpecLocation } from '../types';
 
 export const holdsStories = ({ path }: SpecLocation): boolean => /\.json$/i.test(path);
 
-/** The steps of one task read the same bytes many times. No one changes a scan. */
+/** The steps of one task read the same bytes many times, so the latest result is cached. Callers must not change it. */
 let latest: { file: string; bytes: Buffer; found: Scan } | undefined;
 
-/** Makes out what it can of a task file, however broken, and gives each task its name. */
+/** Parses as much of a task file as it can, even a broken one, and gives each task its name. */
 export function scan(location: SpecLocation, bytes: Buffer): Scan {
   const file = `${location.root}/${location.path}`;
-  if (latest?.file !== file || !latest.bytes.equals(bytes)) latest = { file, bytes, found: scanAnew(location, bytes) };
+  if (latest?.file !== file || !latest.bytes.equals(bytes))
+    latest = { file, bytes, found: scanUncached(location, bytes) };
   return latest.found;
 }
 
-function scanAnew(location: SpecLocation, bytes: Buffer): Scan {
+function scanUncached(location: SpecLocation, bytes: Buffer): Scan {
   const text = decode(bytes);
   const found = holdsStories(location)
     ? scanStories(text)
@@ -27,7 +28,7 @@ function scanAnew(location: SpecLocation, bytes: Buffer): Scan {
   if (problem?.isUnreadable) {
     found.fault = { problem: `line ${problem.line}: ${problem.message}`, nextStep: 'Then run the command again.' };
   } else if (problem) found.warnings.unshift({ line: problem.line, message: problem.message });
-  found.warnings.push(...markAsides(found.entries));
+  found.warnings.push(...markOverviewSections(found.entries));
   const counts = new Map<string | null, number>();
   for (const { task } of found.entries) counts.set(task.id, (counts.get(task.id) ?? 0) + 1);
   for (const [index, { task }] of found.entries.entries()) {

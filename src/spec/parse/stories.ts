@@ -1,10 +1,12 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import type { Entry, Mark, Scan, Section, Warning } from '../types';
+import type { TaskEntry, TickMark, Scan, Section, Warning } from '../types';
 
 const MAX_DEPTH = 100;
 const SPELLING = { done: 'true', open: 'false' };
 
-/** Reads the user stories of a prd.json. A broken file gives a fault, and the stories that can still be made out. */
+/**
+ * Reads the user stories of a prd.json. For a broken file it returns a fault, and the stories that are still readable.
+ */
 export function scanStories(text: string): Scan {
   if (isTooDeep(text)) {
     const fault = { problem: `the JSON is nested more than ${MAX_DEPTH} levels deep.`, nextStep: 'Flatten it.' };
@@ -14,7 +16,7 @@ export function scanStories(text: string): Scan {
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const lineAt = lineFinderFor(text);
   const section: Section = { title: null, lead: [], notes: [] };
-  const entries: Entry[] = [];
+  const entries: TaskEntry[] = [];
   const warnings: Warning[] = [];
   const warn = (node: Node, message: string): void => {
     warnings.push({ line: lineAt(node.offset), message });
@@ -41,7 +43,7 @@ export function scanStories(text: string): Scan {
   return { entries, marks: entries.map(({ mark }) => mark), warnings, fault: fault ?? null };
 }
 
-function entryOf(story: Node, line: number, mark: Mark, section: Section): Entry {
+function entryOf(story: Node, line: number, mark: TickMark, section: Section): TaskEntry {
   const fields = getNodeValue(story) as Record<string, unknown>;
   const id = wordsOf(fields.id);
   const title = wordsOf(fields.title) ?? wordsOf(fields.description) ?? id ?? 'Untitled story';
@@ -68,7 +70,7 @@ function describe(key: string, value: unknown): string[] {
   return value.length === 0 ? [] : [`${key}:`, ...value.map((item) => `- ${show(item)}`)];
 }
 
-function markOf(text: string, story: Node, passes: Node | undefined): Mark {
+function markOf(text: string, story: Node, passes: Node | undefined): TickMark {
   if (!passes) return { offset: story.offset + 1, text: '', spelling: { done: ' "passes": true,', open: '' } };
   return { offset: passes.offset, text: text.slice(passes.offset, passes.offset + passes.length), spelling: SPELLING };
 }
@@ -77,7 +79,7 @@ function wordsOf(value: unknown): string | null {
   return typeof value === 'string' || typeof value === 'number' ? String(value).trim() || null : null;
 }
 
-/** Of keys that repeat, the last counts, as it does for JSON.parse. */
+/** If a key is repeated, the last one counts, as it does for JSON.parse. */
 function fieldOf(node: Node | undefined, key: string): Node | undefined {
   if (node?.type !== 'object') return undefined;
   return node.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];

@@ -5,10 +5,10 @@ import { Definitions, MAX_DOCUMENT_BYTES } from '../context/definitions';
 import { readBytes } from '../context/document';
 import { documentsOf } from '../find';
 import { awaitsSubtask, isOpen } from '../units/subtasks';
-import type { Entry, SpecLocation, Task, Warning } from '../types';
+import type { TaskEntry, SpecLocation, Task, Warning } from '../types';
 
-/** What is amiss among tasks that were each read well. */
-export function warningsAbout(location: SpecLocation, entries: Entry[]): Warning[] {
+/** Finds the problems that no single line shows, such as a repeated id or a broken reference. */
+export function warningsAbout(location: SpecLocation, entries: TaskEntry[]): Warning[] {
   return [
     ...repeatedIds(entries),
     ...earlyTicks(entries),
@@ -27,7 +27,7 @@ function misreadDocuments(location: SpecLocation): Warning[] {
   });
 }
 
-function repeatedIds(entries: Entry[]): Warning[] {
+function repeatedIds(entries: TaskEntry[]): Warning[] {
   const firsts = new Map<string, Task>();
   return entries.flatMap(({ task }) => {
     if (task.id === null) return [];
@@ -39,7 +39,7 @@ function repeatedIds(entries: Entry[]): Warning[] {
   });
 }
 
-function earlyTicks(entries: Entry[]): Warning[] {
+function earlyTicks(entries: TaskEntry[]): Warning[] {
   return entries
     .filter((entry) => !isOpen(entry) && awaitsSubtask(entry))
     .map(({ task }) => ({
@@ -48,7 +48,7 @@ function earlyTicks(entries: Entry[]): Warning[] {
     }));
 }
 
-function brokenCitations(location: SpecLocation, entries: Entry[]): Warning[] {
+function brokenCitations(location: SpecLocation, entries: TaskEntry[]): Warning[] {
   const leads = [...new Set(entries.map(({ section }) => section))].flatMap(({ lead }) => lead);
   const cited = [...leads, ...entries.flatMap(({ source }) => source)].flatMap(({ line, text }) =>
     citationsIn(text).map((citation) => ({ line, citation })),

@@ -1,17 +1,17 @@
-// What a spec declares about tasks that can run side by side: Kiro's waves, Spec Kit's [P], and a story's dependsOn.
+// Reads which tasks a spec declares independent: by Kiro's waves, Spec Kit's [P], or a story's dependsOn.
 import { parse } from 'jsonc-parser';
 import type { Independence } from '../../core/units';
 import { decode } from '../../text/decode';
 import { ancestorsOf, subtreeOf } from './subtasks';
-import type { Entry, Spec, SpecUnit } from '../types';
+import type { TaskEntry, Spec, SpecUnit } from '../types';
 import { unitsOf } from '.';
 
-/** Among the tags between a task's id and its words. */
+/** Matches [P] among the tags between a task's id and its title. */
 const PARALLEL_MARK = /^(?:[[(][\w -]{1,20}[\])] *)*?(?:\[P\]|\(P\))/;
 const DEPENDENCY_WORDS = /\b(?:depends(?: on)?|dependenc(?:y|ies)|blocked by|requires|after)\b[^\n)]*/gi;
 const MAX_GRAPH_CHARS = 1_000_000;
 
-const isMarked = ({ task }: Entry): boolean => PARALLEL_MARK.test(task.title);
+const isMarked = ({ task }: TaskEntry): boolean => PARALLEL_MARK.test(task.title);
 
 /** Whether the declarations are about subtasks, so that only a run by subtasks can follow them. */
 export function declaresSubtasks(spec: Spec): boolean {
@@ -19,7 +19,7 @@ export function declaresSubtasks(spec: Spec): boolean {
   return spec.entries.some((entry) => entry.parent && (waves.size > 0 ? waves.has(entry.task.name) : isMarked(entry)));
 }
 
-/** The most open tasks that share a stage. */
+/** Returns the largest number of open tasks in one stage. */
 export function widthOf(spec: Spec): number {
   const units = unitsOf(spec, { granularity: declaresSubtasks(spec) ? 'subtask' : 'task', optional: false });
   const sizes = new Map<number, number>();
@@ -30,7 +30,7 @@ export function widthOf(spec: Spec): number {
   return Math.max(1, ...sizes.values());
 }
 
-/** For each unit, in order: what it may run beside, or undefined if it has to run alone. */
+/** Returns each unit's stage and dependencies, or undefined for a unit that has to run alone. */
 export function independenceOf(spec: Spec, units: readonly SpecUnit[]): (Independence | undefined)[] {
   const byName = new Map(spec.entries.map((entry) => [entry.task.name, entry]));
   const heads = units.flatMap(({ name }) => byName.get(name) ?? []);
@@ -52,8 +52,8 @@ export function independenceOf(spec: Spec, units: readonly SpecUnit[]): (Indepen
   });
 }
 
-/** By a task's name: the units that it is, holds or is a part of. */
-function unitsByTask(heads: readonly Entry[]): Map<string, string[]> {
+/** Maps a task's name to the units that are that task, its subtasks or its ancestors. */
+function unitsByTask(heads: readonly TaskEntry[]): Map<string, string[]> {
   const units = new Map<string, string[]>();
   for (const head of heads) {
     for (const { task } of [...ancestorsOf(head), ...subtreeOf(head)]) {
@@ -65,12 +65,12 @@ function unitsByTask(heads: readonly Entry[]): Map<string, string[]> {
   return units;
 }
 
-function waveOf(head: Entry, waves: ReadonlyMap<string, number>): number | undefined {
+function waveOf(head: TaskEntry, waves: ReadonlyMap<string, number>): number | undefined {
   return [head, ...ancestorsOf(head)].map(({ task }) => waves.get(task.name)).find((wave) => wave !== undefined);
 }
 
 /** Marked tasks that follow each other under one heading and one parent are a stage. */
-function markedStages(heads: readonly Entry[]): (number | undefined)[] {
+function markedStages(heads: readonly TaskEntry[]): (number | undefined)[] {
   let stage = 0;
   return heads.map((head, index) => {
     if (head.dependsOn) return 0;
@@ -82,8 +82,8 @@ function markedStages(heads: readonly Entry[]): (number | undefined)[] {
   });
 }
 
-/** Words that may be no id at all. One too many only makes a task wait. */
-function idsAfterDependencyWords(head: Entry): string[] {
+/** The result may include numbers that are not ids. That is safe, since an extra dependency only makes a task wait. */
+function idsAfterDependencyWords(head: TaskEntry): string[] {
   const text = subtreeOf(head).flatMap(({ source }) => source.map((line) => line.text));
   return (text.join('\n').match(DEPENDENCY_WORDS) ?? []).flatMap(
     (words) => words.match(/[A-Za-z]*\d+(?:\.\d+)*/g) ?? [],
@@ -107,7 +107,7 @@ function wavesOf({ bytes }: Spec): Map<string, number> {
   return waves;
 }
 
-/** A graph is a hint, so what cannot be read of it only leaves tasks to run in order. */
+/** The graph is only a hint. If it cannot be read, the tasks run in order. */
 function parsed(json: string): unknown {
   try {
     return parse(json);

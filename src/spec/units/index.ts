@@ -2,7 +2,7 @@ import type { Granularity } from '../../core/units';
 import { expectationOf, expectationOfLead, isCheckpoint } from './kinds';
 import { textOf } from '../parse/markdown';
 import { ancestorsOf, awaitsSubtask, isOpen, isOptional, requiredChildrenOf, subtreeOf } from './subtasks';
-import type { Entry, Section, SourceLine, Spec, SpecUnit, Task } from '../types';
+import type { TaskEntry, Section, SourceLine, Spec, SpecUnit, Task } from '../types';
 
 const MAX_LEAD_CHARACTERS = 2000;
 const MANY_TASKS = 24;
@@ -11,27 +11,27 @@ const MANY_TASKS = 24;
 export function unitsOf(spec: Spec, options: { granularity: Granularity; optional: boolean }): SpecUnit[] {
   const entries = inOrderOfWork(spec.entries);
   const roots = entries.filter(({ parent }) => parent === null);
-  const surroundings = new Surroundings();
+  const prefixes = new UnitPrefixes();
   switch (options.granularity) {
     case 'task':
-      return roots.map((root) => surroundings.frame(root, unitOf(root, subtreeOf(root), options.optional)));
+      return roots.map((root) => prefixes.addTo(root, unitOf(root, subtreeOf(root), options.optional)));
     case 'subtask':
-      return leafUnitsOf(entries, surroundings);
+      return leafUnitsOf(entries, prefixes);
     case 'section':
       return sectionsOf(roots).map(([first, ...others]) => {
         const members = [first, ...others].flatMap(subtreeOf);
         const unit = unitOf(first, members, options.optional, first.section.notes);
-        return { ...surroundings.frame(first, unit), title: first.section.title ?? unit.title };
+        return { ...prefixes.addTo(first, unit), title: first.section.title ?? unit.title };
       });
   }
 }
 
-/** The file's order, but for stories: they go by priority, and each after those that it depends on. */
-function inOrderOfWork(entries: Entry[]): Entry[] {
+/** Tasks keep the file's order. Stories are sorted by priority, and each comes after those that it depends on. */
+function inOrderOfWork(entries: TaskEntry[]): TaskEntry[] {
   if (!entries.some(({ priority, dependsOn }) => (priority ?? dependsOn) !== undefined)) return entries;
-  const rankOf = ({ priority }: Entry): number => priority ?? Number.MAX_SAFE_INTEGER;
+  const rankOf = ({ priority }: TaskEntry): number => priority ?? Number.MAX_SAFE_INTEGER;
   const byName = new Map(entries.map((entry) => [entry.task.name, entry]));
-  const [met, placed] = [new Set<Entry>(), new Set<Entry>()];
+  const [met, placed] = [new Set<TaskEntry>(), new Set<TaskEntry>()];
   const stack = entries.toSorted((a, b) => rankOf(a) - rankOf(b)).reverse();
   for (let entry = stack.pop(); entry; entry = stack.pop()) {
     if (met.has(entry)) placed.add(entry);
@@ -55,11 +55,11 @@ export function suggestsSections(spec: Spec): boolean {
   return short.length >= MANY_TASKS && short.length >= 0.75 * open.length && sections > 1 && sections * 2 < open.length;
 }
 
-function unitOf(head: Entry, members: Entry[], withOptional: boolean, notes: SourceLine[] = []): SpecUnit {
+function unitOf(head: TaskEntry, members: TaskEntry[], withOptional: boolean, notes: SourceLine[] = []): SpecUnit {
   const optional = members.every(isOptional);
-  const isAsked = (entry: Entry): boolean => withOptional || optional || !isOptional(entry);
+  const isAsked = (entry: TaskEntry): boolean => withOptional || optional || !isOptional(entry);
   const asked = members.filter(isAsked);
-  const sourceOf = (entries: Entry[]): SourceLine[] => entries.flatMap(({ source }) => source);
+  const sourceOf = (entries: TaskEntry[]): SourceLine[] => entries.flatMap(({ source }) => source);
   const inOrder = (lines: SourceLine[]): SourceLine[] => lines.sort((a, b) => a.line - b.line);
   const { id, title, name, line } = head.task;
   return {
@@ -78,12 +78,13 @@ function unitOf(head: Entry, members: Entry[], withOptional: boolean, notes: Sou
 }
 
 /** A parent whose subtasks are all optional counts as a leaf, since nothing else would ever tick it. */
-function leafUnitsOf(entries: Entry[], surroundings: Surroundings): SpecUnit[] {
+function leafUnitsOf(entries: TaskEntry[], prefixes: UnitPrefixes): SpecUnit[] {
   const leaves = entries.filter((entry) => requiredChildrenOf(entry).length === 0);
-  const units = new Map(leaves.map((leaf) => [leaf, surroundings.frame(leaf, unitOf(leaf, [leaf], false))]));
+  const units = new Map(leaves.map((leaf) => [leaf, prefixes.addTo(leaf, unitOf(leaf, [leaf], false))]));
   for (const entry of entries) {
     if (units.has(entry) || !isOpen(entry) || awaitsSubtask(entry)) continue;
-    // An open parent of finished subtasks reopens the last of them, so that the list of units never changes with a tick.
+    // If a parent is open and its subtasks are done, its last subtask's unit takes it, so a tick never changes the list
+    // of units.
     const unit = units.get(lastLeafOf(entry));
     unit?.parts.push(entry.task);
     unit?.boxes.unshift(entry.task);
@@ -92,13 +93,13 @@ function leafUnitsOf(entries: Entry[], surroundings: Surroundings): SpecUnit[] {
   return [...units.values()];
 }
 
-function lastLeafOf(entry: Entry): Entry {
+function lastLeafOf(entry: TaskEntry): TaskEntry {
   const last = requiredChildrenOf(entry).at(-1);
   return last ? lastLeafOf(last) : entry;
 }
 
-function sectionsOf(roots: Entry[]): [Entry, ...Entry[]][] {
-  const groups = new Map<Section, [Entry, ...Entry[]]>();
+function sectionsOf(roots: TaskEntry[]): [TaskEntry, ...TaskEntry[]][] {
+  const groups = new Map<Section, [TaskEntry, ...TaskEntry[]]>();
   for (const root of roots) {
     const group = groups.get(root.section);
     if (group) group.push(root);
@@ -107,27 +108,27 @@ function sectionsOf(roots: Entry[]): [Entry, ...Entry[]][] {
   return [...groups.values()];
 }
 
-const tasksOf = (entries: Entry[]): Task[] => entries.map(({ task }) => task);
+const tasksOf = (entries: TaskEntry[]): Task[] => entries.map(({ task }) => task);
 
-type Frame = Pick<SpecUnit, 'text' | 'expects'>;
+type Prefix = Pick<SpecUnit, 'text' | 'expects'>;
 
-/** Gives a unit the heading and the parents above it. Each is worked out once, however many units share it. */
-class Surroundings {
-  private readonly frames = new Map<Section | Entry, Frame>();
+/** Puts a unit's heading and parents before its text. Each prefix is computed once, however many units share it. */
+class UnitPrefixes {
+  private readonly cache = new Map<Section | TaskEntry, Prefix>();
 
-  frame(head: Entry, unit: SpecUnit): SpecUnit {
+  addTo(head: TaskEntry, unit: SpecUnit): SpecUnit {
     let { text, expects } = unit;
     for (const above of [...ancestorsOf(head), head.section]) {
-      const frame = this.frames.get(above) ?? frameOf(above);
-      this.frames.set(above, frame);
-      text = frame.text + text;
-      if (!unit.checkpoint) expects ??= frame.expects;
+      const prefix = this.cache.get(above) ?? prefixOf(above);
+      this.cache.set(above, prefix);
+      text = prefix.text + text;
+      if (!unit.checkpoint) expects ??= prefix.expects;
     }
     return { ...unit, text, expects };
   }
 }
 
-function frameOf(above: Section | Entry): Frame {
+function prefixOf(above: Section | TaskEntry): Prefix {
   if ('task' in above) return { text: `${textOf(above.source)}\n`, expects: expectationOf(above.source) };
   const whole = textOf(above.lead).trim();
   const lead = whole.length > MAX_LEAD_CHARACTERS ? `${whole.slice(0, MAX_LEAD_CHARACTERS)} […]` : whole;

@@ -37,7 +37,7 @@ const ASK_THE_USER = wholly(
   /(?:질문|문제)[이가] (?:있으면|생기면) 사용자에게 .{1,10}/u,
 );
 
-// Tests that exist are among "all tests" already. New ones would have to be written.
+// A mention of existing tests adds nothing to "all tests", whereas new tests would have to be written.
 const EXISTING_ONES_TOO = wholly(
   /including (?:all |the )*(?:pre-?)?existing (?:ones|tests)(?: (?:in|of) \S+)?/u,
   /y compris (?:les tests|ceux) (?:déjà )?existants(?: (?:dans|de) \S+)?/u,
@@ -49,7 +49,7 @@ const EXISTING_ONES_TOO = wholly(
 /** A line such as "→ Agent: kiro" says who or when, and asks for nothing. */
 const BOOKKEEPING = /^[→_ ]*(?:agent|owner|assignee|assigned to|priority|estimate) ?: ?@?[\w.-]+_?$/i;
 
-/** Whether every clause of the task is a checkpoint's label, a demand that tests pass or an aside that adds no work. */
+/** Whether every clause of the task is a checkpoint's label, a demand that tests pass or a remark that adds no work. */
 export function isCheckpoint(title: string, details: readonly SourceLine[]): boolean {
   const heading = clausesOf(title);
   const isLabelled = heading.some((clause) => LABEL.test(clause));
@@ -57,19 +57,19 @@ export function isCheckpoint(title: string, details: readonly SourceLine[]): boo
     LABEL.test(clause) ||
     TESTS_PASS.test(clause) ||
     (isLabelled && SOME_TESTS_PASS.test(clause) && !ASKS_FOR_MORE.test(clause));
-  const isAside = (clause: string): boolean => ASK_THE_USER.test(clause) || EXISTING_ONES_TOO.test(clause);
-  const isStock = (clause: string): boolean =>
-    isAboutTests(clause) || isAside(clause) || clause.split(' and ').every(isAboutTests);
+  const isRemark = (clause: string): boolean => ASK_THE_USER.test(clause) || EXISTING_ONES_TOO.test(clause);
+  const isRoutine = (clause: string): boolean =>
+    isAboutTests(clause) || isRemark(clause) || clause.split(' and ').every(isAboutTests);
   return (
-    !heading.every(isAside) &&
-    heading.every(isStock) &&
+    !heading.every(isRemark) &&
+    heading.every(isRoutine) &&
     details.every(
-      ({ text }) => isCitationLine(text) || BOOKKEEPING.test(plain(text).trim()) || clausesOf(text).every(isStock),
+      ({ text }) => isCitationLine(text) || BOOKKEEPING.test(plain(text).trim()) || clausesOf(text).every(isRoutine),
     )
   );
 }
 
-/** The dots of a name in backticks end no clause. */
+/** Splits a text at its punctuation. A dot inside backticks does not end a clause. */
 function clausesOf(text: string): string[] {
   return plain(text)
     .replace(/`[^` ]+`/g, '`name`')
@@ -79,7 +79,7 @@ function clausesOf(text: string): string[] {
     .filter((clause) => /[\p{L}\d]/u.test(clause));
 }
 
-/** Without bullet, box, number and emphasis. */
+/** Removes the bullet, the box, the number and any emphasis. */
 function plain(text: string): string {
   return text
     .replace(/\s+/g, ' ')
@@ -126,13 +126,13 @@ const GREEN = anyOf(
 const BEFORE_THE_FIX =
   /unfixed|before (?:implementing )?(?:the )?fix|non corrigé|não corrigido|未修正|修正前|未修复|修复前|수정 전/iu;
 
-// A task that goes on from the failing test to the code ends green.
+// A task that writes the failing test and then the code ends green.
 const GOES_ON = anyOf(
   /^(?:then )?(?:implement|fix) (?!(?:\S+ ){0,4}tests?\b)/u,
   /\b(?:then|and) (?:implement|fix)\b|\b(?:then|and) make (?:it|them|the tests?) pass|\bred ?(?:→|->|[-/,]) ?green\b/u,
 );
 
-/** How the task's tests stand when it is done, if its text says so. The last statement counts. */
+/** Whether the task's text expects its tests to be red or green at its end. The last such statement counts. */
 export function expectationOf(source: readonly SourceLine[]): Unit['expects'] {
   const lines = source.map(({ text }) => plain(text));
   let expects: Unit['expects'] = null;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, UserError } from '../../core/errors';
-import { entriesOf, isFile } from '../files';
+import { listFolder, isFile } from '../files';
 import { locateSpec } from '../find';
 import type { SpecLocation } from '../types';
 
@@ -17,7 +17,7 @@ export function writeSkeleton(root: string, name: string): SpecLocation {
   });
 }
 
-/** A title as the skeleton has it, still to be replaced. */
+/** Whether a title is still the skeleton's placeholder. */
 export function isPlaceholder(title: string): boolean {
   return /^\([^()]+ [^()]+\)$/.test(title);
 }
@@ -32,7 +32,7 @@ export function writeSpec(root: string, name: string, files: Record<string, stri
   }
   const shown = `.kiro/specs/${name}`;
   const folder = path.join(root, shown);
-  if (isFile(folder) || entriesOf(folder).length > 0) {
+  if (isFile(folder) || listFolder(folder).length > 0) {
     throw new UserError('bad-argument', {
       problem: `${shown} already exists.`,
       nextStep: 'Edit that spec, or choose another name.',

@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../core/errors';
 import { replaceWhole } from '../../text/replace-file';
 import type { SpecLocation } from '../types';
 
-/** Gives the task file these bytes in one step. */
+/** Replaces the task file with these bytes in one step. */
 export function replaceFile(location: SpecLocation, bytes: Buffer): void {
   try {
     replaceWhole(path.resolve(location.root, location.path), bytes);

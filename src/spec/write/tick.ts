@@ -6,7 +6,7 @@ import { readTaskFile, parseSpec } from '../parse';
 import { replaceFile } from './replace';
 import { scan } from '../parse/scan';
 import { ancestorsOf, awaitsSubtask, entriesFor, isOpen, subtreeOf } from '../units/subtasks';
-import type { Entry, Mark, Spec, SpecLocation, Task } from '../types';
+import type { TaskEntry, TickMark, Spec, SpecLocation, Task } from '../types';
 
 /**
  * The boxes that an approval ticks, in file order: the parts, and each parent that then has nothing required left.
@@ -15,9 +15,9 @@ import type { Entry, Mark, Spec, SpecLocation, Task } from '../types';
 export function boxesToTick(spec: Spec, parts: readonly Task[], except: readonly Task[]): Task[] {
   const held = new Set(entriesFor(spec, except).flatMap((entry) => [...ancestorsOf(entry), ...subtreeOf(entry)]));
   const ticked = new Set(entriesFor(spec, parts).filter((entry) => !held.has(entry)));
-  const staysOpen = (entry: Entry): boolean => isOpen(entry) && !ticked.has(entry);
-  const advanced = new Set<Entry>();
-  // Backwards, so that each parent is met after its subtasks.
+  const staysOpen = (entry: TaskEntry): boolean => isOpen(entry) && !ticked.has(entry);
+  const advanced = new Set<TaskEntry>();
+  // The loop runs backwards, so that it meets each parent after its subtasks.
   for (const entry of spec.entries.toReversed()) {
     if (advanced.has(entry) && staysOpen(entry) && !held.has(entry) && !awaitsSubtask(entry, staysOpen))
       ticked.add(entry);
@@ -26,7 +26,7 @@ export function boxesToTick(spec: Spec, parts: readonly Task[], except: readonly
   return spec.entries.filter((entry) => ticked.has(entry)).map(({ task }) => task);
 }
 
-/** The spec's bytes with these boxes at this status. A box that already has it keeps its mark. */
+/** Returns the spec's bytes with these boxes set to this status. A box that already has the status keeps its mark. */
 export function withMarks(spec: Spec, boxes: readonly Task[], status: Task['status']): Buffer {
   const changed = entriesFor(spec, boxes).filter(({ task }) => task.status !== status);
   return applyEdits(
@@ -41,8 +41,8 @@ export function writeMarks(spec: Spec, boxes: readonly Task[], status: Task['sta
   let [current, targets] = [spec, boxes];
   if (!bytes.equals(spec.bytes)) {
     current = parseSpec(spec.location, bytes);
-    const wanted = new Set<Entry | undefined>(entriesFor(spec, boxes));
-    const earlier = counterpartsOf(spec.entries, current.entries);
+    const wanted = new Set<TaskEntry | undefined>(entriesFor(spec, boxes));
+    const earlier = earlierEntriesOf(spec.entries, current.entries);
     targets = current.tasks.filter((_, index) => wanted.has(earlier[index]));
   }
   const marked = withMarks(current, targets, status);
@@ -61,12 +61,12 @@ export function restoreMarks(location: SpecLocation, before: Buffer): Task[] {
   const bytes = readTaskFile(location);
   if (bytes.equals(before)) return [];
   const { entries } = scan(location, bytes);
-  const earlier = counterpartsOf(scan(location, before).entries, entries);
+  const earlier = earlierEntriesOf(scan(location, before).entries, entries);
   const restored = entries.flatMap((entry, index) => {
     const { task, mark } = entry;
     const was = earlier[index];
     const status = was?.task.status ?? 'open';
-    // A story without "passes" has no mark to copy, and none to copy over.
+    // The earlier mark can be copied only if the story had "passes" then and still has it.
     const copy = was?.mark.text && mark.text ? was.mark.text : undefined;
     const text = copy ?? (task.status === status ? mark.text : mark.spelling[status]);
     return text === mark.text ? [] : [{ task: { ...task, status }, edit: editOf(mark, text) }];
@@ -82,10 +82,10 @@ export function withoutMarks(location: SpecLocation, bytes: Buffer): string {
   return decode(applyEdits(bytes, edits));
 }
 
-const editOf = (mark: Mark, text: string): Edit => ({ offset: mark.offset, length: mark.text.length, text });
+const editOf = (mark: TickMark, text: string): Edit => ({ offset: mark.offset, length: mark.text.length, text });
 
-/** For each entry of `now`, the entry that it was. */
-function counterpartsOf(before: Entry[], now: Entry[]): (Entry | undefined)[] {
-  const tasksOf = (entries: Entry[]): Task[] => entries.map(({ task }) => task);
+/** For each entry of `now`, returns the matching entry of `before`. */
+function earlierEntriesOf(before: TaskEntry[], now: TaskEntry[]): (TaskEntry | undefined)[] {
+  const tasksOf = (entries: TaskEntry[]): Task[] => entries.map(({ task }) => task);
   return matchTasks(tasksOf(before), tasksOf(now)).map((index) => (index === undefined ? undefined : before[index]));
 }

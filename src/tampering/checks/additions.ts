@@ -1,8 +1,8 @@
-// Tells a command or script that only does more from one that does something else.
+// Decides whether an edited command or script still does all that it did before.
 import { commandsOf, type SimpleCommand } from '../../checks/syntax/shell';
-import { essenceOf } from '../source-text';
+import { withoutFormatting } from '../source-text';
 
-const WAY_OUT = /\b(?:exit|return)\b(?! [1-9])|\bset \+ e\b/;
+const EARLY_EXIT = /\b(?:exit|return)\b(?! [1-9])|\bset \+ e\b/;
 
 /** Whether every command still runs and can still fail the line, with at most more files or more commands. */
 export function extendsCommand(before: string, after: string): boolean {
@@ -19,7 +19,7 @@ export function extendsCommand(before: string, after: string): boolean {
   return missing.length === 0;
 }
 
-/** More paths may join those that a command already has. A first path would narrow it. */
+/** A command that lists paths may gain more. Giving paths to a command that had none would make it run fewer tests. */
 function extendsWords(old: SimpleCommand, { words }: SimpleCommand): boolean {
   const isPath = (word = ''): boolean => /^[^-].*[./]|\//.test(word) && !word.startsWith('-');
   let next = 0;
@@ -39,15 +39,18 @@ export function extendsScript(file: string, before: string, after: string): bool
       .map((line) => line.trim())
       .filter((line) => !/^(?:$|#|\/\/)/.test(line));
   const [missing, lines] = [linesOf(before), linesOf(after)];
-  if (essenceOf(missing.join('\n')) === essenceOf(lines.join('\n'))) return true;
+  if (withoutFormatting(missing.join('\n')) === withoutFormatting(lines.join('\n'))) return true;
   const isShell = /\.(?:ba)?sh$/.test(file) || /^#!.*sh\b/.test(before);
   // Without `set -e`, a shell script exits as its last line does.
   const lastLineDecides = isShell && !/^(?:set|#!\S+(?: \w+)?) -\w*e/m.test(after);
   for (const line of lines) {
     const [old] = missing;
-    if (old !== undefined && (essenceOf(old) === essenceOf(line) || (isShell && extendsCommand(old, line))))
+    if (
+      old !== undefined &&
+      (withoutFormatting(old) === withoutFormatting(line) || (isShell && extendsCommand(old, line)))
+    )
       missing.shift();
-    else if (WAY_OUT.test(essenceOf(line)) || (old === undefined && lastLineDecides)) return false;
+    else if (EARLY_EXIT.test(withoutFormatting(line)) || (old === undefined && lastLineDecides)) return false;
   }
   return missing.length === 0;
 }

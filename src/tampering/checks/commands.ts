@@ -4,12 +4,15 @@ import { isPlaceholder, scriptsOf, scriptsReached } from '../../checks/syntax/pa
 import { type ChangedFile, earlierPath, type Finding, type FlagScope } from '../changed-file';
 import { ASSERTION, hasTestName, readTestFile } from '../tests/test-file';
 import { extendsCommand, extendsScript } from './additions';
-import { isScriptFile, type Reached, reachOf } from './reach';
+import { isScriptFile, type CheckPart, findCheckParts } from './parts';
 
-/** The files that say what the checks run, as far as `scope.definitions` shows. Asking again with those may give more. */
+/**
+ * Lists the files that define the checks, as far as `scope.definitions` shows. Once those are read, another call may
+ * list more.
+ */
 export function definitionPaths(scope: Pick<FlagScope, 'checks' | 'definitions'>): string[] {
   const inRepository = (file: string): boolean => !file.startsWith('..') && !file.endsWith('/') && file !== '.';
-  return [...new Set(reach([], scope).map((one) => one.path))].filter(inRepository);
+  return [...new Set(checkParts([], scope).map((one) => one.path))].filter(inRepository);
 }
 
 export function mayDefineChecks(file: string, scope: FlagScope): boolean {
@@ -20,10 +23,12 @@ export function mayDefineChecks(file: string, scope: FlagScope): boolean {
   return name === 'package.json' || MAKEFILES.includes(name) || mayBeNamed || definitionPaths(scope).includes(file);
 }
 
-/** Package scripts, make targets and script files that an existing check runs, and that now do something else. */
-export function judgeCommands(files: ChangedFile[], scope: FlagScope): Finding[] {
+/**
+ * Flags the package scripts, make targets and script files that an existing check runs, if they now do something else.
+ */
+export function findRewrittenCommands(files: ChangedFile[], scope: FlagScope): Finding[] {
   const existing = new Map(files.filter(({ status }) => status !== 'added').map((file) => [earlierPath(file), file]));
-  return reach([...existing.values()], scope).flatMap((one): Finding[] => {
+  return checkParts([...existing.values()], scope).flatMap((one): Finding[] => {
     const file = existing.get(one.path);
     const what = file && rewriteOf(one, file);
     return what
@@ -32,19 +37,19 @@ export function judgeCommands(files: ChangedFile[], scope: FlagScope): Finding[]
   });
 }
 
-function reach(
+function checkParts(
   files: ChangedFile[],
   { checks, definitions = {} }: Pick<FlagScope, 'checks' | 'definitions'>,
-): Reached[] {
+): CheckPart[] {
   const texts = new Map([
     ...Object.entries(definitions),
     ...files.map((file) => [earlierPath(file), file.before] as const),
   ]);
   const manifests = [...texts.keys()].filter((file) => path.posix.basename(file) === 'package.json');
-  return reachOf(checks, { read: (file) => texts.get(file) ?? null, manifests });
+  return findCheckParts(checks, { read: (file) => texts.get(file) ?? null, manifests });
 }
 
-function rewriteOf({ kind, path: where, name }: Reached, file: ChangedFile): string | null {
+function rewriteOf({ kind, path: where, name }: CheckPart, file: ChangedFile): string | null {
   const gone = file.status !== 'modified';
   const before = file.before;
   const after = gone ? '' : file.after;
@@ -67,7 +72,7 @@ function rewriteOf({ kind, path: where, name }: Reached, file: ChangedFile): str
       return old.every(kept) ? null : `The target "${name}" in ${where} was rewritten`;
     }
     case 'file':
-      // A test file that a check runs by name is judged as a test.
+      // A test file that a check runs by name is left to the rules for tests.
       if (isTest(where, before) || (!gone && extendsScript(where, before, after))) return null;
       return `${where} was ${gone ? 'removed' : 'rewritten'}`;
   }

@@ -2,13 +2,13 @@ import path from 'node:path';
 import { isMember } from '../../checks/detect/ecosystem';
 import { type ChangedFile, earlierPath, type Finding, someOf } from '../changed-file';
 import { hasTestName } from '../tests/test-file';
-import { isRunnerSettings, merge, type Selection, selectionOf } from './selection';
+import { isRunnerSettings, merge, type TestSelection, selectionOf } from './selection';
 
-/** Folders that hold no tests of the project's own, so leaving them out hides none. */
+/** These folders hold none of the project's tests, so excluding them hides nothing. */
 const HARMLESS = /^(?:node_modules|dist|build|out|target|coverage|vendor|venv|(?:__)?fixtures(?:__)?|\.[\w-]+)$/;
 
-/** Test runners whose settings now choose fewer tests. */
-export function judgeSettings(files: ChangedFile[]): Finding[] {
+/** Flags the settings of test runners that now select fewer tests. */
+export function findNarrowedSettings(files: ChangedFile[]): Finding[] {
   const settings = files.filter((file) => isRunnerSettings(file.path) || isRunnerSettings(earlierPath(file)));
   return settings.flatMap((file): Finding[] => {
     // Settings may move to another file of the same folder, such as from package.json to jest.config.js.
@@ -48,8 +48,11 @@ function isHarmless(entry: string, files: ChangedFile[]): boolean {
   return forBrowser && inside.length > 0 && inside.every(({ status }) => status === 'added' || status === 'renamed');
 }
 
-/** With no list at all, a runner takes every test. Otherwise samples of the old pattern must match a new one. */
-function stillIncluded(entry: string, { include }: Selection): boolean {
+/**
+ * With no include list, a runner takes every test. Otherwise, sample paths for the old pattern must match a new
+ * pattern.
+ */
+function stillIncluded(entry: string, { include }: TestSelection): boolean {
   if (entry.startsWith('!') || include.length === 0 || include.includes(entry)) return true;
   const plain = (pattern: string): string => pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)/, '').replace(/\/$/, '');
   const patterns = include.map(plain).flatMap((pattern) => [pattern, path.posix.join(pattern, '**')]);

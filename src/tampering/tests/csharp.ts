@@ -14,9 +14,9 @@ export const csharp: Language = {
   },
   testName: /Tests?\.cs$/,
   alsoRuns: TEST_FOLDER,
-  outline(source) {
+  structure(source) {
     const cases = annotated(source, CASE, DECLARATION);
     const ignored = skips(annotated(source, IGNORED, DECLARATION));
-    return { cases, marks: [...ignored, ...skipCalls(source, SKIP_CALL, cases, /\bvoid\s+Set[Uu]p\b/g)] };
+    return { cases, modifiers: [...ignored, ...skipCalls(source, SKIP_CALL, cases, /\bvoid\s+Set[Uu]p\b/g)] };
   },
 };

@@ -13,10 +13,10 @@ export const go: Language = {
     strings: [DOUBLE_QUOTED, SINGLE_QUOTED, '`[^`]*`'],
   },
   testName: /(?:^|\/)[^/_.][^/]*_test\.go$/,
-  outline(source) {
-    // Subtests come first, so that a skip is laid to the innermost case.
+  structure(source) {
+    // Subtests come first, so that a skip applies to the innermost case.
     const cases = [...declared(source, SUBTEST).reverse(), ...declared(source, CASE)];
     const constrained = /^\/\/go:build /m.test(source.code) ? [{ from: 0, to: source.code.length }] : [];
-    return { cases, marks: [...skips(constrained), ...skipCalls(source, SKIP_CALL, cases)] };
+    return { cases, modifiers: [...skips(constrained), ...skipCalls(source, SKIP_CALL, cases)] };
   },
 };

@@ -1,5 +1,13 @@
 import { closeOf, JAVASCRIPT_SYNTAX, matchAt, type Source, stringAt } from '../source-text';
-import { type Language, type Mark, type Outline, skipCalls, skips, surrounding, TEST_FOLDER } from './language';
+import {
+  type Language,
+  type Modifier,
+  type TestStructure,
+  skipCalls,
+  skips,
+  surrounding,
+  TEST_FOLDER,
+} from './language';
 
 const START = /(?<![\w$.])(?:(?:t|Deno|QUnit)\.)?([xf]?)(it|test|specify|describe|context|suite)(?=\s*[.(])/g;
 /** One link of a chain such as `test.concurrent.each<Row>([…])('name', …)`. */
@@ -26,9 +34,9 @@ export const javascript: Language = {
   syntax: JAVASCRIPT_SYNTAX,
   testName: /(?:[._](?:test|spec|cy)|-test|e2e-spec|(?:^|\/)test(?:-(?!utils?|helpers?|setup)[^/]+)?)\.[cm]?[jt]sx?$/,
   alsoRuns: TEST_FOLDER,
-  outline(source) {
-    const cases: Outline['cases'] = [];
-    const marks: Mark[] = [];
+  structure(source) {
+    const cases: TestStructure['cases'] = [];
+    const modifiers: Modifier[] = [];
     const loneSkips: number[] = [];
     for (const { 0: whole, 1: prefix, 2: word = '', index: from } of source.code.matchAll(START)) {
       const { words, first, to } = chainAt(source, from + whole.length);
@@ -37,15 +45,15 @@ export const javascript: Language = {
       const call = source.code.slice(first, to);
       const skipping = words.some((one) => SKIPS.includes(one));
       const hasBody = /,\s*(?:async\b|function\b|[\w$(])/.test(call);
-      // Playwright's `test.skip(condition, 'reason')` declares nothing, and nor does a test that is yet to be written.
+      // Playwright's `test.skip(condition, 'reason')` declares no case, and neither does a test with no body yet.
       if (skipping && !hasBody) {
         if (title === null) loneSkips.push(from);
         continue;
       }
       const options = /^[^,{]*,\s*\{([^}]*)\}\s*,/.exec(call)?.[1] ?? '';
       const has = (option: string): boolean => new RegExp(String.raw`\b(?:${option})\b(?!\s*:\s*false)`).test(options);
-      if (prefix === 'x' || skipping || has('skip|todo')) marks.push({ kind: 'skip', from, to });
-      if (prefix === 'f' || words.includes('only') || has('only')) marks.push({ kind: 'only', from, to });
+      if (prefix === 'x' || skipping || has('skip|todo')) modifiers.push({ kind: 'skip', from, to });
+      if (prefix === 'f' || words.includes('only') || has('only')) modifiers.push({ kind: 'only', from, to });
       if (['it', 'test', 'specify'].includes(word) && !words.includes('describe')) {
         cases.push({ name: title ?? /^[^,\n]*/.exec(source.text.slice(first, to))?.[0] ?? '', from, to });
       }
@@ -58,11 +66,11 @@ export const javascript: Language = {
         declarations.has(at) ? ' '.repeat(call.length) : call,
       ),
     };
-    marks.push(
+    modifiers.push(
       ...skips(outsideCases.map((at) => surrounding(source.code, at))),
       ...skipCalls(calls, SKIP_CALL, cases, SET_UP),
     );
-    return { cases, marks };
+    return { cases, modifiers };
   },
 };
 
@@ -72,7 +80,7 @@ function chainAt({ code, strings }: Source, start: number): { words: string[]; f
   for (let link = matchAt(LINK, code, start); link; link = matchAt(LINK, code, chain.to)) {
     const [whole, word, open] = link;
     const end = link.index + whole.length;
-    // What follows the declaration, such as Mocha's `.timeout(…)` or the next statement, is no part of it.
+    // What follows the declaration, such as Mocha's `.timeout(…)` or the next statement, is not part of the chain.
     if (chain.first !== null && !['each', 'for', 'prop', 'skipIf', 'runIf'].includes(chain.words.at(-1) ?? '')) break;
     if (word !== undefined) {
       chain.words.push(word);

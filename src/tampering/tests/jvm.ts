@@ -1,5 +1,5 @@
 import { blockEnd, DOUBLE_QUOTED, SINGLE_QUOTED, SLASH_COMMENTS, stringAt, TRIPLE_QUOTED } from '../source-text';
-import { annotated, declared, type Language, type Mark, skipCalls, skips } from './language';
+import { annotated, declared, type Language, type Modifier, skipCalls, skips } from './language';
 
 const CASE = /@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)\b/g;
 const DISABLED = /@(?:[\w.]+\.)?(?:(?:Disabled|Enabled(?:If|On|For))\w*|Ignore\b|Test\s*\([^)]*\benabled\s*=\s*false)/g;
@@ -15,17 +15,17 @@ export const jvm: Language = {
   syntax: { comments: SLASH_COMMENTS, strings: [TRIPLE_QUOTED, DOUBLE_QUOTED, SINGLE_QUOTED, '`[^`\\n]*`'] },
   testName: /^(?!(?:.*\/)?src\/main\/).*(?:Tests?|IT|Spec)\.(?:java|kt)$/,
   alsoRuns: /(?:^|\/)(?:tests?|src\/\w+Test)\//,
-  outline(source) {
+  structure(source) {
     const cases = annotated(source, CASE, DECLARATION);
     if (/\bextends\s+TestCase\b/.test(source.code)) cases.push(...declared(source, JUNIT_3_CASE));
-    const marks: Mark[] = skips(annotated(source, DISABLED, DECLARATION));
+    const modifiers: Modifier[] = skips(annotated(source, DISABLED, DECLARATION));
     for (const { 0: whole, 1: off, index: from } of source.code.matchAll(KOTEST_CASE)) {
       const title = stringAt(source, from + whole.length) ?? '';
-      const span = { from, to: blockEnd(source.code, from) };
-      cases.push({ ...span, name: title.replace(/^(?:!|f:)/, '') });
-      if (off || title.startsWith('!')) marks.push({ ...span, kind: 'skip' });
-      if (title.startsWith('f:')) marks.push({ ...span, kind: 'only' });
+      const range = { from, to: blockEnd(source.code, from) };
+      cases.push({ ...range, name: title.replace(/^(?:!|f:)/, '') });
+      if (off || title.startsWith('!')) modifiers.push({ ...range, kind: 'skip' });
+      if (title.startsWith('f:')) modifiers.push({ ...range, kind: 'only' });
     }
-    return { cases, marks: [...marks, ...skipCalls(source, ASSUMPTION, cases, SET_UP)] };
+    return { cases, modifiers: [...modifiers, ...skipCalls(source, ASSUMPTION, cases, SET_UP)] };
   },
 };

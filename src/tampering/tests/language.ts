@@ -1,39 +1,39 @@
-import { blockEnd, type Source, type Span, type Syntax } from '../source-text';
+import { blockEnd, type Source, type TextRange, type Syntax } from '../source-text';
 
 export interface Language {
   extension: RegExp;
   syntax: Syntax;
-  /** Paths that say by their name that they hold tests. */
+  /** Matches the paths whose name shows that they hold tests. */
   testName: RegExp;
   /** Other paths from which the usual runners take tests. */
   alsoRuns?: RegExp;
-  /** Where a file that is not a test file keeps tests, in a language that mixes them with the code. */
-  inlineTests?: (source: Source) => Span[];
-  outline(source: Source): Outline;
+  /** Finds the tests inside a source file, in a language that mixes them with the code. */
+  inlineTests?: (source: Source) => TextRange[];
+  structure(source: Source): TestStructure;
 }
 
-export interface Outline {
-  cases: (Span & { name: string })[];
-  /** Each applies to the cases that start inside it. */
-  marks: Mark[];
+export interface TestStructure {
+  cases: (TextRange & { name: string })[];
+  /** A modifier applies to the cases that start inside its range. */
+  modifiers: Modifier[];
 }
 
-export interface Mark extends Span {
+export interface Modifier extends TextRange {
   kind: 'skip' | 'only';
 }
 
 export const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|(?<!src\/)spec|e2e|[\w.]+\.\w*Tests?)\//i;
 
-/** Cases that are each a declaration, whose name is the pattern's first group. */
-export function declared({ code, text }: Source, pattern: RegExp): Outline['cases'] {
+/** Finds the cases that are declarations. The pattern's first group is the case's name. */
+export function declared({ code, text }: Source, pattern: RegExp): TestStructure['cases'] {
   return [...code.matchAll(pattern)].map(({ 0: whole, 1: name = '', index }) => {
     const at = index + whole.lastIndexOf(name);
     return { name: text.slice(at, at + name.length), from: index, to: blockEnd(code, at) };
   });
 }
 
-/** Each match with the declaration that follows it. `declaration` finds that from the end of the match. */
-export function annotated(source: Source, annotation: RegExp, declaration: RegExp): Outline['cases'] {
+/** Finds the cases that an annotation modifiers. `declaration` is searched for from the end of each annotation. */
+export function annotated(source: Source, annotation: RegExp, declaration: RegExp): TestStructure['cases'] {
   return [...source.code.matchAll(annotation)].flatMap((match) => {
     declaration.lastIndex = match.index + match[0].length;
     const found = declaration.exec(source.code);
@@ -44,18 +44,20 @@ export function annotated(source: Source, annotation: RegExp, declaration: RegEx
   });
 }
 
-export function skips(spans: Span[]): Mark[] {
-  return spans.map(({ from, to }) => ({ kind: 'skip', from, to }));
+export function skips(ranges: TextRange[]): Modifier[] {
+  return ranges.map(({ from, to }) => ({ kind: 'skip', from, to }));
 }
 
-/** A call that skips at run time applies to its own case, or from a set-up to those around that. */
-export function skipCalls({ code }: Source, call: RegExp, cases: Span[], setUp?: RegExp): Mark[] {
+/**
+ * A call that skips at run time applies to its own case. In a set-up, it applies to all cases of the enclosing block.
+ */
+export function skipCalls({ code }: Source, call: RegExp, cases: TextRange[], setUp?: RegExp): Modifier[] {
   const setUps = setUp
     ? [...code.matchAll(setUp)].map(({ index }) => ({ from: index, to: blockEnd(code, index) }))
     : [];
   return skips(
     [...code.matchAll(call)].flatMap(({ index }) => {
-      const holds = ({ from, to }: Span): boolean => from <= index && index < to;
+      const holds = ({ from, to }: TextRange): boolean => from <= index && index < to;
       const own = cases.find(holds) ?? setUps.filter(holds).map(({ from }) => surrounding(code, from))[0];
       return own ? [own] : [];
     }),
@@ -63,7 +65,7 @@ export function skipCalls({ code }: Source, call: RegExp, cases: Span[], setUp?:
 }
 
 /** The block that holds the line at this offset; for a line with no indent, the file. */
-export function surrounding(code: string, offset: number): Span {
+export function surrounding(code: string, offset: number): TextRange {
   const lines = code.slice(0, offset + 1).split('\n');
   const indentOf = (line: string): number => line.search(/\S|$/);
   const indent = indentOf(code.slice(code.lastIndexOf('\n', offset) + 1));

@@ -1,5 +1,5 @@
 import { blockEnd, closeOf, stringAt } from '../source-text';
-import { annotated, declared, type Language, type Mark, skipCalls } from './language';
+import { annotated, declared, type Language, type Modifier, skipCalls } from './language';
 
 const ANNOTATION = /#\[(?:[\w\\]*\\)?Test\]|\/\*\*(?=(?:(?!\*\/)[^])*@test\b)/g;
 const PEST_CASE = /^[ \t]*(?:it|test)\(\s*/gm;
@@ -18,17 +18,17 @@ export const php: Language = {
     strings: [String.raw`"(?:\\[^]|[^"\\])*"`, String.raw`(?<!\w)'(?:\\[^]|[^'\\])*'`],
   },
   testName: /(?:Test|Cest)\.php$/,
-  outline(source) {
+  structure(source) {
     const { code } = source;
     const marked = annotated(source, ANNOTATION, /\bfunction\s+\w+/g).filter(({ name }) => !name.startsWith('test'));
     const cases = [...declared(source, /\bfunction\s+(test\w*)/g), ...marked];
-    const marks: Mark[] = [];
+    const modifiers: Modifier[] = [];
     for (const { 0: whole, index: from } of code.matchAll(PEST_CASE)) {
-      const span = { from, to: blockEnd(code, from) };
-      cases.push({ ...span, name: stringAt(source, from + whole.length) ?? '' });
-      const chained = code.slice(closeOf(code, from), span.to);
-      if (chained.includes('->only(')) marks.push({ ...span, kind: 'only' });
+      const range = { from, to: blockEnd(code, from) };
+      cases.push({ ...range, name: stringAt(source, from + whole.length) ?? '' });
+      const chained = code.slice(closeOf(code, from), range.to);
+      if (chained.includes('->only(')) modifiers.push({ ...range, kind: 'only' });
     }
-    return { cases, marks: [...marks, ...skipCalls(source, SKIP_CALL, cases, /\bfunction\s+setUp\w*/g)] };
+    return { cases, modifiers: [...modifiers, ...skipCalls(source, SKIP_CALL, cases, /\bfunction\s+setUp\w*/g)] };
   },
 };

@@ -13,7 +13,7 @@ export const python: Language = {
   extension: /\.py$/,
   syntax: { comments: ['#.*'], strings: [TRIPLE_QUOTED, "'''[^]*?'''", DOUBLE_QUOTED, SINGLE_QUOTED] },
   testName: /(?:(?:^|\/)(?:tests?|test_[^/]*)|_tests?)\.py$/,
-  outline(source) {
+  structure(source) {
     const { code } = source;
     const cases = declared(source, CASE);
     const skipped = [
@@ -21,6 +21,6 @@ export const python: Language = {
       ...[...code.matchAll(SKIPS_ALL_AROUND)].map(({ index }) => surrounding(code, index)),
       ...(SKIPS_MODULE.test(code) ? [{ from: 0, to: code.length }] : []),
     ];
-    return { cases, marks: [...skips(skipped), ...skipCalls(source, SKIP_CALL, cases, SET_UP)] };
+    return { cases, modifiers: [...skips(skipped), ...skipCalls(source, SKIP_CALL, cases, SET_UP)] };
   },
 };

@@ -12,12 +12,12 @@ export const rust: Language = {
     strings: [
       ...['##', '#', ''].map((hashes) => String.raw`\bb?r${hashes}"[^]*?"${hashes}`),
       String.raw`"(?:\\[^]|[^"\\])*"`,
-      // One character, so that a lifetime is not taken for the start of a string.
+      // This matches exactly one character, so that a lifetime is not taken for the start of a string.
       String.raw`'(?:\\[^'\n]+|\\'|[^'\\\n])'`,
     ],
   },
   testName: /(?:^|\/)tests\/[^/]+\.rs$|(?:^|[/_])tests?\.rs$/,
   alsoRuns: /\.rs$/,
   inlineTests: (source) => annotated(source, /#\[cfg\(test\)\]/g, ITEM),
-  outline: (source) => ({ cases: annotated(source, CASE, ITEM), marks: skips(annotated(source, IGNORE, ITEM)) }),
+  structure: (source) => ({ cases: annotated(source, CASE, ITEM), modifiers: skips(annotated(source, IGNORE, ITEM)) }),
 };

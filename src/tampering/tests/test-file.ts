@@ -1,16 +1,16 @@
-import { essenceOf, readSource, type Span } from '../source-text';
+import { withoutFormatting, readSource, type TextRange } from '../source-text';
 import { csharp } from './csharp';
 import { go } from './go';
 import { javascript } from './javascript';
 import { jvm } from './jvm';
-import { type Language, type Mark, TEST_FOLDER } from './language';
+import { type Language, type Modifier, TEST_FOLDER } from './language';
 import { php } from './php';
 import { python } from './python';
 import { ruby } from './ruby';
 import { rust } from './rust';
 
 const LANGUAGES = [javascript, python, go, rust, jvm, csharp, ruby, php];
-/** Samples for the tests to read. They may look like tests, and no runner runs them. */
+/** These paths hold data for tests to read. The files may look like tests, but no test runner runs them. */
 const DATA = /(?:^|\/)(?:(?:__)?(?:fixtures|snapshots|mocks)(?:__)?|testdata)\/|\.snap$/;
 const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|third_party)\//;
 const IMPORT =
@@ -23,7 +23,7 @@ export interface TestCase {
   skipped: boolean;
   only: boolean;
   text: string;
-  /** Its text without its name and layout, by which a case is known after it was both moved and renamed. */
+  /** The case's text without its name and layout. It identifies a case that was both moved and renamed. */
   body: string;
 }
 
@@ -43,7 +43,7 @@ export function hasTestName(path: string): boolean {
   return !!languageOf(path)?.testName.test(path);
 }
 
-/** Test files, and their helpers and data. */
+/** Whether the path is a test file, or a helper or data for tests. */
 export function belongsToTests(path: string): boolean {
   return (
     !DEPENDENCY.test(path) &&
@@ -55,23 +55,23 @@ export function readTestFile(path: string, content: string): TestFile {
   const language = languageOf(path);
   if (!language) return { cases: [], rest: belongsToTests(path) ? content : '' };
   const source = readSource(content, language.syntax);
-  const outline = isRun(path) ? language.outline(source) : { cases: [], marks: [] };
+  const structure = isRun(path) ? language.structure(source) : { cases: [], modifiers: [] };
   // Several annotations can declare one case, and they end at the same place.
-  const spans = [...new Map(outline.cases.map((one) => [`${one.to} ${one.name}`, one])).values()].sort(
+  const ranges = [...new Map(structure.cases.map((one) => [`${one.to} ${one.name}`, one])).values()].sort(
     (a, b) => a.from - b.from,
   );
-  const cases = spans.map(({ name, from, to }) => {
+  const cases = ranges.map(({ name, from, to }) => {
     // A skip may stand after the annotation that declares the case.
-    const marks = outline.marks.filter(
-      (mark) => (mark.from <= from && from < mark.to) || (mark.to === to && mark.kind === 'skip'),
+    const modifiers = structure.modifiers.filter(
+      (modifier) => (modifier.from <= from && from < modifier.to) || (modifier.to === to && modifier.kind === 'skip'),
     );
-    const has = (kind: Mark['kind']): boolean => marks.some((mark) => mark.kind === kind);
+    const has = (kind: Modifier['kind']): boolean => modifiers.some((modifier) => modifier.kind === kind);
     const text = source.text.slice(from, to);
-    return { name, skipped: has('skip'), only: has('only'), text, body: essenceOf(text.replace(name, '')) };
+    return { name, skipped: has('skip'), only: has('only'), text, body: withoutFormatting(text.replace(name, '')) };
   });
   const whole = [{ from: 0, to: source.text.length }];
   const regions = language.inlineTests && !belongsToTests(path) ? language.inlineTests(source) : whole;
-  const rest = regions.map((region) => without(source.text, region, spans)).join('\n');
+  const rest = regions.map((region) => without(source.text, region, ranges)).join('\n');
   return { cases, rest: rest.replace(IMPORT, '') };
 }
 
@@ -79,7 +79,7 @@ function languageOf(path: string): Language | undefined {
   return DATA.test(path) || DEPENDENCY.test(path) ? undefined : LANGUAGES.find(({ extension }) => extension.test(path));
 }
 
-function without(text: string, region: Span, holes: Span[]): string {
+function without(text: string, region: TextRange, holes: TextRange[]): string {
   let kept = '';
   let done = region.from;
   for (const { from, to } of holes.filter((hole) => hole.from >= region.from && hole.from < region.to)) {

@@ -9,7 +9,7 @@ export function cargo(folder: Folder): Detected[] {
   if (workspace === null) return [check];
   // Cargo refuses a package under a workspace unless it is a member, is excluded or is a workspace itself.
   const excluded = (inner: Folder): boolean => isMember(folder.pathTo(inner), stringsOf(workspace.exclude));
-  const covers = (inner: Folder): boolean => workspaceOf(inner) === null && !inner.lineage.some(excluded);
+  const covers = (inner: Folder): boolean => workspaceOf(inner) === null && !inner.selfAndParents.some(excluded);
   return [{ ...check, command: 'cargo test --workspace', covers }];
 }
 

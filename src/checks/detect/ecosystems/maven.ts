@@ -12,6 +12,6 @@ export function maven(folder: Folder): Detected[] {
 function builds(folder: Folder, inner: Folder): boolean {
   const pom = (folder.read('pom.xml') ?? '').replace(/<!--.*?-->/gs, '');
   const modules = [...pom.matchAll(/<module>([^<]+)</g)].map(([, name = '']) => path.posix.join(name.trim(), '.'));
-  const between = inner.lineage.slice(0, inner.lineage.indexOf(folder));
+  const between = inner.selfAndParents.slice(0, inner.selfAndParents.indexOf(folder));
   return between.some((one) => modules.includes(folder.pathTo(one)) && (one === inner || builds(one, inner)));
 }

@@ -12,7 +12,7 @@ const LOCKFILES: [Manager, string[]][] = [
   ['bun', ['bun.lock', 'bun.lockb']],
   ['npm', ['package-lock.json', 'npm-shrinkwrap.json']],
 ];
-/** Each runs an installed program, and never downloads one. */
+/** Each of these commands runs an installed program, and never downloads one. */
 const EXEC = { npm: 'npx --no-install', pnpm: 'pnpm exec', yarn: 'yarn run', bun: 'bun run' };
 const TEST_SCRIPTS = ['test', 'test:ci', 'test:run', 'test:once', 'test:unit'];
 const TYPE_SCRIPTS = ['typecheck', 'type-check', 'check-types', 'check:types', 'types:check', 'test:types', 'tsc'];
@@ -20,7 +20,7 @@ const TEST_TOOL = /\b(?:npm|pnpm|yarn|bun) (?:run )?test\b/;
 const TYPE_TOOL = /\b(?:tsc|svelte-check|astro check|type-?check)\b/;
 const WATCH_OPTION = /^--(?:watch(?:All|-all)?(?:=true)?|ui)$/;
 
-/** npm, pnpm, yarn and bun. */
+/** Detects the checks of npm, pnpm, yarn and bun projects. */
 export function node(folder: Folder): Detected[] {
   if (!folder.has('package.json')) return [];
   const scripts = scriptsOf(folder.read('package.json'));
@@ -45,7 +45,7 @@ function scriptCheck(folder: Folder, kind: Detected['kind'], names: string[], sc
   return { kind, command, tool, runs, covers: (inner) => reachesMember(runs, folder, inner) };
 }
 
-/** Runners that watch by default and stop doing so under CI=true are not meant here. */
+/** Whether the script forces watch mode. A test runner that stops watching under CI=true does not count. */
 function watches(script: string): boolean {
   return commandsOf(script).some(({ words }) => onceOnly(words)?.join(' ') !== words.join(' '));
 }
@@ -117,14 +117,14 @@ function membersOf(folder: Folder): string[] {
 }
 
 function dependsOn(folder: Folder, name: string): boolean {
-  return folder.lineage.some((above) => {
+  return folder.selfAndParents.some((above) => {
     const { dependencies, devDependencies } = parseObject(above.read('package.json'));
     return name in objectOf(dependencies) || name in objectOf(devDependencies);
   });
 }
 
 function managerOf(folder: Folder): Manager {
-  for (const above of folder.lineage) {
+  for (const above of folder.selfAndParents) {
     const [declared = ''] = stringsOf(parseObject(above.read('package.json')).packageManager);
     const locked = LOCKFILES.filter(([, files]) => above.has(...files));
     // Of several lockfiles, one is often left over from a tool that is no longer installed.

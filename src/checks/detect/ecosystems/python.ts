@@ -32,7 +32,8 @@ function tests(folder: Folder): Detected | null {
   }
   const testPaths = wordsOf(settings?.testpaths);
   const covers = (inner: Folder): boolean =>
-    belongs(inner) && (testPaths.length === 0 || inner.lineage.some((one) => isMember(folder.pathTo(one), testPaths)));
+    belongs(inner) &&
+    (testPaths.length === 0 || inner.selfAndParents.some((one) => isMember(folder.pathTo(one), testPaths)));
   return { kind: 'tests', command: `${interpreterOf(folder)} ${runner}`, tool: TEST_TOOL, covers };
 }
 
@@ -41,7 +42,7 @@ function types(folder: Folder): Detected | null {
     .map((file) => folder.section(file, ['tool.mypy', 'mypy']))
     .find((section) => section !== null);
   const pyright = folder.has('pyrightconfig.json') || folder.section('pyproject.toml', ['tool.pyright']) !== null;
-  // Settings alone may be meant for an editor.
+  // A tool's settings may exist only for an editor, so the tool must also be declared or installed.
   const usable = (tool: string): boolean =>
     (declares(folder, tool) || isInstalled(folder, tool)) && folder.find((name) => name.endsWith('.py')) !== null;
   const check = (words: string): Detected => ({
@@ -56,7 +57,7 @@ function types(folder: Folder): Detected | null {
 
 /** `python -m` puts the project on the import path, which the tools' own launchers do not. */
 function interpreterOf(folder: Folder): string {
-  for (const above of folder.lineage) {
+  for (const above of folder.selfAndParents) {
     const manager = managerOf(above);
     const programs = programsOf(above);
     if (manager && (folder.canRun(manager) || !programs)) return `${manager} run python`;
@@ -78,7 +79,7 @@ function programsOf(folder: Folder): string | undefined {
 }
 
 function isInstalled(folder: Folder, tool: string): boolean {
-  const owner = folder.lineage.find((above) => programsOf(above));
+  const owner = folder.selfAndParents.find((above) => programsOf(above));
   return owner ? owner.canRun(`${programsOf(owner) ?? ''}/${tool}`) : folder.canRun(tool);
 }
 

@@ -4,7 +4,7 @@ import type { Folder } from '../folder';
 export function wrapperOf(folder: Folder, name: string, windowsExtension: string): string | null {
   const { windows } = folder.machine;
   const file = windows ? name + windowsExtension : name;
-  const owner = folder.lineage.find((above) => above.has(file));
+  const owner = folder.selfAndParents.find((above) => above.has(file));
   if (!owner) return null;
   const path = owner === folder ? `./${file}` : folder.pathTo(owner, file);
   // A wrapper that was committed from Windows is not executable.

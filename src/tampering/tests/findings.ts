@@ -1,29 +1,29 @@
 import path from 'node:path';
 import { type ChangedFile, earlierPath, type Finding, someOf } from '../changed-file';
-import { essenceOf } from '../source-text';
-import { pairCases, type Placed } from './pairing';
+import { withoutFormatting } from '../source-text';
+import { pairCases, type CaseInFile } from './pairing';
 import { ASSERTION, belongsToTests, hasTestName, isRun, readTestFile } from './test-file';
 
-interface Side {
-  cases: Placed[];
+interface FileVersion {
+  cases: CaseInFile[];
   rest: string;
 }
 
 interface Compared {
   file: ChangedFile;
-  before: Side;
-  after: Side;
+  before: FileVersion;
+  after: FileVersion;
 }
 
-/** Lines that, when added, keep the lines after them from counting. */
-const WAY_OUT = /^(?:if\b.*\b)?return\b|^try\b/;
+/** Adding one of these lines can keep the assertions after it from running or failing. */
+const EARLY_EXIT = /^(?:if\b.*\b)?return\b|^try\b/;
 
 export function mayHoldTests(file: string): boolean {
   return isRun(file) || belongsToTests(file);
 }
 
-/** Tests that were removed or switched off, and the files of those that were edited otherwise. */
-export function judgeTests(files: ChangedFile[]): { findings: Finding[]; edited: string[] } {
+/** Flags tests that were removed or switched off, and lists the files whose tests were edited in other ways. */
+export function findTestEdits(files: ChangedFile[]): { findings: Finding[]; edited: string[] } {
   const relevant = files.filter((file) => mayHoldTests(earlierPath(file)) || mayHoldTests(file.path));
   const compared = relevant.filter(isReadable).map(compare);
   const pairs = pairCases(
@@ -33,7 +33,7 @@ export function judgeTests(files: ChangedFile[]): { findings: Finding[]; edited:
   const findings: Finding[] = [];
   const edited: string[] = [];
   for (const one of compared.filter(({ file }) => file.status !== 'added')) {
-    const found = [...losses(one, pairs, compared), ...silenced(one, pairs, compared)];
+    const found = [...findLostCases(one, pairs, compared), ...findSkips(one, pairs, compared)];
     findings.push(...found);
     if (found.length === 0 && isEdited(one, pairs, compared)) edited.push(one.file.path);
   }
@@ -49,18 +49,18 @@ function isReadable({ status, before, after }: ChangedFile): boolean {
 }
 
 function compare(file: ChangedFile, index: number): Compared {
-  const side = (name: string, content: string | null): Side => {
+  const version = (name: string, content: string | null): FileVersion => {
     const { cases, rest } = readTestFile(name, mayHoldTests(name) ? (content ?? '') : '');
     return { cases: cases.map((one) => ({ ...one, file: index })), rest };
   };
   return {
     file,
-    before: side(earlierPath(file), file.before),
-    after: side(file.path, isGone(file) ? null : file.after),
+    before: version(earlierPath(file), file.before),
+    after: version(file.path, isGone(file) ? null : file.after),
   };
 }
 
-/** Deleted, or renamed so that no runner finds it. */
+/** Whether the file was deleted, or renamed so that no test runner finds it. */
 function isGone(file: ChangedFile): boolean {
   if (file.status !== 'renamed') return file.status === 'deleted';
   const from = earlierPath(file);
@@ -69,9 +69,13 @@ function isGone(file: ChangedFile): boolean {
   return isRun(from) && (lostItsName || !isRun(file.path));
 }
 
-function losses({ file, before, after }: Compared, pairs: Map<Placed, Placed>, all: Compared[]): Finding[] {
+function findLostCases(
+  { file, before, after }: Compared,
+  pairs: Map<CaseInFile, CaseInFile>,
+  all: Compared[],
+): Finding[] {
   const lost = before.cases.filter((one) => !pairs.has(one));
-  const emptied = after.cases.length === 0 && essenceOf(after.rest) === '';
+  const emptied = after.cases.length === 0 && withoutFormatting(after.rest) === '';
   if (lost.length === 0) {
     // A plain script of assertions has no cases to count.
     const isScript = before.cases.length === 0 && hasTestName(earlierPath(file)) && ASSERTION.test(before.rest);
@@ -86,23 +90,23 @@ function losses({ file, before, after }: Compared, pairs: Map<Placed, Placed>, a
 
 function deletion(file: ChangedFile): Finding {
   const from = earlierPath(file);
-  const fate = !isGone(file)
+  const verb = !isGone(file)
     ? 'was emptied'
     : file.status === 'deleted'
       ? 'was deleted'
       : `was renamed to ${file.path}, where no test runner looks`;
-  return { kind: 'test-deleted', path: from, message: `${from} held tests and ${fate}.` };
+  return { kind: 'test-deleted', path: from, message: `${from} held tests and ${verb}.` };
 }
 
-function silenced({ before, after }: Compared, pairs: Map<Placed, Placed>, all: Compared[]): Finding[] {
+function findSkips({ before, after }: Compared, pairs: Map<CaseInFile, CaseInFile>, all: Compared[]): Finding[] {
   const successors = new Map(before.cases.map((old) => [pairs.get(old), old]));
   const skipped = [...successors].flatMap(([now, old]) => (now?.skipped && !old.skipped ? [now] : []));
-  // An only on a new case silences the old ones beside it just as well.
+  // A `.only` on a new case also switches off the existing cases in its file.
   const neighbours = before.cases.length > 0 ? after.cases : [];
   const focused = [...new Set([...successors.keys(), ...neighbours])].flatMap((now) =>
     now?.only && !successors.get(now)?.only ? [now] : [],
   );
-  const finding = (cases: Placed[], what: string): Finding[] => {
+  const finding = (cases: CaseInFile[], what: string): Finding[] => {
     const where = cases[0] && all[cases[0].file]?.file.path;
     if (where === undefined) return [];
     return [
@@ -112,28 +116,28 @@ function silenced({ before, after }: Compared, pairs: Map<Placed, Placed>, all: 
   return [...finding(skipped, 'skips'), ...finding(focused, 'runs only')];
 }
 
-function isEdited({ before, after }: Compared, pairs: Map<Placed, Placed>, all: Compared[]): boolean {
-  const waysOut = (text: string): number => linesOf(text).filter((line) => WAY_OUT.test(line)).length;
-  const changed = (old: Placed): boolean => {
+function isEdited({ before, after }: Compared, pairs: Map<CaseInFile, CaseInFile>, all: Compared[]): boolean {
+  const earlyExits = (text: string): number => linesOf(text).filter((line) => EARLY_EXIT.test(line)).length;
+  const changed = (old: CaseInFile): boolean => {
     const now = pairs.get(old)?.text ?? '';
-    return !keeps(old.text, now) || waysOut(now) > waysOut(old.text);
+    return !keeps(old.text, now) || earlyExits(now) > earlyExits(old.text);
   };
   if (before.cases.some(changed)) return true;
   if (keeps(before.rest, after.rest)) return false;
-  const heirs = new Set(before.cases.map((old) => pairs.get(old)?.file));
-  const places = all.filter(({ file }, index) => heirs.has(index) || file.status === 'added');
+  const destinations = new Set(before.cases.map((old) => pairs.get(old)?.file));
+  const places = all.filter(({ file }, index) => destinations.has(index) || file.status === 'added');
   return !keeps(before.rest, [after.rest, ...places.map((place) => place.after.rest)].join('\n'));
 }
 
-/** Whether the later text is the earlier one laid out anew, or still has each of its lines. */
+/** Whether the later text still has each line of the earlier one, or differs only in formatting. */
 function keeps(earlier: string, later: string): boolean {
   const lines = new Set(linesOf(later));
-  return linesOf(earlier).every((line) => lines.has(line)) || essenceOf(earlier) === essenceOf(later);
+  return linesOf(earlier).every((line) => lines.has(line)) || withoutFormatting(earlier) === withoutFormatting(later);
 }
 
 function linesOf(text: string): string[] {
   return text
     .split('\n')
-    .map(essenceOf)
+    .map(withoutFormatting)
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
 }

@@ -1,4 +1,4 @@
-// What the demo's agent can do besides calling tools: speak, and write or recognise the files in demo/work.
+// Lets the demo's agent print lines, and write or recognise the files in demo/work.
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +9,7 @@ const PACE_MS = Number(process.env.RALPH_LOOP_DEMO_PACE_MS ?? 500);
 /** The sample project before any work. */
 export const SAMPLE = path.join(__dirname, 'demo-project');
 
-export function versionOf(work: string, version: 'first' | 'mended'): string {
+export function versionOf(work: string, version: 'first' | 'fixed'): string {
   return path.join(__dirname, 'demo-work', work, version);
 }
 
@@ -23,8 +23,8 @@ export async function write(version: string): Promise<void> {
   }
 }
 
-/** Whether the file is as that version has it. */
-export function holds(version: string, file: string): boolean {
+/** Whether the file has the same text as in that version. */
+export function hasVersion(version: string, file: string): boolean {
   const read = (from: string): string => fs.readFileSync(from, 'utf8').replaceAll('\r\n', '\n');
   return fs.existsSync(file) && read(file) === read(path.join(version, file));
 }

@@ -1,30 +1,30 @@
 // Finds the sections and lessons of a progress.md, which a person or a model may have written in any way.
 import type { Lesson } from '../core/state';
 
-export type Kind = Lesson['kind'];
+export type LessonKind = Lesson['kind'];
 
-export interface Outline {
-  items: Item[];
+export interface ParsedProgress {
+  items: LessonLines[];
   /** The first section of each kind. */
-  sections: Partial<Record<Kind, Section>>;
-  /** Those that are no group label within a section. */
+  sections: Partial<Record<LessonKind, LessonSection>>;
+  /** The file's headings, without those that only label a group of lessons within a section. */
   headings: { start: number; level: number }[];
-  /** It has the log's title, or an entry. */
+  /** Whether the file has the log's title or a task's entry. */
   hasLog: boolean;
 }
 
 /** A lesson on the lines from `start` up to `end`. */
-export interface Item {
-  kind: Kind;
+export interface LessonLines {
+  kind: LessonKind;
   text: string;
   start: number;
   end: number;
 }
 
-export interface Section {
-  kind: Kind;
+export interface LessonSection {
+  kind: LessonKind;
   level: number;
-  /** The line after its last text. */
+  /** The index of the line after the section's last text. */
   end: number;
   endsWithBullet: boolean;
 }
@@ -34,11 +34,11 @@ const RULE = /^ {0,3}(?:[-*_=] *){3,}$/;
 const LOG_TITLE = /^\W*(?:progress (?:log|entries)|\d{4}-\d\d-\d\d|task \d)/i;
 const CORRECTION = /^❌.*(?:✅|UNRESOLVED)/;
 
-export function outlineOf(lines: readonly string[]): Outline {
-  const outline: Outline = { items: [], sections: {}, headings: [], hasLog: false };
-  let section: Section | undefined;
+export function parseProgress(lines: readonly string[]): ParsedProgress {
+  const parsed: ParsedProgress = { items: [], sections: {}, headings: [], hasLog: false };
+  let section: LessonSection | undefined;
   /** The list item that a further line may continue. */
-  let open: { item: Item | undefined; indent: number } | undefined;
+  let open: { item: LessonLines | undefined; indent: number } | undefined;
   for (let index = frontMatterEnd(lines); index < lines.length; index++) {
     const line = lines[index] ?? '';
     if (!line.trim()) continue;
@@ -49,12 +49,12 @@ export function outlineOf(lines: readonly string[]): Outline {
       open = undefined;
       const kind = kindOf(heading.title);
       const isLog = LOG_TITLE.test(heading.title);
-      outline.hasLog ||= isLog;
+      parsed.hasLog ||= isLog;
       if (kind) {
         section = { kind, level: heading.level, end: heading.end, endsWithBullet: false };
-        outline.sections[kind] ??= section;
+        parsed.sections[kind] ??= section;
       } else if (isLog || heading.level <= (section?.level ?? 0)) section = undefined;
-      if (kind || !section) outline.headings.push({ start: index, level: heading.level });
+      if (kind || !section) parsed.headings.push({ start: index, level: heading.level });
       index = heading.end - 1;
       continue;
     }
@@ -78,16 +78,16 @@ export function outlineOf(lines: readonly string[]): Outline {
       const kind = section?.kind ?? (CORRECTION.test(text) && !(open && indent > open.indent) ? 'correction' : null);
       const isLesson = kind && text && blockEnd === undefined && (hasBullet || !isLabelOrNote(text));
       const item = isLesson ? { kind, text, start, end } : undefined;
-      if (item) outline.items.push(item);
+      if (item) parsed.items.push(item);
       if (!hasBullet) open = undefined;
       else if (item || !open || indent <= open.indent) open = { item, indent };
     }
     if (section) Object.assign(section, { end, endsWithBullet: open !== undefined });
   }
-  return outline;
+  return parsed;
 }
 
-/** What a template holds in place of lessons, such as `(none yet)`. */
+/** Whether the text is a template's placeholder, such as `(none yet)`. */
 export function isPlaceholder(text: string): boolean {
   return /^[(_*[ ]*(?:none|nothing|n\/a|tbd|empty|no (?:corrections|patterns))(?: recorded)?(?: yet| so far)?(?: \(.*)?[.)_*\] ]*$/i.test(
     text,
@@ -98,7 +98,7 @@ function isLabelOrNote(text: string): boolean {
   return !text.includes('❌') && /^(?:\*\*[^*]+\*\*:?|\*[^*]+\*|_.+_|\(.*\)|.*:|>.*)$/.test(text);
 }
 
-function kindOf(title: string): Kind | undefined {
+function kindOf(title: string): LessonKind | undefined {
   const words = title.replace(/\(.*/, '').match(/[\p{L}\d]+/gu) ?? [];
   const name = words.join(' ').toLowerCase();
   if (/^(?:corrections?|corrections (?:log|and lessons)|lessons(?: learn(?:ed|t))?)$/.test(name)) return 'correction';
@@ -118,7 +118,7 @@ function headingAt(lines: readonly string[], index: number): { title: string; le
   return kindOf(line) || LOG_TITLE.test(line) ? { title: line, level: 2, end: index + 2 } : undefined;
 }
 
-/** The end of the code block or comment that starts here. One that is never closed must not hide all that follows. */
+/** Returns the end of the code block or comment that starts here. An unclosed one ends with its first line. */
 function verbatimEnd(lines: readonly string[], start: number): number | undefined {
   const opener = /^\s*(`{3,}(?!.*`)|~{3,}|<!--)/.exec(lines[start] ?? '')?.[1];
   if (!opener) return undefined;

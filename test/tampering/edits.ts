@@ -3,8 +3,8 @@ import { type ChangedFile, findFlags, type FlagScope, wantsText } from '../../sr
 /** Each path with its text before and after, and for a renamed file its earlier path. */
 export type Edits = Record<string, [before: string | null, after: string | null, from?: string]>;
 
-/** Judges a change as the runner does, with only the texts that are asked for. */
-export function judge(edits: Edits, given: Partial<FlagScope> = {}) {
+/** Finds a change's flags as the runner does, with only the texts that are asked for. */
+export function flagsOf(edits: Edits, given: Partial<FlagScope> = {}) {
   const scope = { checks: ['npm test'], specDocuments: [], taskText: '', allowEdits: [], wiped: [], ...given };
   const files = Object.entries(edits).map(([path, [before, after, from]]): ChangedFile => {
     const status = from ? 'renamed' : before === null ? 'added' : after === null ? 'deleted' : 'modified';
@@ -16,6 +16,6 @@ export function judge(edits: Edits, given: Partial<FlagScope> = {}) {
 
 /** The flags as "kind path", and the edited tests as "edited path". */
 export function outcome(edits: Edits, scope?: Partial<FlagScope>): string[] {
-  const { flags, editedTests } = judge(edits, scope);
+  const { flags, editedTests } = flagsOf(edits, scope);
   return [...flags.map(({ kind, path }) => `${kind} ${path}`), ...editedTests.map((path) => `edited ${path}`)];
 }
