@@ -32,6 +32,17 @@ test('a task file behind a link, in UTF-16 with CRLF, changes in its marks alone
   expect(fs.lstatSync(project.path(TASKS)).isSymbolicLink()).toBe(true);
 });
 
+test('a task with no id is still unticked by undo after its file was saved in another encoding', async () => {
+  const project = projectWith({ tasks: Buffer.from('- [ ] Add the café\n', 'latin1') });
+  await project.exits(0, 'run');
+  expect(fs.readFileSync(project.path(TASKS), 'latin1')).toBe('- [x] Add the café\n');
+  fs.writeFileSync(project.path(TASKS), '- [x] Add the café\n');
+
+  await project.exits(0, 'undo');
+
+  expect(project.marks()).toBe(' ');
+});
+
 test('between runs the file says what is open', async () => {
   const project = projectWith({ tasks: 3, config: { reviewer: 'none' } });
   await project.exits(0, 'run', '--until', '1');

@@ -4,6 +4,7 @@ import type { TaskRef } from '../../core/units';
 import { readSpec } from '../../spec/parse';
 import { writeMarks } from '../../spec/write/tick';
 import type { Spec, SpecLocation, Task } from '../../spec/types';
+import { differOnlyInLostLetters } from '../../text/decode';
 
 /** A box that has gone, or that cannot be told from another, is passed over. */
 export function findBoxes({ tasks }: Spec, refs: readonly TaskRef[]): Task[] {
@@ -14,6 +15,7 @@ export function findBoxes({ tasks }: Spec, refs: readonly TaskRef[]): Task[] {
       only(tasks.filter((task) => task.title === title && task.id === id)) ??
       only(tasks.filter((task) => task.title === title)) ??
       only(tasks.filter((task) => id !== null && task.id === id)) ??
+      tasks.find((task) => task.name === name && differOnlyInLostLetters(task.title, title)) ??
       [],
   );
 }
