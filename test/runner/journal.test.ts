@@ -1,4 +1,5 @@
-// A journal that an earlier release wrote has to open in every later one. test/support/record-journal.mjs stores them.
+// The oldest stored journal, from before runs could be side by side, and journals that cannot be read.
+// test/compatibility has the runs that each release left.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { projectWith } from '../support';
@@ -43,10 +44,8 @@ test('a journal of format 1 opens, and its run goes on from where it was cut off
   await project.recorded('run-started', 4);
   await project.exits(0, 'approve');
 
-  expect(await run.ended).toMatchObject({
-    code: 3,
-    stderr: expect.stringMatching(/It needs your login[^]*Skipped: 3/),
-  });
+  expect(await run.ended).toMatchObject({ code: 3, stderr: expect.stringContaining('It needs your login') });
+  expect(await project.states()).toEqual(['done', 'handed-back', 'skipped', 'done', 'done']);
   expect(project.order()).toEqual(['builder 5', 'reviewer 5']);
   expect(project.prompts('builder')[0]).toContain('Swiss francs.');
   expect(project.marks()).toBe('x x  xx');
