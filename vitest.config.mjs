@@ -4,16 +4,21 @@ const suite = (name, include, options) => ({
   test: { name, include, testTimeout: 60_000, hookTimeout: 60_000, ...options },
 });
 const ONE_AT_A_TIME = { fileParallelism: false, testTimeout: 300_000, hookTimeout: 300_000 };
+const NOT_IN_MAIN = ['**/*.{editor,agent}.test.ts', '**/node_modules/**'];
+/** Their tests are pure or in-process. */
+const QUICK_FOLDERS = 'checks,core,editor,memory,report,source,spec,status,tampering,text,webview';
 
-export default defineConfig({
-  test: {
-    projects: [
-      suite('main', ['test/**/*.test.{ts,tsx}'], {
-        exclude: ['**/*.{editor,agent}.test.ts', '**/node_modules/**'],
-        maxWorkers: 2,
-      }),
-      suite('editor', ['test/**/*.editor.test.ts'], ONE_AT_A_TIME),
-      suite('agents', ['test/**/*.agent.test.ts'], ONE_AT_A_TIME),
-    ],
-  },
+const SUITES = [
+  suite('main', ['test/**/*.test.{ts,tsx}'], { exclude: NOT_IN_MAIN, maxWorkers: 2 }),
+  suite('editor', ['test/**/*.editor.test.ts'], ONE_AT_A_TIME),
+  suite('agents', ['test/**/*.agent.test.ts'], ONE_AT_A_TIME),
+];
+
+// The simulation asserts that it reached every rare event, which a few scenarios do not.
+const QUICK = suite('quick', [`test/{${QUICK_FOLDERS}}/**/*.test.{ts,tsx}`], {
+  exclude: [...NOT_IN_MAIN, 'test/core/simulation.test.ts'],
+  maxWorkers: 2,
 });
+
+// A mode, since beside `main` its tests would run twice.
+export default defineConfig(({ mode }) => ({ test: { projects: mode === 'quick' ? [QUICK] : SUITES } }));
