@@ -4,29 +4,29 @@ import type { SpecState, SpecView, TaskView, Tone } from '../src/editor/panel/vi
 
 export type Look = readonly [icon: string, tone: Tone];
 
-const SPEC_LOOKS: Record<SpecState, Look> = {
-  idle: ['checklist', 'neutral'],
-  starting: ['loading', 'live'],
-  running: ['loading', 'live'],
-  'awaiting-review': ['eye', 'waiting'],
-  'rate-limited': ['watch', 'warning'],
-  paused: ['debug-pause', 'waiting'],
-  blocked: ['error', 'failed'],
-  limit: ['dashboard', 'warning'],
-  stopped: ['circle-slash', 'neutral'],
-  interrupted: ['warning', 'warning'],
-  complete: ['pass-filled', 'passed'],
-  unreadable: ['error', 'failed'],
+const SPEC_ICONS: Record<SpecState, string> = {
+  idle: 'checklist',
+  starting: 'loading',
+  running: 'loading',
+  'awaiting-review': 'eye',
+  'rate-limited': 'watch',
+  paused: 'debug-pause',
+  blocked: 'error',
+  limit: 'dashboard',
+  stopped: 'circle-slash',
+  interrupted: 'warning',
+  complete: 'pass-filled',
+  unreadable: 'error',
 };
 
-const TASK_LOOKS: Record<TaskView['state'], Look> = {
-  open: ['circle-large-outline', 'neutral'],
-  running: ['loading', 'live'],
-  'awaiting-review': ['eye', 'waiting'],
-  blocked: ['error', 'failed'],
-  skipped: ['debug-step-over', 'neutral'],
-  'handed-back': ['person', 'warning'],
-  done: ['pass-filled', 'passed'],
+const TASK_ICONS: Record<TaskView['state'], string> = {
+  open: 'circle-large-outline',
+  running: 'loading',
+  'awaiting-review': 'eye',
+  blocked: 'error',
+  skipped: 'debug-step-over',
+  'handed-back': 'person',
+  done: 'pass-filled',
 };
 
 export const TONE_LOOKS: Record<Tone, Look> = {
@@ -38,14 +38,15 @@ export const TONE_LOOKS: Record<Tone, Look> = {
   neutral: ['dash', 'neutral'],
 };
 
-export function specLookOf({ state, hasQuestion }: SpecView): Look {
-  return hasQuestion ? ['question', 'waiting'] : SPEC_LOOKS[state];
+export function specLookOf({ state, tone, hasQuestion }: SpecView): Look {
+  if (hasQuestion) return ['question', 'waiting'];
+  return [state === 'complete' && tone !== 'passed' ? 'warning' : SPEC_ICONS[state], tone];
 }
 
 /** Only a tick with nothing against it is filled. */
-export function lookOf({ state, marks }: TaskView): Look {
-  if (state !== 'done' || marks.length === 0) return TASK_LOOKS[state];
-  return ['pass', marks.every(({ label }) => label === 'by hand') ? 'neutral' : 'warning'];
+export function lookOf({ state, tone }: TaskView): Look {
+  if (state === 'blocked' && tone === 'waiting') return ['question', tone];
+  return [state === 'done' && tone !== 'passed' ? 'pass' : TASK_ICONS[state], tone];
 }
 
 export function Icon({ name, tone }: { name: string; tone?: Tone }): VNode {

@@ -1,8 +1,8 @@
 // Defines the interface between the runner and an agent's command line. It is the same for every agent.
 import type { Activity } from '../core/activity';
-import type { AgentEnd, AnyRole } from '../core/state';
+import type { AgentEnd, RoleName } from '../core/state';
 
-/** What a builder may do. Every other role is read-only. */
+/** What a role that may write is allowed to do. */
 export interface Permissions {
   /** True for any shell command, false for none, or the commands that it may run, with any arguments. */
   shell: boolean | string[];
@@ -22,7 +22,9 @@ export interface AgentConfig {
 }
 
 export interface AgentRequest {
-  role: AnyRole;
+  role: RoleName;
+  /** Otherwise the agent is read-only, whatever `permissions` says. */
+  mayWrite: boolean;
   model: string | null;
   prompt: string;
   cwd: string;

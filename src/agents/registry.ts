@@ -61,7 +61,9 @@ export function installedAgents(place: Place): { name: string; title: string }[]
 function unknownAgent(name: string): UserError {
   return new UserError('agent-not-found', {
     problem: `There is no agent named "${name}".`,
-    nextStep: `Choose one of ${KNOWN_AGENTS.join(', ')}, one that .ralph-loop.json names, or give its command as agents.${name}.command in .ralph-loop.json.`,
+    nextSteps: [
+      `Choose one of ${KNOWN_AGENTS.join(', ')}, one that .ralph-loop.json names, or give its command as agents.${name}.command in .ralph-loop.json.`,
+    ],
   });
 }
 
@@ -71,6 +73,6 @@ function notInstalled(name: string, program: string, known: KnownDriver | undefi
     : `Install it or correct agents.${name}.command in .ralph-loop.json${program.includes(' ') ? ', where each argument is a string of its own' : ''}`;
   return new UserError('agent-not-found', {
     problem: `Cannot start ${known?.title ?? `the agent "${name}"`}: the program "${program}" was not found.`,
-    nextStep: `${fix}, or choose another agent. "ralph-loop doctor" shows which are installed.`,
+    nextSteps: [`${fix}, or choose another agent.`, { type: 'doctor' }],
   });
 }

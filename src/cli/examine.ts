@@ -41,7 +41,11 @@ export async function examine(cwd: string): Promise<Examination> {
   );
   for (const { name, title, login, fix } of agents) {
     if (login !== 'no' || (name !== setup?.settings.agent && name !== setup?.settings.reviewer)) continue;
-    problems.push({ code: 'person-needed', problem: `${title} is not logged in.`, nextStep: fix ?? 'Log in to it.' });
+    problems.push({
+      code: 'person-needed',
+      problem: `${title} is not logged in.`,
+      nextSteps: [fix ?? 'Log in to it.'],
+    });
   }
 
   const found = findSpecs(root);
@@ -49,7 +53,7 @@ export async function examine(cwd: string): Promise<Examination> {
     problems.push({
       code: 'no-spec',
       problem: 'No spec was found.',
-      nextStep: '"ralph-loop new NAME" writes one. "ralph-loop run FILE" takes any Markdown checklist.',
+      nextSteps: [{ type: 'new-spec' }, '"ralph-loop run FILE" takes any Markdown checklist.'],
     });
   }
   const specs = found.flatMap((location) => attempt(() => readSpec(location)) ?? []);

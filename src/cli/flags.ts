@@ -1,8 +1,9 @@
 // The flags that several commands share, and how values are read.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_JOBS } from '../core/settings';
+import { type CommandDeclaration, type CommandOption, COMMANDS } from '../core/commands/table';
 
-export function wholeNumber(text: string): number {
+function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(text);
 }
@@ -24,17 +25,31 @@ function jobCount(text: string): number {
   return Number(text);
 }
 
-export function positions(text: string): number[] {
+function positions(text: string): number[] {
   if (!/^\d+(?:[, ]+\d+)*$/.test(text.trim())) throw new InvalidArgumentError('It must be positions, such as 3,1.');
   return text.trim().split(/[, ]+/).map(Number);
 }
 
-export const modeOption = (): Option =>
-  new Option('--mode <mode>', 'in manual mode the run waits for you before each tick').choices(['auto', 'manual']);
+function optionOf({ kind, flag, help }: CommandOption): Option {
+  const option = new Option(flag, help);
+  if (kind === 'count') return option.argParser(wholeNumber);
+  if (kind === 'positions') return option.argParser(positions);
+  if (kind === 'text') return option.conflicts('feedbackFile');
+  return kind === 'mode' ? option.choices(['auto', 'manual']) : option;
+}
+
+export function withCommandOptions(command: Command, { options }: CommandDeclaration): Command {
+  for (const declared of Object.values(options)) {
+    const isText = declared.kind === 'text';
+    command.addOption(optionOf(declared).makeOptionMandatory(declared.isRequired === true && !isText));
+    if (isText) command.option('--feedback-file <file>', 'read that text from a file, or from standard input with -');
+  }
+  return command.option('--json', 'print the reply as JSON');
+}
 
 export function withRunFlags(command: Command): Command {
   return command
-    .addOption(modeOption())
+    .addOption(optionOf(COMMANDS.mode.options.mode))
     .option('--agent <name>', 'the agent that builds', words)
     .option('--model <model>', "the builder's model", words)
     .option('--reviewer <name>', 'the agent that reviews, or "none"', words)
@@ -43,7 +58,7 @@ export function withRunFlags(command: Command): Command {
       ...(all ?? []),
       words(check),
     ])
-    .option('--allow-red', 'go on although checks are red at the start')
+    .option('--allow-red', 'continue although checks are red at the start')
     .option('--max-iterations <n>', 'builder runs in this run', wholeNumber)
     .option('--max-attempts <n>', 'failed attempts before a task is blocked (default: 3)', wholeNumber)
     .option('--max-cost <usd>', 'US dollars in this run', amountUpTo(1_000_000))

@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import { messageOf, UserError } from '../core/errors';
+import { readText } from '../text/decode';
 
 const MAX_GOAL_CHARS = 20_000;
 
@@ -8,12 +8,12 @@ export function goalOf(given: string | undefined, file: string | undefined): str
   const refuse = (problem: string): UserError =>
     new UserError('bad-argument', {
       problem,
-      nextStep: 'Say in a sentence or two what should be better: ralph-loop scout "Make the import faster"',
+      nextSteps: ['Say in a sentence or two what should be better: ralph-loop scout "Make the import faster"'],
     });
   if (given !== undefined && file !== undefined) throw refuse('A goal and --goal-file were both given.');
   let goal = given;
   try {
-    if (file !== undefined) goal = fs.readFileSync(file === '-' ? 0 : file, 'utf8');
+    if (file !== undefined) goal = readText(file === '-' ? 0 : file);
   } catch (error) {
     throw refuse(`Cannot read the goal: ${messageOf(error)}`);
   }

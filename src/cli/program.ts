@@ -4,9 +4,10 @@ import { version } from '../../package.json';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { DemoOptions } from './commands/demo';
 import type { RunFlags } from './commands/run';
-import type { SteerOptions } from './commands/send';
-import { modeOption, positions, wholeNumber, withRunFlags } from './flags';
-import { printProblem } from './output/print';
+import type { SendOptions } from './commands/send';
+import { withCommandOptions, withRunFlags } from './flags';
+import { printProblem } from './output/next-steps';
+import { type CommandDeclaration, COMMANDS, type CommandType } from '../core/commands/table';
 
 /** Resolves to the exit code. */
 export async function runCli(args: string[]): Promise<number> {
@@ -37,7 +38,7 @@ function badArgument({ code, message }: CommanderError, program: Command, [word]
     code === 'commander.help'
       ? '"ralph-loop run <spec>" starts a run, and "ralph-loop demo" shows one.'
       : `"ralph-loop ${command}--help" lists what it takes.${code === 'commander.unknownCommand' ? ' A spec is started with "ralph-loop run <spec>".' : ''}`;
-  return new UserError('bad-argument', { problem, nextStep });
+  return new UserError('bad-argument', { problem, nextSteps: [nextStep] });
 }
 
 const SPEC = "the spec's name, its folder or its task file";
@@ -55,11 +56,11 @@ function buildProgram(exit: (code: number) => void): Command {
     program.command(name).description(description).argument('[spec]', SPEC);
   type Spec = string | undefined;
 
-  withRunFlags(onSpec('run', 'start or resume a run')).action(async (spec: Spec, flags: RunFlags) =>
+  withRunFlags(onSpec('run', 'start or continue a run')).action(async (spec: Spec, flags: RunFlags) =>
     exit(await (await import('./commands/run')).run(spec, flags)),
   );
   withRunFlags(program.command('scout').description('work from a goal in place of a spec'))
-    .argument('[goal]', 'what should be better, in plain words (default: go on with the latest)')
+    .argument('[goal]', 'what should be better, in plain words (default: continue the latest)')
     .option('--goal-file <file>', 'read the goal from a file, or from standard input with -')
     .action(async (goal: string | undefined, flags: RunFlags) =>
       exit(await (await import('./commands/run')).scout(goal, flags)),
@@ -81,7 +82,11 @@ function buildProgram(exit: (code: number) => void): Command {
   onSpec('diff', "print a task's change")
     .option('--task <id>', 'the task (default: the latest)')
     .action(async (spec: Spec, options: { task?: string }) => (await import('./commands/diff')).diff(spec, options));
-  addSteering(onSpec);
+  for (const [type, declaration] of Object.entries<CommandDeclaration>(COMMANDS)) {
+    withCommandOptions(onSpec(type, declaration.help), declaration).action(async (spec: Spec, options: SendOptions) =>
+      exit(await (await import('./commands/send')).send(type as CommandType, spec, options)),
+    );
+  }
   onSpec('report', 'write summary.html, or print the report')
     .addOption(
       new Option('--format <format>', 'markdown and json go to standard output')
@@ -118,45 +123,4 @@ function buildProgram(exit: (code: number) => void): Command {
     .argument('[spec]')
     .action(async (file: string, spec: Spec) => (await import('./commands/terminal')).terminal(file, spec, runCli));
   return program;
-}
-
-function addSteering(onSpec: (name: string, description: string) => Command): void {
-  const steering = (name: SteerOptions['name'], description: string): Command =>
-    onSpec(name, description)
-      .option('--json', 'print the reply as JSON')
-      .action(async (spec: string | undefined, options: Omit<SteerOptions, 'name'>) =>
-        (await import('./commands/send')).steer(spec, { ...options, name }),
-      );
-  const aimed = (command: Command): Command =>
-    command
-      .option('--task <id>', 'the task that you mean')
-      .option('--attempt <n>', 'refuse unless the task is at this attempt', wholeNumber);
-  const withText = (command: Command, description: string): Command =>
-    command
-      .addOption(new Option('--feedback <text>', description).conflicts('feedbackFile'))
-      .option('--feedback-file <file>', 'read that text from a file, or from standard input with -');
-
-  aimed(steering('approve', 'approve the task that is awaiting review or blocked'))
-    .option('--force', 'tick it although checks are red')
-    .option('--candidates <positions>', "a Scout's candidates to work on, in order, such as 3,1", positions)
-    .option('--verify <command>', 'refuse unless this is the verification that a Scout loop asks about');
-  withText(
-    aimed(steering('reject', 'send that task back, or answer its question')),
-    'what the next builder is told',
-  ).option('--remember', 'also keep the feedback in progress.md, for later tasks');
-  aimed(steering('skip', 'pass over that task, and set its change aside')).option('--keep', 'keep its files');
-  aimed(steering('mine', "take a file out of that task's change")).requiredOption(
-    '--file <path>',
-    'the file that you edited yourself',
-  );
-  withText(
-    steering('reopen', 'untick a finished task, keeping its files'),
-    'what its next builder is told',
-  ).requiredOption('--task <id>', 'the task');
-  aimed(steering('undo', "take back the latest task's change and its tick"));
-  withText(steering('note', 'send a note to the next builder'), 'the note');
-  steering('mode', 'switch the live run between auto and manual').addOption(modeOption().makeOptionMandatory());
-  steering('pause', 'hold after the current attempt');
-  steering('resume', 'go on after a pause, or try again at once after a rate limit');
-  steering('stop', 'end the run at once');
 }

@@ -1,13 +1,15 @@
 // Manual mode's question in the terminal. The panel or another terminal may answer first, which withdraws it.
 import type { Command } from '../core/commands/table';
 import { problemOf } from '../core/errors';
-import { scoutQuestionOf } from '../core/scout/candidates';
 import type { State } from '../core/state';
-import { statusOf } from '../status/spec';
-import { changeOf, isAwaitingReview, type StartedTask, unfinishedTask } from '../core/tasks';
+import { liveRequest, liveTaskStatus } from '../status/latest';
+import { wordNextSteps } from '../status/next-steps';
+import type { TaskStatus } from '../status/task';
+import type { Reply } from '../store/socket-client';
 import { ask, canAsk } from './ask';
 import { printDiff } from './output/diff';
 import { print } from './output/print';
+import { printNextSteps, printProblem } from './output/next-steps';
 
 export class ReviewPrompt {
   private open: AbortController | null = null;
@@ -15,23 +17,19 @@ export class ReviewPrompt {
 
   constructor(
     private readonly root: string,
-    private readonly command: (command: Command) => Promise<string>,
+    private readonly command: (command: Command) => Promise<Reply>,
   ) {}
 
   /** To be called after each event. */
   follow(state: State): void {
-    const task = unfinishedTask(state);
-    const { run, intent } = state;
-    const isWaiting =
-      task && isAwaitingReview(task.work) && !task.work.attempts.at(-1)?.approval && !intent && !run?.end && !run?.stop;
-    const isChoosing = scoutQuestionOf(state)?.kind === 'choice' && !run?.end && !run?.stop;
-    if (!isWaiting && !isChoosing) return this.close();
+    const request = state.intent ? undefined : liveRequest(state);
+    if (!request) return this.close();
     if (this.open) return;
     const { signal } = (this.open = new AbortController());
-    const { reason, nextStep } = statusOf(state, true);
-    print('  ', ['yellow', reason ?? '']);
-    if (canAsk()) this.latest = this.latest.then(() => this.converse(isWaiting ? task : null, signal));
-    else print('  ', nextStep ?? '');
+    const task = request.task === null ? null : liveTaskStatus(state, request.task);
+    print('  ', ['yellow', request.headline]);
+    if (canAsk()) this.latest = this.latest.then(() => this.converse(task, state, signal));
+    else printNextSteps(wordNextSteps(request.nextSteps, state), (...spans) => print('  ', ...spans));
   }
 
   close(): void {
@@ -40,9 +38,9 @@ export class ReviewPrompt {
   }
 
   /** With no task, the question is which of a Scout's candidates to work on. */
-  private async converse(task: StartedTask | null, signal: AbortSignal): Promise<void> {
-    const target = { task: task?.unit.name, attempt: task?.work.attempts.at(-1)?.number };
-    const change = task && changeOf(task.work);
+  private async converse(task: TaskStatus | null, state: State, signal: AbortSignal): Promise<void> {
+    const target = { task: task?.name, attempt: task?.attempts.at(-1)?.number };
+    const change = task?.change;
     const choices = task
       ? '[a]pprove, [r]eject, [d]iff, [s]kip or [q]uit'
       : '[a]pprove the HIGH ones, positions such as 3,1, or [r]eject';
@@ -50,22 +48,19 @@ export class ReviewPrompt {
       const answer = (await ask(`  ${choices}, then Enter: `, signal))?.trim().toLowerCase();
       if (answer === undefined) return;
       try {
-        if (/^a(pprove)?$/.test(answer)) await this.command({ type: 'approve', force: false, ...target });
+        if (/^a(pprove)?$/.test(answer)) await this.command({ type: 'approve', ...target });
         else if (!task && /^\d[\d, ]*$/.test(answer))
-          await this.command({ type: 'approve', force: false, candidates: answer.match(/\d+/g)?.map(Number) });
+          await this.command({ type: 'approve', candidates: answer.match(/\d+/g)?.map(Number) });
         else if (/^d(iff)?$/.test(answer) && change) await printDiff(this.root, [change.base, change.tree]);
         else if (/^r(eject)?$/.test(answer)) {
           const feedback = await ask('  What should change? ', signal);
-          if (feedback?.trim()) await this.command({ type: 'reject', feedback, remember: false, ...target });
+          if (feedback?.trim()) await this.command({ type: 'reject', feedback, ...target });
           else if (feedback !== null) print('  A rejection needs feedback, so nothing was sent.');
-        } else if (task && /^s(kip)?$/.test(answer))
-          print(await this.command({ type: 'skip', keep: false, ...target }));
+        } else if (task && /^s(kip)?$/.test(answer)) print((await this.command({ type: 'skip', ...target })).message);
         else if (/^q(uit)?$/.test(answer)) await this.command({ type: 'stop' });
         else if (answer) print(`  "${answer}" is none of these.`);
       } catch (error) {
-        const { problem, nextStep } = problemOf(error);
-        print(['red', problem]);
-        print(nextStep);
+        printProblem(problemOf(error), false, state);
       }
     }
   }

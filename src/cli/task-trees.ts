@@ -3,7 +3,7 @@ import type { Tree } from '../core/evidence';
 import type { State, TaskState } from '../core/state';
 import {
   changeOf,
-  findTask,
+  taskNamed,
   labelOf,
   worktreeTasks,
   latestKeptWork,
@@ -31,7 +31,7 @@ export async function treesOfChange(
   if (change && !(await treeExists(store.root, change.base, change.tree))) {
     throw new UserError('not-now', {
       problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
-      nextStep: 'An earlier summary.html has its diff.',
+      nextSteps: ['An earlier summary.html has its diff.'],
     });
   }
   if (work !== task.work || work.tick || work.worktree) return change && [change.base, change.tree];
@@ -46,15 +46,14 @@ export async function treesOfChange(
 
 function chosenTask(state: State, name: string | undefined): TaskState {
   const hasBuilder = (key: number): boolean => Boolean(latestKeptWork(taskAt(state, key))?.attempts.length);
-  const named = [...state.order, ...state.history].map((key) => ({ key, name: taskAt(state, key).unit.name }));
   const inWorktrees = worktreeTasks(state);
   // The task that `approve` would mean comes first.
   const blocked = unfinishedTask(state) ? undefined : inWorktrees.find(({ work }) => work.block);
   const latest = blocked?.key ?? state.history.findLast(hasBuilder) ?? state.history.at(-1) ?? inWorktrees[0]?.key;
-  const key = name === undefined ? latest : findTask(named, name)?.key;
+  const key = name === undefined ? latest : taskNamed(state, name)?.key;
   if (key !== undefined) return taskAt(state, key);
   throw new UserError('bad-argument', {
     problem: name === undefined ? 'No task has a change yet.' : `There is no task ${name} that a run has seen.`,
-    nextStep: '"ralph-loop status" lists the tasks and their states.',
+    nextSteps: [{ type: 'status' }],
   });
 }

@@ -1,7 +1,8 @@
 // What the results of checks mean for a task.
-import type { CheckResult } from './evidence';
+import type { Check, CheckResult } from './evidence';
 import type { CheckRun, State, TaskKey, TaskState } from './state';
-import { isWorkable, countedTasks } from './tasks';
+import { DEFAULT_SETTINGS } from './settings';
+import { countedTasks, isWorkable, runsOf, type StartedTask } from './tasks';
 
 export function isGreen({ status }: CheckResult): boolean {
   return status === 'green' || status === 'flaky';
@@ -48,8 +49,44 @@ export function knownRedFor(state: State, key: TaskKey | null): Record<string, s
   return { ...(applies ? state.expectedRed : {}), ...state.allowedRed };
 }
 
-/** The slow checks run in the main tree, at checkpoints and with the last task. A Scout loop runs them after that. */
+/** The slow checks run in the working tree, at checkpoints and with the last task. A Scout loop runs them after that. */
 export function needsFinalChecks(state: State, task: TaskState): boolean {
   if (state.scout || task.work?.worktree) return false;
   return task.unit.checkpoint || !countedTasks(state).some((other) => other.key !== task.key && isWorkable(other));
+}
+
+/** The checks that apply: the configured ones, or else those that are detected now or were green earlier in the run. */
+export function chooseChecks(state: State, detect: () => string[], final: boolean): Check[] {
+  const { checks, finalChecks } = state.run?.settings ?? DEFAULT_SETTINGS;
+  const usual = checks ?? [...detect(), ...(state.run?.keptChecks ?? [])];
+  const commands = new Set([...usual, ...(final ? finalChecks : [])]);
+  return [...commands].map((command) => ({ command, detected: checks === null && !finalChecks.includes(command) }));
+}
+
+/** The checks that a task must not rewrite. Those that it adds itself are its own to shape. */
+export function protectedChecks(state: State, { key, work }: StartedTask): string[] {
+  const { checks, finalChecks } = state.run?.settings ?? DEFAULT_SETTINGS;
+  if (checks) return [...new Set([...checks, ...finalChecks])];
+  const baselines = runsOf(state).flatMap(({ baseline }) => (typeof baseline === 'object' ? (baseline ?? []) : []));
+  const ofOthers = state.tasks.flatMap((task) =>
+    task.key === key ? [] : (task.work?.attempts.at(-1)?.checkRuns.at(-1) ?? []),
+  );
+  const found = [...baselines.filter(({ startedAt }) => startedAt <= work.startedAt), ...ofOthers]
+    .flatMap(({ results }) => results)
+    .filter(({ status }) => status !== 'no-tests');
+  return [...new Set([...found.map(({ command }) => command), ...finalChecks])];
+}
+
+/** What is green in the working tree has to be green in a worktree too, before any builder touches it. */
+export function checksForNewWorktree(state: State, { work }: StartedTask): Check[] {
+  const { finalChecks } = state.run?.settings ?? DEFAULT_SETTINGS;
+  const green = work.attempts.length > 0 ? [] : (state.lastChecks?.results.filter(isGreen) ?? []);
+  return green
+    .filter(({ command }) => !finalChecks.includes(command))
+    .map(({ command, detected }) => ({ command, detected }));
+}
+
+/** If the task's own files changed during the checks, a formatter or the person did it, so the checks run once more. */
+export function needsSecondCheckRun(wrote: readonly string[], ownFiles: readonly string[]): boolean {
+  return wrote.some((file) => ownFiles.includes(file));
 }

@@ -1,3 +1,5 @@
+import type { NextStep } from './next-step';
+
 /** The exit codes of the command line. */
 export const EXIT = { done: 0, failed: 1, refused: 2, personNeeded: 3, limit: 4, stopped: 130 } as const;
 
@@ -25,22 +27,26 @@ export type ErrorCode = keyof typeof EXIT_BY_CODE;
 export interface Problem {
   code: ErrorCode;
   problem: string;
-  nextStep: string;
+  nextSteps: NextStep[];
+  /** In the task file, where that is at fault. */
+  line?: number;
 }
 
-/** An error that says what happened and what to do. The CLI prints both; the editor picks a button by its code. */
+/** An error that says what happened and what to do. Each front end words the next steps in its own way. */
 export class UserError extends Error implements Problem {
   override readonly name = 'UserError';
   readonly problem: string;
-  readonly nextStep: string;
+  readonly nextSteps: NextStep[];
+  readonly line?: number;
 
   constructor(
     readonly code: ErrorCode,
-    details: { problem: string; nextStep: string; cause?: unknown },
+    details: Omit<Problem, 'code'> & { cause?: unknown },
   ) {
     super(details.problem, { cause: details.cause });
     this.problem = details.problem;
-    this.nextStep = details.nextStep;
+    this.nextSteps = details.nextSteps;
+    this.line = details.line;
   }
 }
 
@@ -63,21 +69,24 @@ export function systemCodeOf(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+export const FIX_DISK = 'Free some disk space or fix the permissions, then try again.';
+
 const WRITE_FAILURES = ['ENOSPC', 'EDQUOT', 'EROFS', 'EFBIG', 'EIO', 'EACCES', 'EPERM'];
 
 /** Turns anything that was thrown into a cause and a next step. */
 export function problemOf(error: unknown): Problem {
-  if (isUserError(error)) return { code: error.code, problem: error.problem, nextStep: error.nextStep };
+  if (isUserError(error))
+    return { code: error.code, problem: error.problem, nextSteps: error.nextSteps, line: error.line };
   if (WRITE_FAILURES.includes(systemCodeOf(error) ?? '')) {
     return {
       code: 'write-failed',
       problem: `A file could not be read or written: ${messageOf(error)}`,
-      nextStep: 'Free some disk space or mend the permissions, then run the command again.',
+      nextSteps: [FIX_DISK],
     };
   }
   return {
     code: 'internal',
     problem: `Unexpected error: ${messageOf(error)}`,
-    nextStep: 'Run the command again. If it comes back, set RALPH_LOOP_DEBUG=1 and report what it prints.',
+    nextSteps: ['Try again. If it comes back, set RALPH_LOOP_DEBUG=1 and report what is printed.'],
   };
 }

@@ -1,7 +1,8 @@
 // What the journal holds. Released events keep their shape: add events and optional fields, and change nothing.
 import type { Change, CheckResult, Tree } from './evidence';
 import type { TaskRef, Unit } from './units';
-import type { Candidate, IterationPlan, ScoutRole } from './scout/state';
+import type { NextStep } from './next-step';
+import type { Candidate, IterationPlan } from './scout/types';
 import type { Mode, Settings } from './settings';
 import type {
   AgentEnd,
@@ -10,7 +11,7 @@ import type {
   Handback,
   Invocation,
   Lesson,
-  Role,
+  RoleName,
   RunEnd,
   TaskKey,
   Time,
@@ -53,62 +54,67 @@ export type RunEvent =
   | { type: 'lessons-withdrawn' }
   /** Something that the person should know, and that decides nothing. */
   | { type: 'notice'; text: string }
-  | ({ type: 'run-ended' } & RunEnd);
+  /** Version 0.1 wrote a sentence as `nextStep`, and no `nextSteps`. */
+  | ({ type: 'run-ended'; nextStep: string | null; nextSteps?: NextStep[] } & Omit<RunEnd, 'nextSteps'>);
 
-export type TaskEvent = { task: TaskKey } & (
-  | { type: 'task-started'; branch: string | null; text: string; side?: { slot: number; tree: Tree } }
-  /** Work on it goes on after other tasks came between. */
-  | { type: 'task-resumed' }
-  | { type: 'task-blocked'; block: Block }
-  | { type: 'file-disowned'; path: string }
-  | { type: 'tick-started'; boxes: TaskRef[]; left: TaskRef[] }
-  | { type: 'task-ticked'; commit: string | null }
-  | { type: 'undo-started'; from: Tree; to: Tree; skip: boolean }
-  | { type: 'task-undone' }
-  | { type: 'task-skipped' }
-  | { type: 'reopen-started'; feedback: string }
-  | { type: 'task-reopened' }
-  | { type: 'worktree-prepared' }
-  | { type: 'landing-started'; from: Tree; to: Tree }
-  /** `missed` are files that were edited between a crash and now, and so did not get their part of the change. */
-  | { type: 'task-landed'; tree: Tree; missed: string[] }
-  /** Its work in a worktree is given up, and it starts again in the main tree. */
-  | { type: 'task-recalled'; reason: string }
-);
+export type TaskEvent = { task: TaskKey } &
+  /** `side` is its worktree. */
+  (
+    | { type: 'task-started'; branch: string | null; text: string; side?: { slot: number; tree: Tree } }
+    /** Work on it continues after other tasks came between. */
+    | { type: 'task-resumed' }
+    | { type: 'task-blocked'; block: Block }
+    | { type: 'file-disowned'; path: string }
+    | { type: 'tick-started'; boxes: TaskRef[]; left: TaskRef[] }
+    | { type: 'task-ticked'; commit: string | null }
+    | { type: 'undo-started'; from: Tree; to: Tree; skip: boolean }
+    | { type: 'task-undone' }
+    | { type: 'task-skipped' }
+    | { type: 'reopen-started'; feedback: string }
+    | { type: 'task-reopened' }
+    | { type: 'worktree-prepared' }
+    | { type: 'landing-started'; from: Tree; to: Tree }
+    /** `missed` are files that were edited between a crash and now, and so did not get their part of the change. */
+    | { type: 'task-landed'; tree: Tree; missed: string[] }
+    /** Its work in a worktree is given up, and it starts again in the working tree. */
+    | { type: 'task-recalled'; reason: string }
+  );
 
 export type AttemptEvent = { task: TaskKey; attempt: number } & (
   | { type: 'attempt-started'; tree: Tree; text: string }
-  | { type: 'agent-started'; role: Role; agent: string; model: string | null; tree: Tree; log: string }
-  | ({ type: 'agent-ended'; role: Role } & AgentEnd)
   | { type: 'change-measured'; change: Change }
-  | ({ type: 'verdict' } & Omit<Verdict, 'at'>)
   | { type: 'handed-back'; handback: Handback }
   | ({ type: 'learned' } & Pick<Lesson, 'kind' | 'text' | 'by'>)
   /** `moved` says where the tree differs from the one that was checked. */
   | { type: 'tree-observed'; tree: Tree; moved: 'own' | 'other' | null }
   | { type: 'review-requested' }
-  | { type: 'approval-refused'; reason: string }
+  | { type: 'approval-refused'; reason: string; cause?: 'red' | 'changing' | 'interrupted' }
   | { type: 'attempt-failed'; failure: Failure }
 );
 
+/** An attempt at a task, or the spec as a whole. */
+export type Subject = { task: TaskKey; attempt: number } | { task: null };
+
+export type AgentEvent = Subject &
+  (
+    | { type: 'agent-started'; role: RoleName; agent: string; model: string | null; tree: Tree; log: string }
+    /** `moved` lists the first of the files that changed while an agent with no task ran. */
+    | ({ type: 'agent-ended'; role: RoleName; moved?: string[] } & AgentEnd)
+    | ({ type: 'verdict' } & Omit<Verdict, 'at' | 'kind'>)
+  );
+
 export type ScoutEvent =
   | { type: 'scout-opened'; goal: string }
-  | { type: 'scout-agent-started'; role: ScoutRole; agent: string; model: string | null; tree: Tree; log: string }
-  /** `moved` lists the first of the files that changed while it ran. */
-  | ({ type: 'scout-agent-ended'; role: ScoutRole; moved: string[] } & AgentEnd)
   | { type: 'findings-reported'; summary: string; candidates: Omit<Candidate, 'source'>[] }
   | { type: 'choice-requested' }
   | { type: 'candidates-chosen'; positions: number[]; by: 'rule' | 'person'; isOrdered: boolean }
   | { type: 'candidate-added'; candidate: Candidate }
   | { type: 'candidates-listed' }
   | ({ type: 'iteration-planned' } & IterationPlan)
-  | { type: 'consent-given'; command: string }
-  | { type: 'scout-verdict'; by: ScoutRole; approved: boolean; feedback: string }
-  /** The person answers a question, or turns down the findings or a verification. */
-  | { type: 'scout-sent-back'; feedback: string };
+  | { type: 'consent-given'; command: string };
 
 /** An event before the journal gives it its time. */
-export type NewEvent = RunEvent | TaskEvent | AttemptEvent | ScoutEvent;
+export type NewEvent = RunEvent | TaskEvent | AttemptEvent | AgentEvent | ScoutEvent;
 
 export type LoopEvent = NewEvent & { at: Time };
 

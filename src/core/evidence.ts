@@ -17,7 +17,7 @@ export interface FileChange {
 export type FlagKind =
   'test-deleted' | 'tests-fewer' | 'test-skipped' | 'check-rewritten' | 'config-edited' | 'spec-edited' | 'work-wiped';
 
-/** A change that weakens what judges it, or destroys what was there. */
+/** A change that weakens the tests or checks, or destroys existing work. */
 export interface Flag {
   kind: FlagKind;
   path: string;

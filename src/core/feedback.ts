@@ -24,7 +24,7 @@ function outputOf({ output }: CheckResult): string {
 
 export function flagsFeedback(flags: readonly Flag[], { base }: Change): string {
   return [
-    'The change weakens what judges it, or destroys work that was there:',
+    'The change weakens the tests or checks, or destroys existing work:',
     ...flags.map(({ message }) => `- ${message}`),
     '',
     `Put that back. \`git show ${base}:PATH\` prints a file as it was before this task.`,

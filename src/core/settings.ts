@@ -3,6 +3,8 @@ import type { Granularity } from './units';
 export type Mode = 'auto' | 'manual';
 
 export const MAX_JOBS = 32;
+export const DEFAULT_SCOUT_ITERATIONS = 3;
+export const CONFIG_FILE = '.ralph-loop.json';
 
 /** What a run goes by: the flags over the config over the defaults. It is journaled, so it holds no secret. */
 export interface Settings {

@@ -1,9 +1,10 @@
 // Everything that is known about one spec. It is a fold over the journal, and is never stored.
 import type { Change, CheckResult, Tree } from './evidence';
 import type { TaskRef, Unit } from './units';
-import type { IterationPlan, Scout, ScoutRole } from './scout/state';
+import type { NextStep } from './next-step';
 import type { Settings } from './settings';
 import { NO_USAGE, type Usage } from './usage';
+import type { Candidate, IterationPlan } from './scout/types';
 
 /** An ISO 8601 time in UTC. */
 export type Time = string;
@@ -23,7 +24,7 @@ export interface State {
   /** The live or latest run. */
   run: Run | null;
   pastRuns: Run[];
-  /** One key for each piece of work that is in the main tree and was not undone, the latest last. */
+  /** The tasks whose work is in the working tree and was not undone, the latest last. A reopened task appears again. */
   history: TaskKey[];
   /** A side effect that was announced and is not yet known to be done. */
   intent: Intent | null;
@@ -41,6 +42,12 @@ export interface State {
   /** What the person wants the next builder to know. */
   notes: string[];
   lessons: Lesson[];
+  /** The agents that worked on the spec as a whole, and on no one task. */
+  agents: AgentRun[];
+  /** How many of those in a row have ended with no answer. */
+  silentAgents: number;
+  /** One of those has asked a question, or files changed while it ran. Either ends the run. */
+  halt: { kind: 'question' | 'moved'; role: RoleName; reason: string } | null;
   /** Null unless the tasks come from a goal. */
   scout: Scout | null;
   /** The time of the latest event. */
@@ -64,11 +71,14 @@ export const EMPTY_STATE: State = {
   answers: [],
   notes: [],
   lessons: [],
+  agents: [],
+  silentAgents: 0,
+  halt: null,
   scout: null,
   now: '1970-01-01T00:00:00.000Z',
 };
 
-/** What was typed, so that the way to go on can be spelled out. */
+/** What was typed, so that a later run can continue with the same flags. */
 export interface Invocation {
   /** Null where none was named. */
   spec: string | null;
@@ -90,9 +100,9 @@ export interface Run {
   usage: Usage;
   /** The checks before the first task: null until they have run. */
   baseline: CheckRun | 'not-needed' | null;
-  /** When the checks that are running in the main tree were started. */
-  checkingSince: Time | null;
-  /** All the checks have run in the main tree, and no one has had time to change it since. */
+  /** The checks that are running in the working tree. */
+  checking: RunningChecks | null;
+  /** All the checks have run in the working tree, and nothing is known to have changed since. */
   hasChecked: boolean;
   /** Detected checks that were green in this run, and so stay. */
   keptChecks: string[];
@@ -100,7 +110,7 @@ export interface Run {
   stop: 'person' | 'minutes' | null;
   rateLimit: RateLimit | null;
   /** Each wait for a rate limit that is over. */
-  waits: { from: Time; to: Time }[];
+  waits: { from: Time; to: Time; task: TaskKey | null }[];
   /** An agent's own message on why it cannot work at all. */
   fatal: string | null;
   end: (RunEnd & { at: Time }) | null;
@@ -108,7 +118,14 @@ export interface Run {
   superseded: boolean;
 }
 
+export interface RunningChecks {
+  since: Time;
+  commands: string[];
+}
+
 export interface RateLimit {
+  /** The task whose agent met it. */
+  task: TaskKey | null;
   message: string;
   resetAt: Time | null;
   /** Limits met in a row, and the time spent waiting for them. */
@@ -121,7 +138,7 @@ export interface RateLimit {
 export interface RunEnd {
   outcome: 'complete' | 'idle' | 'blocked' | 'limit' | 'stopped' | 'failed';
   reason: string;
-  nextStep: string | null;
+  nextSteps: NextStep[];
   /** The whole spec is finished and no check is red. */
   done: boolean;
 }
@@ -136,11 +153,11 @@ export interface TaskState {
   skipped: boolean;
   /** What the person said when they reopened it. */
   reopenedWith: string | null;
-  /** Set once it has to be done in the main tree: why its work in a worktree was given up, or empty if it had none. */
+  /** Set once it has to be done in the working tree: why its work in a worktree was given up, or empty if it had none. */
   redoReason: string | null;
 }
 
-/** One go at a task, from its start to its tick. */
+/** The attempts at a task from its start to its tick. A task that is reopened or undone starts a new `Work`. */
 export interface Work {
   startedAt: Time;
   /** Null on a detached HEAD. */
@@ -160,20 +177,20 @@ export interface Work {
   undone: boolean;
   /** Set while its files are in a worktree, beside those of other tasks. */
   worktree: Worktree | null;
-  /** The main tree before and after its change came in from a worktree, and that change as it was there. */
+  /** The working tree before and after its change came in from a worktree, and that change as it was there. */
   landing: { at: Time; from: Tree; to: Tree; change: Change | null } | null;
 }
 
 export interface Worktree {
   /** Which worktree of the pool, from 1. */
   slot: number;
-  /** The main tree when the task began. */
+  /** The working tree when the task began. */
   tree: Tree;
   /** This run has made the worktree ready. */
   isPrepared: boolean;
-  /** A person was called to it, and what they mend is in the main tree. */
+  /** The task was blocked. The person fixes things in the working tree, so its change is merged there before it continues. */
   wasBlocked: boolean;
-  checkingSince: Time | null;
+  checking: RunningChecks | null;
 }
 
 export interface Attempt {
@@ -199,24 +216,22 @@ export interface Attempt {
   /** The person's approval, until it is carried out or refused. */
   approval: (Verdict & { earlierCheckRuns: number }) | null;
   silentReviews: number;
-  /** The tree has been looked at since the latest verdict. */
-  observed: boolean;
-  /** How often the tree moved under a review. */
+  /** Since the latest verdict, the files have been compared with those that were checked. */
+  filesCompared: boolean;
+  /** How often the checks had to run again, because files changed during a review. */
   rechecks: number;
-  /** After too many rounds: what was still moving. */
+  /** After too many of those: whose files were still changing. */
   stillChanging: 'own' | 'other' | null;
   awaitingSince: Time | null;
   handbacks: Handback[];
   failure: Failure | null;
 }
 
-/** The roles that work on one task. */
-export type Role = 'builder' | 'reviewer';
+/** A key of the table in src/roles. A person's verdict has 'person' in its place. */
+export type RoleName = string;
 
-export type AnyRole = Role | ScoutRole;
-
-export interface AgentRun<Of extends AnyRole = Role> {
-  role: Of;
+export interface AgentRun {
+  role: RoleName;
   agent: string;
   model: string | null;
   startedAt: Time;
@@ -225,6 +240,9 @@ export interface AgentRun<Of extends AnyRole = Role> {
   /** The name of its log, in the spec's folder of logs. */
   log: string;
   inWorktree: boolean;
+  /** It has made the one call that its role is for, or has asked a question. */
+  hasAnswered: boolean;
+  verdict: Verdict | null;
   end: (AgentEnd & { at: Time }) | null;
 }
 
@@ -267,8 +285,10 @@ export interface CheckRun {
 }
 
 export interface Verdict {
+  /** An agent asks a `question` with `BLOCKED:`, and the person's reply to it is an `answer`. */
+  kind: 'approval' | 'rejection' | 'question' | 'answer';
   at: Time;
-  by: Role | 'person';
+  by: RoleName;
   approved: boolean;
   feedback: string;
   force: boolean;
@@ -282,12 +302,14 @@ export interface Handback {
 }
 
 export interface Failure {
+  /** `person` is a rejection or an answer. `recalled`: its change could not be merged from its worktree. */
   kind: 'builder' | 'flagged' | 'empty' | 'checks' | 'reviewer' | 'person' | 'recalled';
   /** What the next builder is told. */
   feedback: string;
 }
 
 export interface Block {
+  /** `restless`: its files kept changing during the review. */
   kind: 'question' | 'attempts' | 'same-failure' | 'flagged' | 'no-verdict' | 'restless' | 'denied';
   reason: string;
 }
@@ -320,7 +342,37 @@ export interface Lesson {
   text: string;
   task: TaskKey;
   attempt: number;
-  by: Role | 'person';
-  /** `discredited`: its attempt was flagged or undone, and it is still in the file. */
-  standing: 'kept' | 'discredited' | 'withdrawn';
+  by: RoleName;
+  /** `to-withdraw`: its attempt was flagged or undone, and it is still in the file. */
+  status: 'kept' | 'to-withdraw' | 'withdrawn';
+}
+
+/** What a Scout loop knows beyond its tasks. Each candidate that is worked on is a task, whose id is its position. */
+export interface Scout {
+  goal: string;
+  /** The checks before the Scout looked. */
+  baseline: CheckRun | null;
+  /** The Scout's summary. Null until it has reported. */
+  findings: string | null;
+  /** A candidate's position is its index plus 1. */
+  candidates: Candidate[];
+  /** The run has asked the person to pick the candidates. */
+  isChoosing: boolean;
+  /** The positions to work on. Null until that is settled. */
+  chosen: number[] | null;
+  /** The person gave their order, and the Planner keeps to it. */
+  isOrdered: boolean;
+  /** How many of the chosen ones have been written to the task file. */
+  listed: number;
+  /** For the attempt that is to come. */
+  plan: IterationPlan | null;
+  /** The commands that the person has agreed to. */
+  consented: string[];
+  /** What the person turned down, and why. */
+  objections: { to: RoleName; about: string; feedback: string }[];
+  finalChecks: CheckRun[];
+  /** The last of `finalChecks` is from this run, and no task has changed since. */
+  isChecked: boolean;
+  /** The Critic has approved the tasks as they are now. */
+  isApproved: boolean;
 }

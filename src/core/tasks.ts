@@ -1,8 +1,6 @@
-// Questions about tasks that the fold, `decide` and the views all ask.
+// Questions about tasks that the fold, `decide` and `status` all ask.
 import type { Change } from './evidence';
-import type { AgentRun, Attempt, State, TaskKey, TaskState, Work } from './state';
-
-export type TaskStatus = 'open' | 'running' | 'awaiting-review' | 'blocked' | 'skipped' | 'handed-back' | 'done';
+import type { Attempt, Run, State, TaskKey, TaskState, Work } from './state';
 
 export function taskAt(state: State, key: TaskKey): TaskState {
   const task = state.tasks[key];
@@ -10,20 +8,15 @@ export function taskAt(state: State, key: TaskKey): TaskState {
   return task;
 }
 
-/** The tasks of the file that count: optional ones only if they were asked for, started or finished. */
+/** The tasks of the file that count. */
 export function countedTasks(state: State): TaskState[] {
-  const { run } = state;
-  return state.order
-    .map((key) => taskAt(state, key))
-    .filter(
-      (task) =>
-        !task.unit.optional ||
-        !isOpen(task) ||
-        task.work !== null ||
-        task.reopenedWith !== null ||
-        run?.settings.optional ||
-        run?.only === task.key,
-    );
+  return state.order.map((key) => taskAt(state, key)).filter((task) => isCounted(state, task));
+}
+
+/** An optional task counts only if it was asked for, started or finished. */
+export function isCounted({ run }: State, task: TaskState): boolean {
+  if (!task.unit.optional || !isOpen(task) || task.work !== null || task.reopenedWith !== null) return true;
+  return run !== null && (run.settings.optional || run.only === task.key);
 }
 
 export function isOpen(task: TaskState): boolean {
@@ -56,7 +49,7 @@ export function isUnfinished(state: State, task: TaskState): task is StartedTask
   return isSuspect || state.order.includes(task.key);
 }
 
-/** The task that was worked on last in the main tree, if it is unfinished. `--task` can leave older ones unfinished too. */
+/** The task that was worked on last in the working tree, if it is unfinished. `--task` can leave older ones unfinished too. */
 export function unfinishedTask(state: State): StartedTask | undefined {
   const key = state.history.at(-1);
   const task = key === undefined ? undefined : taskAt(state, key);
@@ -68,7 +61,7 @@ export function worktreeTasks(state: State): StartedTask[] {
   return state.tasks.filter((task): task is StartedTask => Boolean(task.work?.worktree) && isUnfinished(state, task));
 }
 
-/** It is in a worktree or has come from one, so what is said of it has to carry its name. */
+/** It is in a worktree or came from one. Output about such a task carries its name. */
 export function ranBesideOthers({ work }: TaskState): boolean {
   return Boolean(work?.worktree ?? work?.landing);
 }
@@ -77,6 +70,17 @@ export function ranBesideOthers({ work }: TaskState): boolean {
 export function findTask<Task extends { name: string }>(tasks: readonly Task[], name: string): Task | undefined {
   const wanted = name.trim().replace(/\.$/, '');
   return tasks.find((task) => task.name === wanted) ?? tasks.find((task) => task.name === `#${wanted}`);
+}
+
+/** The task of this name: one in the file, or else one that was worked on and has left it. */
+export function taskNamed(state: State, name: string): TaskState | undefined {
+  const names = [...state.order, ...state.history].map((key) => ({ key, name: taskAt(state, key).unit.name }));
+  return state.tasks[findTask(names, name)?.key ?? -1];
+}
+
+/** Every run so far, the latest last. */
+export function runsOf({ pastRuns, run }: State): Run[] {
+  return run ? [...pastRuns, run] : pastRuns;
 }
 
 /** All the work on a task, oldest first. */
@@ -98,50 +102,14 @@ export function changeOf(work: Work): Change | null {
   return work.attempts.findLast(({ change }) => change)?.change ?? null;
 }
 
-/** A builder or a reviewer that was started and has not been seen to end. */
-export interface Running {
-  task: TaskState;
-  attempt: Attempt;
-  agent: AgentRun;
-}
-
-export function agentOn(task: TaskState | undefined): Running | undefined {
-  const attempt = task?.work?.attempts.at(-1);
-  const agent = attempt?.agents.at(-1);
-  return task && attempt && agent && !agent.end ? { task, attempt, agent } : undefined;
-}
-
-/** The one in the main tree. */
-export function runningAgent(state: State): Running | undefined {
-  const running = agentOn(state.tasks[state.history.at(-1) ?? -1]);
-  return running?.agent.inWorktree ? undefined : running;
-}
-
-/** Those in worktrees too. */
-export function runningAgents(state: State): Running[] {
-  const inWorktrees = state.tasks.filter(({ work }) => work?.worktree).map(agentOn);
-  return [runningAgent(state), ...inWorktrees].filter((running) => running !== undefined);
+/** The files of the task's present change. */
+export function changedPaths({ work }: TaskState): string[] {
+  return (work && changeOf(work)?.files.map(({ path }) => path)) ?? [];
 }
 
 export function isAwaitingReview(work: Work): boolean {
   const attempt = work.attempts.at(-1);
   return attempt !== undefined && attempt.awaitingSince !== null && attempt.endedAt === null;
-}
-
-/** `live` says whether a runner is working on this spec now. */
-export function taskStatusOf(task: TaskState, live: boolean): TaskStatus {
-  const { work } = task;
-  if (!isOpen(task)) return 'done';
-  if (task.skipped) return 'skipped';
-  if (!work) return 'open';
-  if (work.tick) return 'handed-back';
-  if (work.block) return 'blocked';
-  if (isAwaitingReview(work)) return 'awaiting-review';
-  return live ? 'running' : 'open';
-}
-
-export function isTickedByHand(task: TaskState): boolean {
-  return !isOpen(task) && !task.work?.tick;
 }
 
 export function labelOf({ unit }: TaskState): string {

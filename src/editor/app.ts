@@ -1,10 +1,10 @@
 // What a window needs as soon as it has a spec: the catalog, and the marks that it leaves around the editor.
 import * as vscode from 'vscode';
 import { Cli } from './commands/cli';
-import { watchArrivals } from './workbench/new-specs';
+import { watchNewSpecs } from './workbench/new-specs';
 import { provideCodeLenses } from './workbench/code-lenses';
 import { publishContextKeys } from './workbench/context-keys';
-import { notifyOfMoments } from './workbench/notifications';
+import { showNotifications } from './workbench/notifications';
 import { reportWarnings } from './workbench/problems';
 import { offerScoutAsFix } from './workbench/quick-fix';
 import { openScoutReports } from './workbench/scout-reports';
@@ -36,14 +36,14 @@ export function startApp(context: vscode.ExtensionContext): LazyControls {
     loadSoon,
     provideCodeLenses(catalog),
     publishContextKeys(catalog),
-    notifyOfMoments(catalog, controls),
+    showNotifications(catalog, controls),
     openScoutReports(catalog, controls),
     offerScoutAsFix(catalog),
     reportWarnings(catalog),
     putCliOnPath(context, cli),
     showStatus(catalog),
     mirrorTicks(catalog),
-    watchArrivals(catalog, loadSoon.request),
+    watchNewSpecs(catalog, loadSoon.request),
     vscode.workspace.onDidGrantWorkspaceTrust(load),
     vscode.workspace.onDidChangeWorkspaceFolders(load),
   );

@@ -34,17 +34,20 @@ const LOCK_RETRY_MS = 250;
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
 
 /** Why a commit would fail, if that can be known beforehand. */
-export async function whyNoCommit({ root, gitDir }: Repository): Promise<{ problem: string; nextStep: string } | null> {
+export async function whyNoCommit({
+  root,
+  gitDir,
+}: Repository): Promise<{ problem: string; nextSteps: string[] } | null> {
   if (UNFINISHED.some((name) => fs.existsSync(path.join(gitDir, name)))) {
     return {
       problem: 'Cannot commit in the middle of a merge, a rebase or the like.',
-      nextStep: 'Finish or abort that, or run without --commit.',
+      nextSteps: ['Finish or abort that, or run without --commit.'],
     };
   }
   if ((await runGit(root, ['var', 'GIT_COMMITTER_IDENT'], { allow: [128] })).code === 0) return null;
   return {
     problem: 'Cannot commit: git does not know your name and address.',
-    nextStep: 'Set user.name and user.email with "git config", or run without --commit.',
+    nextSteps: ['Set user.name and user.email with "git config", or run without --commit.'],
   };
 }
 

@@ -127,8 +127,10 @@ export function gitFailed(args: string[], detail: string): UserError {
     );
   return new UserError(isWrite ? 'write-failed' : 'git-failed', {
     problem: `"git ${args[0] ?? ''}" failed: ${detail}`,
-    nextStep: isWrite
-      ? 'Free some disk space or mend the permissions, then run the command again.'
-      : 'Mend what git reports, then run the command again. It goes on from where it was.',
+    nextSteps: [
+      isWrite
+        ? 'Free some disk space or mend the permissions, then run the command again.'
+        : 'Mend what git reports, then run the command again. It goes on from where it was.',
+    ],
   });
 }

@@ -35,7 +35,7 @@ export function entryOf(state: State, key: TaskKey, { endedAt, mask }: { endedAt
   const silence = builders.length > 0 ? 'The builder left no summary.' : 'The checks passed, so no agent was needed.';
   const attempts = new Set(work.attempts.map(({ number }) => number));
   const lessons = state.lessons.filter(
-    (lesson) => lesson.task === key && attempts.has(lesson.attempt) && lesson.standing === 'kept',
+    (lesson) => lesson.task === key && attempts.has(lesson.attempt) && lesson.status === 'kept',
   );
   const textsOf = (kind: Lesson['kind']): string[] => [
     ...new Set(lessons.filter((lesson) => lesson.kind === kind).map(({ text }) => mask(text))),

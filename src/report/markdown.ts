@@ -1,11 +1,13 @@
 // The report as a pull request's description.
-import { count, duration, runOn, shorten } from '../text/format';
+import { count, duration, listOf, runOn, shorten } from '../text/format';
 import { codeSpan, escapeLine, oneLine, splitCodeSpans } from '../text/escape-markdown';
-import type { ReportInput } from './input';
-import { reportOf } from './model';
-import type { AttemptReport, CheckReport, CriterionReport, Report, TaskReport } from './model/types';
-import type { Item } from '../status/scout-outputs';
-import * as wording from './wording';
+
+import type { AttemptReport, CheckReport, Report, TaskReport } from './model';
+import type { Item } from './scout-outputs';
+import { approversText, costCell, coverageText, filesText, placeText, sideBySideText, tokensCell } from './phrases';
+import { COVERAGES, type CriterionStatus } from '../status/criteria';
+import { type Label, lowered } from '../status/labels';
+import { STANDINGS } from '../status/task';
 
 /** GitHub takes 65,536 characters, and the person may want to add some. */
 const MAX_LENGTH = 60_000;
@@ -17,8 +19,7 @@ interface Section {
   foot: string;
 }
 
-export function renderMarkdown(input: ReportInput): string {
-  const report = reportOf(input);
+export function renderMarkdown(report: Report): string {
   const opening = openingOf(report);
   const sections = [concerns, scoutOutputs, tasks, requirements, evidence, lessons]
     .flatMap((section) => section(report))
@@ -28,23 +29,26 @@ export function renderMarkdown(input: ReportInput): string {
 
 function openingOf(report: Report): string {
   const { totals, spend, agents, scout } = report;
-  const nextStep = wording.nextStepOf(report);
-  const sideBySide = wording.sideBySideText(report);
+  const { builder = [], reviewer = [] } = agents;
+  const nextSteps = report.nextSteps.map(
+    (step) => `- ${text(step.text, 1000)}${step.command === null ? '' : `: ${code(step.command, 2000)}`}`,
+  );
+  const sideBySide = sideBySideText(report);
   const facts = [
     count(totals.attempts, 'attempt'),
-    `files changed: ${wording.filesText(report)} (+${totals.linesAdded} −${totals.linesRemoved})`,
+    `files changed: ${filesText(report)} (+${totals.linesAdded} −${totals.linesRemoved})`,
     `time: ${duration(totals.wallMs)}${sideBySide ? ` (${sideBySide})` : ''}`,
-    `tokens: ${wording.tokensText(spend.total)}`,
-    `cost: ${wording.costText(spend.total)}`,
+    `tokens: ${tokensCell(spend.total)}`,
+    `cost: ${costCell(spend.total)}`,
   ];
-  const reviewers = agents.reviewer.length > 0 ? `, reviewed by ${text(agents.reviewer.join(', '))}` : '';
-  const builders = agents.builder.length > 0 ? ` Built by ${text(agents.builder.join(', '))}${reviewers}.` : '';
+  const reviewers = reviewer.length > 0 ? `, reviewed by ${text(reviewer.join(', '))}` : '';
+  const builders = builder.length > 0 ? ` Built by ${text(builder.join(', '))}${reviewers}.` : '';
   return [
     `## ${text(scout ? 'Scout loop' : report.spec.name)}`,
     scout && `**Goal:** ${text(scout.goal, 2000)}`,
-    `**${wording.stateLabel(report).text}.** ${wording.headlineOf(report)}`,
+    `**${report.label.text}.** ${report.headline}`,
     report.reason && `> ${text(report.reason, 2000)}`,
-    nextStep && `**Next step:** ${text(nextStep, 1000)}`,
+    nextSteps.length > 0 && `**Next:**\n\n${nextSteps.join('\n')}`,
     totals.startedAt && facts.join(' · '),
     `${scout ? 'Checklist' : 'Spec'}: ${code(report.spec.path)}.${builders}`,
   ]
@@ -56,7 +60,7 @@ function concerns(report: Report): Section {
   const uncited = report.criteria.filter(({ coverage }) => coverage === 'uncited').map(({ id }) => id);
   const items = report.tasks
     .filter((task) => task.concerns.length > 0)
-    .map((task) => `- **${wording.concernLabel(task).text}:** ${titleOf(task)}. ${text(task.concerns.join(' '), 600)}`);
+    .map((task) => `- **${titleOf(task)}** (${lowered(task.label)}). ${text(task.concerns.join(' '), 600)}`);
   if (uncited.length > 0) items.unshift(`- **Criteria that no task cites:** ${text(uncited.join(', '), 600)}`);
   return { head: '### Needs a look\n', items, foot: '' };
 }
@@ -79,11 +83,11 @@ function tasks(report: Report): Section {
     items: report.tasks.map((task) =>
       row(
         titleOf(task),
-        emphasised(wording.STANDINGS[task.standing]),
+        emphasised(task.label),
         task.startedAt ? String(task.attempts.length) : '',
-        wording.approversText(task),
-        task.elapsedMs === null ? '' : duration(task.elapsedMs),
-        task.spend.runs > 0 ? wording.costText(task.spend) : '',
+        approversText(task),
+        task.startedAt ? duration(task.workMs) : '',
+        task.spend.runs > 0 ? costCell(task.spend) : '',
       ),
     ),
     foot: '',
@@ -91,20 +95,20 @@ function tasks(report: Report): Section {
 }
 
 function requirements(report: Report): Section {
-  const citers = ({ citedBy }: CriterionReport): string =>
+  const citers = ({ citedBy }: CriterionStatus): string =>
     citedBy
       .map(({ name, standing }) =>
-        standing === 'verified' ? name : `${name} (${wording.STANDINGS[standing].text.toLowerCase()})`,
+        standing === 'verified' ? name : `${name} (${STANDINGS[standing].text.toLowerCase()})`,
       )
       .join(', ');
   // Where the table has to be cut, it is the verified ones that go.
-  const isVerified = ({ coverage }: CriterionReport): number => Number(coverage === 'verified');
+  const isVerified = ({ coverage }: CriterionStatus): number => Number(coverage === 'verified');
   return {
-    head: `### Requirements\n\n${wording.coverageText(report)}\n\n${tableHead('Criterion', 'Result', 'Tasks')}`,
+    head: `### Requirements\n\n${coverageText(report)}\n\n${tableHead('Criterion', 'Result', 'Tasks')}`,
     items: report.criteria
       .toSorted((a, b) => isVerified(a) - isVerified(b))
       .map((each) =>
-        row(text(`${each.id} ${each.text}`, 240), emphasised(wording.COVERAGES[each.coverage]), text(citers(each))),
+        row(text(`${each.id} ${each.text}`, 240), emphasised(COVERAGES[each.coverage]), text(citers(each))),
       ),
     foot: '',
   };
@@ -114,14 +118,17 @@ function evidence(report: Report): Section {
   const items = report.tasks
     .filter(({ startedAt }) => startedAt)
     .map((task) => {
-      const files = task.files.slice(0, MAX_FILES).map(({ path }) => code(path));
-      const more = task.fileCount > files.length ? ` and ${task.fileCount - files.length} more` : '';
+      const files = listOf(
+        task.files.map(({ path }) => code(path)),
+        MAX_FILES,
+        task.fileCount,
+      );
       return [
         `\n#### ${titleOf(task)}\n`,
         task.summary && `> ${text(runOn(task.summary), 500)}\n`,
         task.attempts.length === 0 && task.checks.length > 0 && `- Checks: ${checksText(task.checks)}`,
         ...task.attempts.slice(-10).map(attemptText),
-        `- Files${task.inWorktree ? ', in its worktree' : ''}: ${files.join(', ') || 'none'}${more}`,
+        `- Files${task.inWorktree ? ', in its worktree' : ''}: ${files || 'none'}`,
       ]
         .filter(Boolean)
         .join('\n');
@@ -130,17 +137,15 @@ function evidence(report: Report): Section {
 }
 
 function attemptText(attempt: AttemptReport): string {
-  const outcome = wording.attemptLabel(attempt).text.toLowerCase();
+  const outcome = lowered(attempt.label);
   const { plan, failure } = attempt;
-  const fate = wording.fateText(attempt)?.toLowerCase();
+  const fate = attempt.fate?.toLowerCase();
   const points = [
     plan && `Target: ${text(plan.target, 400)}`,
     plan && `Verification: ${plan.verify === null ? 'the full checks' : code(plan.verify)}`,
     checksText(attempt.checks, attempt),
     ...attempt.flags.slice(0, MAX_FILES).map(({ message }) => `Flagged: ${text(message)}`),
-    ...attempt.verdicts.map((verdict) =>
-      [wording.verdictLabel(verdict).text, text(verdict.feedback, 400)].filter(Boolean).join(': '),
-    ),
+    ...attempt.verdicts.map((verdict) => [verdict.label.text, text(verdict.text, 400)].filter(Boolean).join(': ')),
     failure?.kind === 'recalled' && text(failure.feedback, 600),
   ];
   const head = `- Attempt ${attempt.number}: ${outcome}${fate ? `, then ${fate}` : ''}`;
@@ -150,8 +155,8 @@ function attemptText(attempt: AttemptReport): string {
 function checksText(checks: readonly CheckReport[], attempt?: AttemptReport): string {
   const words = (check: CheckReport): (string | null)[] => [
     code(check.command),
-    wording.checkLabel(check).text.toLowerCase(),
-    wording.placeText(check, attempt),
+    lowered(check.label),
+    placeText(check, attempt),
   ];
   return checks.map((check) => words(check).filter(Boolean).join(' ')).join('; ');
 }
@@ -185,15 +190,14 @@ function fitted(sections: readonly Section[], maxLength: number): string[] {
 
 const titleOf = ({ name, title }: TaskReport): string => text(`Task ${name}: ${title.replace(/\.$/, '')}`, 160);
 
-const emphasised = ({ text, tone }: wording.Label): string =>
-  tone === 'bad' || tone === 'warn' ? `**${text}**` : text;
+const emphasised = ({ text, tone }: Label): string => (tone === 'failed' || tone === 'warning' ? `**${text}**` : text);
 
 const tableHead = (...names: string[]): string => `${row(...names)}\n${row(...names.map(() => '---'))}`;
 
 /** A pipe ends a cell even inside a code span. */
 const row = (...cells: string[]): string => `| ${cells.map((cell) => cell.replace(/\\*\|/g, '\\|')).join(' | ')} |`;
 
-const code = (source: string): string => codeSpan(shorten(source, 200));
+const code = (source: string, maxLength = 200): string => codeSpan(shorten(source, maxLength));
 
 /** It cannot be seen, and it keeps GitHub from notifying `@someone`, closing `#12` or linking an address. */
 const WORD_JOINER = '\u2060';

@@ -1,5 +1,5 @@
 // The Markdown that a Scout loop writes as tasks: its own checklist, and a spec of what it deferred.
-import type { Candidate } from '../core/scout/state';
+import type { Candidate } from '../core/scout/types';
 import { escapeInline, escapeLine } from '../text/escape-markdown';
 
 const MAX_GOAL_CHARS = 300;

@@ -1,26 +1,24 @@
 import { checksFeedback } from '../core/feedback';
-import type { CheckResult } from '../core/evidence';
+import { isRed, knownRedFor } from '../core/checks';
+import { DEFAULT_SETTINGS } from '../core/settings';
+import { changedPaths } from '../core/tasks';
 import { backgroundOf } from './prompt/background';
-import type { Briefing } from './prompt/briefing';
+import { type Briefing, briefingOf } from './prompt/briefing';
 import { markedLinesSection } from './prompt/marked-lines';
-import { droppedHandbacks, feedbackOf, handbacksText, taskSection } from './prompt/task';
+import { droppedHandbacks, feedbackOf, handbacksText, taskSection, wasMistaken } from './prompt/task';
 import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section, someOf } from './prompt/text';
+import type { Role } from './role';
 
-export interface BuilderBriefing extends Briefing {
-  checks: string[];
-  /** By command: the output of checks that are red already, and allowed to be. */
-  knownRed: Record<string, string>;
-  /** The checks that a checkpoint found red. */
-  redAtCheckpoint: CheckResult[];
-  /** What earlier builders of this task have changed. */
-  changedFiles: string[];
-  /** An earlier builder of this very attempt was cut off. */
-  wasInterrupted: boolean;
-  /** Its change was made in a worktree, and has been merged into the main tree. */
-  hasLanded: boolean;
-  hasReviewer: boolean;
-  attemptsLeft: number;
-}
+export const builder: Role = {
+  title: 'Builder',
+  noun: 'the builder',
+  doing: 'Building',
+  playedBy: 'builder',
+  mayWrite: true,
+  owes: null,
+  tools: ['ralph_loop_dock', 'ralph_loop_learn', 'ralph_loop_pattern', 'ralph_loop_handback'],
+  prompt: (sources) => builderPrompt(briefingOf(sources)),
+};
 
 const RULES = `You are the builder in Ralph Loop, which implements a spec one task at a time. You have exactly one task, given at the end. No one is watching, and no one will answer a question in your reply. When you end your turn, the runner runs the project's checks itself, and a separate reviewer reads your diff against the task. Only that gets the task ticked.
 
@@ -35,7 +33,7 @@ const RULES = `You are the builder in Ralph Loop, which implements a spec one ta
 # Rules
 
 - Do the real thing: no stub, no hard-coded result, no test that asserts nothing.
-- Never weaken what judges you. Do not delete, skip or loosen tests, change what the test command runs, edit .ralph-loop.json, or remove or reword lines of the spec. The runner sees these in the diff, and fails the attempt. If the task really requires a change to an existing test, give the reason in your summary.
+- Never weaken the tests or checks. Do not delete, skip or loosen tests, change what the test command runs, edit .ralph-loop.json, or remove or reword lines of the spec. The runner sees these in the diff, and fails the attempt. If the task really requires a change to an existing test, give the reason in your summary.
 - Never tick a box in the task file, and leave progress.md, specs_time.md and summary.html alone. The runner writes them. A task that is marked as in progress may still be untouched. A subtask that is ticked is done already: confirm that, and do not redo it.
 - The working tree holds uncommitted work of the person and of earlier tasks. Never revert or delete work that you did not write. Do not run git commit, add, stash, reset, restore, clean, checkout or switch, even if the task says to commit: that is the runner's job.
 - Run nothing that watches or waits for input. Whatever you leave running is ended with your turn.
@@ -46,53 +44,62 @@ const RULES = `You are the builder in Ralph Loop, which implements a spec one ta
 - ralph_loop_learn({wrong, right, reason}): call it the moment you find a mistake that a later task could repeat, such as a wrong command or a wrong assumption about this project. One short line for each field.
 - ralph_loop_pattern({pattern}): a convention that you met in this codebase, and that later tasks should follow.
 - ralph_loop_handback({task, reason}): for this task or a subtask, by its id, that only a person can do, such as deploying, testing by hand or opening a pull request. Do all the rest. Never use it for work that is merely hard.
-- ralph_loop_dock({approved: false, feedback: "BLOCKED: <your question>"}): only if you cannot go on without a person, because the spec contradicts itself, a credential is missing, or later tasks depend on a step that you cannot do. It stops the whole run, so end your turn after it. You cannot approve your own work.`;
+- ralph_loop_dock({approved: false, feedback: "BLOCKED: <your question>"}): only if you cannot continue without a person, because the spec contradicts itself, a credential is missing, or later tasks depend on a step that you cannot do. It stops the whole run, so end your turn after it. You cannot approve your own work.`;
 
-export function builderPrompt(briefing: BuilderBriefing): string {
+function builderPrompt(briefing: Briefing): string {
   const own = paragraphs(
     checksSection(briefing),
     taskSection(briefing),
     retrySection(briefing),
-    markedLinesSection(briefing.lineCode, 'builder'),
+    markedLinesSection(briefing.lineCode, 'ralph_loop_learn'),
   );
   const { stable, memory, particular } = backgroundOf(briefing, PROMPT_BYTES - bytesOf(RULES) - bytesOf(own));
   return `${paragraphs(RULES, stable, memory, particular, own)}\n`;
 }
 
-function checksSection({ checks, knownRed, redAtCheckpoint, task, scout, hasReviewer }: BuilderBriefing): string {
+function checksSection({ state, checks, task, scout, expectsRed }: Briefing): string {
+  const { work } = task;
+  const redAtCheckpoint = work?.attempts.length === 1 ? (work.checkpointRun?.results.filter(isRed) ?? []) : [];
   return section(
     'Checks',
     checks.length > 0
       ? ['The runner will run these from the root of the repository:', bullets(checks)]
       : 'The project has no check yet, so verify your work by running it.',
-    !hasReviewer &&
+    state.run?.settings.reviewer === null &&
       'This run has no reviewer to confirm that work was there already, so an attempt that changes no file fails. If there is nothing to do, make no token edit: send BLOCKED: and say where the work stands.',
-    task.expectsRed &&
-      'The tests that this task writes are meant to fail, since they show a bug that a later task mends. Make them fail for that reason and no other. Do not mend the bug, and do not bend a test to make it pass.',
-    Object.entries(knownRed).map(([command, output]) =>
+    expectsRed &&
+      'The tests that this task writes are meant to fail, since they show a bug that a later task fixes. Make them fail for that reason and no other. Do not fix the bug, and do not bend a test to make it pass.',
+    Object.entries(knownRedFor(state, task.key)).map(([command, output]) =>
       paragraphs(
-        `\`${command}\` was red before this task. ${scout ? 'Mend the failures that the target is about; the others are' : 'That is'} not held against you. Add no new failure, and do not hide the old ones. It printed:`,
+        `\`${command}\` was red before this task. ${scout ? 'Fix the failures that the target is about; the others are' : 'That is'} not held against you. Add no new failure, and do not hide the old ones. It printed:`,
         fenced(abridged(output, 2500)),
       ),
     ),
     redAtCheckpoint.length > 0 && [
-      'This task is a checkpoint, and the checks were red when it began. Mend the cause:',
+      'This task is a checkpoint, and the checks were red when it began. Fix the cause:',
       fenced(checksFeedback(redAtCheckpoint)),
     ],
   );
 }
 
-function retrySection(briefing: BuilderBriefing): string {
-  const { earlier, changedFiles, wasInterrupted, attemptsLeft, isSideBySide, hasLanded, redoReason, handbacks } =
-    briefing;
+function retrySection(briefing: Briefing): string {
+  const { state, task, attempt, earlier, handbacks } = briefing;
+  const { run, scout } = state;
+  const { work, redoReason } = task;
+  const changedFiles = changedPaths(task);
+  const wasInterrupted = changedFiles.length > 0 && attempt.agents.length > 0;
+  const attemptsLeft = Math.min(
+    (run?.settings ?? DEFAULT_SETTINGS).maxAttempts - (work?.failures.length ?? 0),
+    scout && run ? run.maxIterations - run.iterations : Infinity,
+  );
   const dropped = droppedHandbacks(briefing);
   const feedback = feedbackOf(earlier);
   const last = earlier.at(-1)?.failure?.kind;
   return section(
     'Where the task stands',
-    isSideBySide &&
+    work?.worktree &&
       "You work in a worktree of your own, while other builders do other tasks in theirs. Stay in this folder. The runner merges the changes, so keep yours to this task's files, and reformat nothing else.",
-    hasLanded &&
+    work?.landing &&
       "This task's change was made in a worktree, and has been merged here with those of other tasks. Make them work together, and keep what the others did. Dependencies that were installed in the worktree are not installed here.",
     redoReason && [
       last !== 'recalled' && redoReason,
@@ -113,9 +120,7 @@ function retrySection(briefing: BuilderBriefing): string {
       feedback,
       `Deal with the latest feedback first. ${attemptsLeft > 1 ? `${attemptsLeft} attempts are left, this one included.` : 'This is the last attempt.'}`,
     ],
-    last &&
-      last !== 'builder' &&
-      last !== 'recalled' &&
+    wasMistaken(earlier) &&
       'Once you know what went wrong, record the lesson with ralph_loop_learn, so that later tasks avoid it.',
   );
 }

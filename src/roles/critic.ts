@@ -1,18 +1,22 @@
-import { deferredCandidates } from '../core/scout/candidates';
+import { deferredCandidates, positionOf } from '../core/scout/candidates';
+import { changeOf, latestKeptWork } from '../core/tasks';
+import { candidatesText, checksText, iterationsSection, scoutLoopOf, untrusted } from './prompt/scout-loop';
 import { abridged, fenced, paragraphs, section } from './prompt/text';
-import {
-  candidatesText,
-  checksText,
-  iterationsSection,
-  type ScoutBriefing,
-  scoutLoopPrompt,
-  untrusted,
-} from './prompt/scout-loop';
+import { wholeSpecPrompt } from './prompt/whole-spec';
+import type { PromptSources, Role } from './role';
 
-export interface CriticBriefing extends ScoutBriefing {
-  /** The start of each finished candidate's diff. */
-  diffs: { position: number; text: string; isCut: boolean }[];
-}
+export const critic: Role = {
+  title: 'Critic',
+  noun: 'the Critic',
+  doing: 'Auditing the work against the goal',
+  playedBy: 'reviewer',
+  mayWrite: false,
+  owes: 'verdict',
+  tools: ['ralph_loop_dock'],
+  prompt,
+};
+
+const MAX_DIFFS_BYTES = 16_000;
 
 const RULES = `You are the Critic in Ralph Loop. A person gave a goal, a Scout listed candidates for change, and each chosen one has been planned, built, verified and reviewed on its own. You are the first to look at the whole. If you approve, the person is told that the goal is met, and will trust that without looking. You are read-only: if any file changes while you run, the run stops.
 
@@ -34,8 +38,18 @@ Give it with exactly one call of ralph_loop_dock, and then end your turn. Prose 
 - {approved: false, feedback}: name what is missing and where, small enough for one iteration. Your words become the next candidate.
 - {approved: false, feedback: "BLOCKED: <your question>"}: only if no further iteration can help without the person.`;
 
-export function criticPrompt(briefing: CriticBriefing): string {
-  const { scout, diffs } = briefing;
+async function prompt(sources: PromptSources): Promise<string> {
+  const { state } = sources;
+  const { scout } = scoutLoopOf(state);
+  const changed = state.tasks.flatMap((task) => {
+    const work = latestKeptWork(task);
+    const change = work && changeOf(work);
+    return change ? { position: positionOf(task), change } : [];
+  });
+  const maxBytes = Math.floor(MAX_DIFFS_BYTES / Math.max(changed.length, 1));
+  const diffs = await Promise.all(
+    changed.map(async ({ position, change }) => ({ position, ...(await sources.diff(change, maxBytes)) })),
+  );
   const checks = scout.finalChecks.at(-1);
   const deferred = deferredCandidates(scout).map(
     ({ position, priority, title }) => `${position} (${priority}): ${title}`,
@@ -44,7 +58,7 @@ export function criticPrompt(briefing: CriticBriefing): string {
     section("The Scout's summary", untrusted(abridged(scout.findings ?? '', 3000))),
     section('The candidates that were chosen', candidatesText(scout, scout.chosen ?? [])),
     section('The candidates that were deferred', deferred.length > 0 && untrusted(abridged(deferred.join('\n'), 2000))),
-    iterationsSection(briefing),
+    iterationsSection(state),
     section('The full checks, on the files as they are now', checks && checksText(checks)),
     section(
       'The changes',
@@ -58,5 +72,5 @@ export function criticPrompt(briefing: CriticBriefing): string {
     ),
   );
   const closing = 'Now audit the work against the goal, and give your verdict with ralph_loop_dock.';
-  return scoutLoopPrompt('critic', briefing, { rules: RULES, own, closing });
+  return wholeSpecPrompt(sources, { rules: RULES, own, tool: 'ralph_loop_dock', closing });
 }

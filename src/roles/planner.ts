@@ -1,21 +1,20 @@
+import { plannable, positionOf } from '../core/scout/candidates';
+import { unfinishedTask } from '../core/tasks';
+import { candidatesText, iterationsSection, objectionsTo, scoutLoopOf, untrusted } from './prompt/scout-loop';
 import { abridged, bullets, fenced, paragraphs, section } from './prompt/text';
-import {
-  candidatesText,
-  iterationsSection,
-  objectionsTo,
-  type ScoutBriefing,
-  scoutLoopPrompt,
-  untrusted,
-} from './prompt/scout-loop';
+import { wholeSpecPrompt } from './prompt/whole-spec';
+import type { PromptSources, Role } from './role';
 
-export interface PlannerBriefing extends ScoutBriefing {
-  /** The positions among which it picks. */
-  open: number[];
-  /** The candidate whose last attempt failed, and whose files are still there. */
-  unfinished: number | null;
-  /** What the person has said to the next builder. */
-  notes: string[];
-}
+export const planner: Role = {
+  title: 'Planner',
+  noun: 'the Planner',
+  doing: 'Planning the next iteration',
+  playedBy: 'builder',
+  mayWrite: false,
+  owes: 'plan',
+  tools: ['ralph_loop_plan', 'ralph_loop_dock'],
+  prompt,
+};
 
 const RULES = `You are the Planner in Ralph Loop. A Scout has looked into a person's goal and listed candidates for change. You set up the next iteration: a builder then makes the change, the runner verifies it, and a reviewer judges it against your target. No one is watching. You are read-only: if any file changes while you run, the run stops.
 
@@ -29,28 +28,31 @@ Any other command, and any use of shell syntax, stops the run until the person c
 
 # Your answer
 
-Give it with exactly one call of ralph_loop_plan({candidate, target, verify?, caution?}), and then end your turn. Prose is not an answer. Only if no candidate can go on without the person, call ralph_loop_dock({approved: false, feedback: "BLOCKED: <your question>"}) in its place.`;
+Give it with exactly one call of ralph_loop_plan({candidate, target, verify?, caution?}), and then end your turn. Prose is not an answer. Only if no candidate can continue without the person, call ralph_loop_dock({approved: false, feedback: "BLOCKED: <your question>"}) in its place.`;
 
-export function plannerPrompt(briefing: PlannerBriefing): string {
-  const { scout, open, unfinished, checks, notes, iterationsLeft } = briefing;
+function prompt(sources: PromptSources): string {
+  const { state, checks } = sources;
+  const { scout, iterationsLeft } = scoutLoopOf(state);
+  const open = plannable(state).map(positionOf);
+  const unfinished = unfinishedTask(state);
   const own = paragraphs(
     section("The Scout's summary", untrusted(abridged(scout.findings ?? '', 4000))),
     section("The project's checks", checks.length > 0 ? bullets(checks) : 'It has none.'),
-    iterationsSection(briefing),
+    iterationsSection(state),
     section(
       'Open candidates',
       candidatesText(scout, open),
-      unfinished !== null &&
-        `The files of the last attempt at candidate ${unfinished} are still in the tree. Go on with that one, unless another has to come first.`,
+      unfinished &&
+        `The files of the last attempt at candidate ${positionOf(unfinished)} are still in the tree. Continue with that one, unless another has to come first.`,
     ),
     objectionsTo('planner', scout),
     section(
       'Notes from the person',
-      notes.map((note) => fenced(note)),
+      state.notes.map((note) => fenced(note)),
     ),
   );
   const room =
     iterationsLeft > 1 ? `${iterationsLeft} iterations are left, this one included.` : 'This is the last iteration.';
   const closing = `${room} Now plan it with ralph_loop_plan. The candidate is one of: ${open.join(', ')}.`;
-  return scoutLoopPrompt('planner', briefing, { rules: RULES, own, closing });
+  return wholeSpecPrompt(sources, { rules: RULES, own, tool: 'ralph_loop_plan', closing });
 }

@@ -1,6 +1,6 @@
 // What a run would do, found without the lock and with nothing written.
 import { describePermissions } from '../agents/permissions';
-import { builderPrompt } from '../roles/builder';
+import { roleNamed } from '../roles';
 import { nextTask } from '../core/decide';
 import type { NewEvent } from '../core/events';
 import { apply } from '../core/fold';
@@ -9,13 +9,13 @@ import type { State, TaskState } from '../core/state';
 import { attemptsOf, isWorkable, tasksInScope } from '../core/tasks';
 import { widthOf } from '../spec/units/independence';
 import type { SpecLocation } from '../spec/types';
-import { builderBriefing, unitIn } from './agents/prompt-sources';
-import { checksFor } from './choose-checks';
+import { promptSourcesOf } from './agents/prompt-sources';
+import { checksOfSpec } from './choose-checks';
 import { readState } from '../store/journal-reader';
-import type { TaskList } from '../store/task-list';
+import { type TaskList, unitIn } from '../store/task-list';
 import { specStoreOf, type Store } from '../store/paths';
 import { type Flags, setUp } from './setup';
-import { promptFor, scoutBriefing } from './scout-briefing';
+
 import { advice, prepareStart } from './start';
 
 export interface Preview {
@@ -41,8 +41,8 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
   const { settings, config } = setup;
   let stored = readState(specStoreOf(store, location.path).journal);
   if (flags.goal !== undefined && !stored.scout) stored = imagine(stored, { type: 'scout-opened', goal: flags.goal });
-  const { plan, event } = prepareStart(location, stored, setup, flags);
-  const state = imagine(stored, plan.event, { ...event, tree: '', head: '' });
+  const { taskList, event } = prepareStart(location, stored, setup, flags);
+  const state = imagine(stored, taskList.event, { ...event, tree: '', head: '' });
   const lineCode = setup.builder.usesMcp ? null : '(new for each agent)';
   return {
     spec: location.path,
@@ -51,39 +51,41 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
     mode: settings.mode,
     configured: { agent: config.agent !== undefined, mode: config.mode !== undefined },
     permissions: describePermissions(setup.permissions),
-    checks: checksFor(store.root, state, { touched: [], final: true }).map(({ command }) => command),
-    width: state.scout ? 1 : widthOf(plan.spec),
+    checks: checksOfSpec(store.root, state).map(({ command }) => command),
+    width: state.scout ? 1 : widthOf(taskList.spec),
     tasks: tasksInScope(state)
       .filter(isWorkable)
       .map(({ unit: { name, title, independence } }) => ({ name, title, stage: independence?.stage ?? null })),
-    notices: advice(state, plan, setup),
-    prompt: await firstPrompt(location, state, plan, lineCode),
+    notices: advice(state, taskList, setup),
+    prompt: await firstPrompt(location, state, taskList, lineCode),
   };
 }
 
 async function firstPrompt(
   location: SpecLocation,
   state: State,
-  plan: TaskList,
+  taskList: TaskList,
   lineCode: string | null,
 ): Promise<string | null> {
   const first = nextTask(state);
   if (state.scout) {
     const role = state.scout.findings === null ? 'scout' : first ? 'planner' : 'critic';
-    return (await promptFor(role, scoutBriefing(location, state), { location, state }))(lineCode);
+    return roleNamed(role).prompt({ ...promptSourcesOf(location, state, null), lineCode });
   }
-  return first
-    ? builderPrompt({ ...builderBriefing(location, withAttempt(state, plan, first), first.key), lineCode })
-    : null;
+  if (!first) return null;
+  return roleNamed('builder').prompt({
+    ...promptSourcesOf(location, withAttempt(state, taskList, first), first.key),
+    lineCode,
+  });
 }
 
 function imagine(state: State, ...events: NewEvent[]): State {
   return events.reduce((next, event) => apply(next, { ...event, at: state.now }), state);
 }
 
-function withAttempt(state: State, plan: TaskList, task: TaskState): State {
+function withAttempt(state: State, taskList: TaskList, task: TaskState): State {
   if (task.work?.attempts.at(-1)?.endedAt === null) return state;
-  const text = unitIn(plan, state, task.key)?.text ?? task.unit.title;
+  const text = unitIn(taskList, state, task.key)?.text ?? task.unit.title;
   const started = task.work ? state : imagine(state, { type: 'task-started', task: task.key, branch: null, text });
   return imagine(started, {
     type: 'attempt-started',

@@ -12,7 +12,7 @@ export function maskFor(root: string): Mask {
 }
 
 /** False if progress.md has it already. */
-export function learn(session: Session, lesson: Omit<Lesson, 'standing'>): boolean {
+export function learn(session: Session, lesson: Omit<Lesson, 'status'>): boolean {
   const { location } = session;
   const text = maskFor(location.root)(lesson.text);
   const isNew = addLesson(reportFile(location, 'progress'), location.name, { kind: lesson.kind, text });
@@ -21,7 +21,7 @@ export function learn(session: Session, lesson: Omit<Lesson, 'standing'>): boole
 }
 
 export function withdrawLessons(session: Session): void {
-  const texts = session.state.lessons.filter(({ standing }) => standing === 'discredited').map(({ text }) => text);
+  const texts = session.state.lessons.filter(({ status }) => status === 'to-withdraw').map(({ text }) => text);
   removeLessons(reportFile(session.location, 'progress'), texts);
   session.record({ type: 'lessons-withdrawn' });
 }

@@ -6,9 +6,11 @@ import type { RunEnd } from '../core/state';
 import { keepAwake } from '../process/platform';
 import type { Setup } from './setup';
 import { AgentLauncher } from './agents/launcher';
-import { awaitOutcome, applyCommand } from './commands/apply';
-import type { Session } from './session';
+import { applyCommand } from './commands/apply';
+import { registryOf, type Session } from './session';
 import { perform } from './steps';
+import { runEndOf } from '../status/endings';
+import type { Reply } from '../store/socket-client';
 
 /** Timers stand still while a laptop sleeps, so a wait looks at the clock this often. */
 const CLOCK_MS = 15_000;
@@ -19,7 +21,7 @@ export class Loop {
   private wake: (() => void) | null = null;
   /** Commands are taken one at a time, and the loop lets them finish before it decides. */
   private commands: Promise<unknown> = Promise.resolve();
-  /** What went wrong in a lane, or in recording a stop. */
+  /** What went wrong in a step, or in recording a stop. */
   private failure: { error: unknown } | null = null;
   private letSleep: (() => void) | null = null;
 
@@ -27,7 +29,7 @@ export class Loop {
     private readonly session: Session,
     setup: Setup,
   ) {
-    this.launcher = new AgentLauncher(session, setup);
+    this.launcher = new AgentLauncher(setup, registryOf(session.store), session.stopper.signal);
   }
 
   /** Runs a started run to its end. */
@@ -44,6 +46,7 @@ export class Loop {
         const step = decide(session.state, this.busy);
         this.stayAwake(step.type !== 'wait' || step.until !== null || this.busy.size > 0);
         if (step.type === 'record') session.record(step.event);
+        else if (step.type === 'end-run') session.endRun(runEndOf(session.state, step.cause));
         else if (step.type === 'wait') await this.wait(step.until);
         else this.begin(step);
       }
@@ -59,16 +62,14 @@ export class Loop {
   }
 
   /** Resolves with the reply once the command has had its effect. */
-  async command(command: Command): Promise<string> {
+  async command(command: Command): Promise<Reply> {
     const given = this.commands.then(async () => {
       const { session } = this;
       if (session.state.run?.end)
-        throw new UserError('not-now', { problem: 'The run has just ended.', nextStep: 'Give the command again.' });
-      const order = await applyCommand(session, command, this.busy.has('main') ? 'busy' : 'idle');
-      const reply = typeof order === 'string' ? order : awaitOutcome(session, order);
+        throw new UserError('not-now', { problem: 'The run has just ended.', nextSteps: ['Give the command again.'] });
+      const applied = await applyCommand(session, command, this.busy.has('main') ? 'busy' : 'idle');
       if (command.type === 'stop') session.stopper.abort();
-      // In a wrapper, so that the next command does not wait for this one's outcome.
-      return { reply };
+      return applied;
     });
     this.commands = given.catch(() => undefined).then(() => this.wake?.());
     return (await given).reply;
@@ -120,9 +121,9 @@ export class Loop {
     if (process.env.RALPH_LOOP_DEBUG) console.error(error);
     const problem = problemOf(error);
     const outcome = exitCodeOf(problem) === EXIT.failed ? 'failed' : 'blocked';
-    const end: RunEnd = { outcome, reason: problem.problem, nextStep: problem.nextStep, done: false };
+    const end: RunEnd = { outcome, reason: problem.problem, nextSteps: problem.nextSteps, done: false };
     try {
-      this.session.record({ type: 'run-ended', ...end });
+      this.session.endRun(end);
     } catch {
       // With a full disk the journal takes no more. The next run recovers as it would from a crash.
     }

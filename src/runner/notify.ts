@@ -1,8 +1,9 @@
 // The config's `notify` command, for a person who is away from the editor.
 import type { RunEnd } from '../core/state';
-import { labelOf, taskAt } from '../core/tasks';
+
 import { startProcess } from '../process/start';
 import { registryOf, type Session } from './session';
+import { liveRequest } from '../status/latest';
 
 const TIMEOUT_MS = 30_000;
 const MAX_MESSAGE_CHARS = 2000;
@@ -16,10 +17,9 @@ export class Notifier {
   ) {
     session.listen({
       onEvent: (event, state) => {
-        if (event.type === 'choice-requested')
-          this.send('awaiting-review', "The Scout's candidates await your choice.");
-        if (event.type !== 'review-requested') return;
-        this.send('awaiting-review', `Task ${labelOf(taskAt(state, event.task))} awaits your review.`);
+        if (event.type !== 'choice-requested' && event.type !== 'review-requested') return;
+        const request = liveRequest(state);
+        if (request) this.send('awaiting-review', request.headline);
       },
     });
   }

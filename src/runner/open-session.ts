@@ -66,7 +66,7 @@ function isRunning({ socket }: Holder): Promise<boolean> {
 function lockIsHeld({ pid, spec, socket }: Holder): UserError {
   return new UserError('run-is-live', {
     problem: `${socket ? 'A run' : 'Another command'} is live in this working tree, on ${spec} (process ${pid}).`,
-    nextStep: socket ? 'Wait for its end, or end it with "ralph-loop stop".' : 'Try again when it has ended.',
+    nextSteps: [socket ? 'Wait for its end, or end it with "ralph-loop stop".' : 'Try again when it has ended.'],
   });
 }
 

@@ -1,6 +1,6 @@
 // One call of `run`, from taking the lock to writing the summary.
 import type { Command } from '../core/commands/table';
-import { leftOver } from '../core/decide';
+import { decideBeforeRun } from '../core/decide';
 import { problemOf, UserError } from '../core/errors';
 import type { RunEnd, State } from '../core/state';
 import type { SpecLocation } from '../spec/types';
@@ -19,12 +19,14 @@ import type { Listener, Session } from './session';
 import { advice, prepareStart } from './start';
 import { perform } from './steps';
 import { writeChecklist } from './steps/scout';
+import type { Reply } from '../store/socket-client';
+import { count } from '../text/format';
 
 export interface RunOptions extends Listener {
   /** Stops the run. */
   signal: AbortSignal;
   /** The run has started, and takes commands from now on. Nothing reaches the listener before this. */
-  onStart: (run: { setup: Setup; state: State; command: (command: Command) => Promise<string> }) => void;
+  onStart: (run: { setup: Setup; state: State; command: (command: Command) => Promise<Reply> }) => void;
 }
 
 export interface RunResult {
@@ -50,9 +52,7 @@ export async function runSpec(
     const earlier: Parameters<NonNullable<Listener['onEvent']>>[] = [];
     const stopCollecting = session.listen({ onEvent: (...heard) => earlier.push(heard) });
     if (leftovers > 0)
-      session.notice(
-        `Ended ${leftovers === 1 ? 'a process' : `${leftovers} processes`} that an earlier run had left behind.`,
-      );
+      session.notice(`Ended ${count(leftovers, 'process', 'processes')} that an earlier run had left behind.`);
     await begin(session, setup, flags);
     server = await serveCommands(socket, (command) => loop.command(command));
     stopCollecting();
@@ -81,19 +81,17 @@ export async function runSpec(
 
 async function begin(session: Session, setup: Setup, flags: Flags): Promise<void> {
   const { repository } = session.main.files;
-  // Marks that a dead run's agent made must be gone before the file is read. A tick waits for this run's settings.
-  for (let step = leftOver(session.state); step; step = leftOver(session.state)) {
-    if (step.type === 'carry-out' && step.intent.type === 'tick') break;
+  // Marks that a dead run's agent made must be gone before the file is read.
+  for (let step = decideBeforeRun(session.state); step; step = decideBeforeRun(session.state))
     await perform(session, step);
-  }
   const obstacle = setup.settings.commit ? await whyNoCommit(repository) : null;
   if (obstacle) throw new UserError('not-now', obstacle);
   if (flags.goal !== undefined && !session.state.scout) session.record({ type: 'scout-opened', goal: flags.goal });
   writeChecklist(session);
-  const { plan, event } = prepareStart(session.location, session.state, setup, flags);
+  const { taskList, event } = prepareStart(session.location, session.state, setup, flags);
   await prune(session.store, session.spec);
   const [tree, head] = [await session.main.snapshot(), await session.refs.keep(await headTree(repository))];
-  session.record(plan.event);
+  session.record(taskList.event);
   session.record({ ...event, tree, head });
-  for (const text of advice(session.state, plan, setup)) session.notice(text);
+  for (const text of advice(session.state, taskList, setup)) session.notice(text);
 }

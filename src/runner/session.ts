@@ -4,7 +4,7 @@ import type { Activity } from '../core/activity';
 import { UserError } from '../core/errors';
 import type { LoopEvent, NewEvent } from '../core/events';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
-import type { Attempt, State, TaskKey } from '../core/state';
+import type { Attempt, RunEnd, State, TaskKey } from '../core/state';
 import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
 import type { SpecLocation } from '../spec/types';
 import { SnapshotRefs } from '../git/refs';
@@ -14,6 +14,8 @@ import { Files, repositoryOf } from './checkouts/files';
 import { Journal } from '../store/journal-writer';
 import { Pool } from './checkouts/pool';
 import { Checkout } from './checkouts/checkout';
+import type { Staged } from '../git/staged';
+import { nextStepText, wordNextSteps } from '../status/next-steps';
 
 export interface Listener {
   /** `state` has the event in it. */
@@ -39,6 +41,8 @@ export class Session {
   readonly stopper = new AbortController();
   /** Files that this process found changed after a crash, and has had to count as a builder's. */
   editedAfterCrash: string[] = [];
+  /** What was staged when a builder was last started or ended in the working tree. */
+  staged: Staged | undefined;
   private readonly journal: Journal;
   private readonly listeners = new Set<Listener>();
   private readonly idPrefix = Date.now().toString(36);
@@ -78,6 +82,11 @@ export class Session {
     const event = this.journal.append(newEvent);
     const { state } = this;
     for (const { onEvent } of [...this.listeners]) onEvent?.(event, state);
+  }
+
+  /** `nextStep` repeats the next steps in words, for scripts that read the journal or `run --json`. */
+  endRun(end: RunEnd): void {
+    this.record({ type: 'run-ended', ...end, nextStep: nextStepText(wordNextSteps(end.nextSteps, this.state)) });
   }
 
   notice(text: string): void {
@@ -121,7 +130,7 @@ export class Session {
     const nameOf = (name: string | null): string => (name === null ? 'a detached HEAD' : `the branch "${name}"`);
     throw new UserError('person-needed', {
       problem: `Task ${labelOf(task)} was started on ${nameOf(branch)}, and now ${nameOf(now)} is checked out. Nothing was ticked or undone.`,
-      nextStep: `Go back with "git switch ${branch ?? '--detach'}", or let go of the task with "ralph-loop skip --keep --task ${task.unit.name}".`,
+      nextSteps: [`Go back with "git switch ${branch ?? '--detach'}".`, { type: 'skip-keep', task: task.unit.name }],
     });
   }
 

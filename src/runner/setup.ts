@@ -3,10 +3,10 @@ import type { Agent, Permissions } from '../agents/adapter';
 import { DEFAULT_PERMISSIONS } from '../agents/permissions';
 import { installedAgents, KNOWN_AGENTS, resolveAgent } from '../agents/registry';
 import { UserError } from '../core/errors';
-import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
+import { CONFIG_FILE, DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Invocation } from '../core/state';
 import { findProgram } from '../process/find-program';
-import { CONFIG_FILE, readConfig } from '../store/config';
+import { readConfig } from '../store/config';
 import type { Config } from '../store/config-schema';
 
 export type Flags = Pick<
@@ -103,11 +103,11 @@ function onlyAgent(root: string, config: Config): string {
   if (names.length > 1) {
     throw new UserError('agent-choice', {
       problem: `Several agents are installed: ${names.join(', ')}.`,
-      nextStep: `Choose one with --agent, or as "agent" in ${CONFIG_FILE}.`,
+      nextSteps: [`Choose one with --agent, or as "agent" in ${CONFIG_FILE}.`],
     });
   }
   throw new UserError('agent-not-found', {
     problem: `No coding agent was found (${KNOWN_AGENTS.join(', ')}).`,
-    nextStep: '"ralph-loop doctor" says how to install each one. "ralph-loop demo" needs none.',
+    nextSteps: ['Install one of them.', { type: 'doctor' }, { type: 'demo' }],
   });
 }

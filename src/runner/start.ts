@@ -14,9 +14,10 @@ import { suggestsSections } from '../spec/units';
 import { type TaskList, readTaskList } from '../store/task-list';
 import type { Flags, Setup } from './setup';
 import { isForeignSummary, KEPT_SUMMARY, reportPath } from './checkouts/files';
+import type { NextStep } from '../core/next-step';
 
 export interface Start {
-  plan: TaskList;
+  taskList: TaskList;
   event: Omit<Extract<NewEvent, { type: 'run-started' }>, 'tree' | 'head'>;
 }
 
@@ -25,22 +26,22 @@ export function prepareStart(location: SpecLocation, state: State, setup: Setup,
   if (location.path.startsWith('../')) {
     throw new UserError('bad-spec', {
       problem: `${location.path} is outside the repository ${location.root}.`,
-      nextStep: 'Run the command in the repository that holds the spec, or move the spec into this one.',
+      nextSteps: ['Run the command in the repository that holds the spec, or move the spec into this one.'],
     });
   }
   const settings = settingsFor(location, state, setup, flags);
-  const plan = readTaskList(location, state, settings);
-  const { order } = applyTaskList(state, plan.event);
+  const taskList = readTaskList(location, state, settings);
+  const { order } = applyTaskList(state, taskList.event);
   if (state.run && settings.granularity !== state.run.settings.granularity)
     refuseToDrop(state, order, state.run.settings);
   const keyOf = (flag: string, name: string | undefined): TaskKey | null =>
-    name === undefined ? null : (order[indexOf(plan, flag, name)] ?? null);
+    name === undefined ? null : (order[indexOf(taskList, flag, name)] ?? null);
   for (const name of settings.expectRed ?? []) {
-    if (!findTask(plan.spec.tasks, name)) continue;
-    indexOf(plan, '"expectRed"', name);
+    if (!findTask(taskList.spec.tasks, name)) continue;
+    indexOf(taskList, '"expectRed"', name);
   }
   return {
-    plan,
+    taskList,
     event: {
       type: 'run-started',
       settings,
@@ -66,21 +67,21 @@ function tasksWithChanges(state: State): StartedTask[] {
   );
 }
 
-/** Cut in another way, the file may no longer have an unfinished task, whose change no one would then judge. */
+/** At another granularity an unfinished task may no longer exist, and then no one would judge its change. */
 function refuseToDrop(state: State, order: TaskKey[], { granularity }: Settings): void {
   const dropped = tasksWithChanges(state).find(({ key }) => !order.includes(key));
   if (!dropped) return;
   throw new UserError('not-now', {
     problem: `Task ${labelOf(dropped)} is unfinished, and is no task at this granularity.`,
-    nextStep: `Finish it with --granularity ${granularity}, or let go of it with "ralph-loop skip --task ${dropped.unit.name}".`,
+    nextSteps: [`Finish it with --granularity ${granularity}, or skip it.`, { type: 'skip', task: dropped.unit.name }],
   });
 }
 
 function indexOf({ spec, units }: TaskList, flag: string, name: string): number {
   const unit = findTask(units, name);
   if (unit) return units.indexOf(unit);
-  const refuse = (problem: string, nextStep: string): UserError =>
-    new UserError('bad-argument', { problem: `${flag}: ${problem}`, nextStep });
+  const refuse = (problem: string, nextStep: NextStep): UserError =>
+    new UserError('bad-argument', { problem: `${flag}: ${problem}`, nextSteps: [nextStep] });
   const box = findTask(spec.tasks, name);
   const holder = box && units.find(({ boxes }) => boxes.some(({ line }) => line === box.line));
   if (holder)
@@ -96,7 +97,7 @@ function indexOf({ spec, units }: TaskList, flag: string, name: string): number 
   const sharing = spec.tasks.filter(({ id }) => id === name).map((task) => task.name);
   if (sharing.length > 0)
     throw refuse(`several tasks have the id ${name}.`, `Name one by its position: ${sharing.join(', ')}.`);
-  throw refuse(`${spec.location.path} has no task ${name}.`, '"ralph-loop tasks" lists them.');
+  throw refuse(`${spec.location.path} has no task ${name}.`, { type: 'tasks' });
 }
 
 function isBelow(spec: TaskList['spec'], line: number, ancestor: number): boolean {
@@ -130,7 +131,7 @@ export function advice(state: State, { spec, units }: TaskList, setup: Setup): s
   return [
     unwritten !== undefined &&
       `Task ${unwritten.name} is still a placeholder. Stop the run, and write the tasks first.`,
-    dropped.length > 0 && `This run goes without what the last, unfinished one had: ${dropped.join(' ')}`,
+    dropped.length > 0 && `This run does not have these flags of the last, unfinished run: ${dropped.join(' ')}`,
     isForeignSummary(spec.location) &&
       `${reportPath(spec.location, 'summary')} is not a report of Ralph Loop's. It will be moved to ${KEPT_SUMMARY}.`,
     ...spec.warnings.slice(0, 20).map(({ line, message }) => `${spec.location.path}:${line}: ${message}`),
@@ -139,7 +140,7 @@ export function advice(state: State, { spec, units }: TaskList, setup: Setup): s
     following.length > 0 && `Tests that an earlier task left failing may stay red during task ${namesOf(following)}.`,
     settings.granularity !== setup.settings.granularity &&
       !state.scout &&
-      `This run goes by --granularity ${settings.granularity}, ${tasksWithChanges(state).length > 0 ? 'as its unfinished work did' : 'since that is what runs side by side'}.`,
+      `This run uses --granularity ${settings.granularity}, ${tasksWithChanges(state).length > 0 ? 'as its unfinished work did' : 'since that is what runs side by side'}.`,
     setup.settings.jobs > 1 &&
       !units.some(({ independence, parts }) => independence && parts.length > 0) &&
       'No open task is declared independent at this granularity, so --jobs has no effect, and the tasks run in order.',

@@ -96,5 +96,5 @@ export interface Scan {
   marks: TickMark[];
   warnings: Warning[];
   /** Why the file cannot be run. */
-  fault: { problem: string; nextStep: string } | null;
+  fault: { problem: string; nextSteps: string[]; line?: number } | null;
 }

@@ -1,178 +1,112 @@
-// Where a spec stands, as `status --json` gives it.
-import { runningScoutAgent, scoutQuestionOf } from '../core/scout/candidates';
-import type { AgentRun, AnyRole, State, TaskState, Time } from '../core/state';
+// All that people are told about a spec. The terminal, `status`, the panel and the reports only draw this.
+import type { RunningChecks, State, Time } from '../core/state';
+
+import { type Context, contextOf, type StatusOptions } from './context';
+import { type AgentStatus, agentStatusOf, checkRunStatusOf, type CheckStatus } from './evidence';
+import { type CheckoutStatus, checkoutsOf } from './live';
+import { flagsToContinue } from './next-steps';
+import { type Overall, overallOf } from './overall';
+import { type Request, requestsOf } from './requests';
+import { scoutHeadline, type ScoutStatus, scoutStatusOf } from './scout';
+import { type Spend, spendOf } from './spend';
+import { type TaskStatus, taskStatusOf } from './task';
+import { type Span, timelineOf } from './timeline';
 import {
-  agentOn,
-  attemptsOf,
-  isAwaitingReview,
-  isOpen,
-  isTickedByHand,
-  labelOf,
-  countedTasks,
-  runningAgent,
-  worktreeTasks,
-  type TaskStatus,
-  taskStatusOf,
-  unfinishedTask,
-} from '../core/tasks';
-import { sumUsage, tokensOf, type Usage } from '../core/usage';
+  allAgentsOf,
+  progressText,
+  rolesOf,
+  type RoleStatus,
+  type RunStatus,
+  runStatusesOf,
+  type Totals,
+  totalsOf,
+} from './totals';
+import type { AttemptStatus } from './attempt';
+import { isWorkable, tasksInScope } from '../core/tasks';
 
-export type RunStatus =
-  | 'idle'
-  | 'running'
-  | 'awaiting-review'
-  | 'rate-limited'
-  | 'paused'
-  | 'blocked'
-  | 'limit'
-  | 'stopped'
-  | 'interrupted'
-  | 'complete';
-
-export interface Status {
-  state: RunStatus;
-  reason: string | null;
-  nextStep: string | null;
-  /** What a live run is doing in the main tree. */
-  step: LiveStep | null;
-  /** The tasks that are in worktrees, and what is being done there. */
-  workers: { task: string; step: LiveStep | null }[];
+export interface SpecStatus extends Overall {
+  /** How far the work has come, in a sentence. */
+  headline: string;
+  requests: Request[];
+  checkouts: CheckoutStatus[];
+  /** The checks that are running in the working tree. */
+  checking: RunningChecks | null;
   /** The end of the wait for a rate limit. */
   waitingUntil: Time | null;
+  /** The checks that kept the latest run from beginning. */
+  redAtStart: CheckStatus[];
+  /** The flags of the latest run, for one that continues it. Null where there is nothing to continue. */
+  flagsToContinue: string[][] | null;
+  /** Such a run would have something to build or to judge. */
+  hasWorkLeft: boolean;
+  /** What the person wants the next builder to know. */
+  notes: string[];
+  /** Those of the task file, in its order. */
+  tasks: TaskStatus[];
+  /** Every task that was ever in the file, by its key. */
+  tasksByKey: TaskStatus[];
+  /** Every attempt at every task, oldest first. */
+  attempts: { task: TaskStatus; attempt: AttemptStatus }[];
+  /** Those that worked on the spec as a whole. */
+  agents: AgentStatus[];
+  roles: RoleStatus[];
+  runs: RunStatus[];
+  /** Builder runs, in all runs together. */
   iterations: number;
-  costUsd: number | null;
-  /** Some agents reported no cost, so `costUsd` is only the least that it can be. */
-  isCostPartial: boolean;
-  tokens: number | null;
-  /** By role. A Scout loop has its three more. */
-  usage: { builder: Usage; reviewer: Usage } & Partial<Record<AnyRole, Usage>>;
-  tasks: TaskSummary[];
+  spend: Spend;
+  /** What `agents` spent. */
+  spendOutsideTasks: Spend;
+  totals: Totals;
+  timeline: Span[];
+  scout: ScoutStatus | null;
 }
 
-export interface LiveStep {
-  kind: AnyRole | 'checks';
-  since: Time;
-}
-
-export interface TaskSummary {
-  id: string | null;
-  name: string;
-  title: string;
-  state: TaskStatus;
-  attempts: number;
-  verified: boolean;
-  forced: boolean;
-  tickedByHand: boolean;
-  editedSince: boolean;
-  costUsd: number | null;
-  tokens: number | null;
-}
-
-/** `live` says whether a runner is working on this spec now. */
-export function statusOf(state: State, live: boolean): Status {
-  const wait = live ? state.run?.rateLimit?.wait : undefined;
-  const usage = {
-    builder: usageOf(state.tasks, 'builder'),
-    reviewer: usageOf(state.tasks, 'reviewer'),
-    ...scoutUsageOf(state),
-  };
-  const total = sumUsage(Object.values(usage));
+/** `state` should have the task file laid over it, as store/current-state.ts does. */
+export function specStatusOf(state: State, options: StatusOptions): SpecStatus {
+  const context = contextOf(state, options);
+  const requests = requestsOf(context);
+  const overall = overallOf(context, requests);
+  const tasksByKey = state.tasks.map((task) => taskStatusOf(task, context));
+  const tasks = state.order.flatMap((key) => tasksByKey[key] ?? []);
+  const agents = allAgentsOf(context);
+  const runs = runStatusesOf(agents, context);
+  const timeline = timelineOf(
+    tasksByKey.flatMap(({ spans }) => spans),
+    context,
+  );
+  const totals = totalsOf(tasks, timeline, context);
+  const scout = state.scout && scoutStatusOf(state.scout, tasksByKey, context);
+  const progress = progressText(totals, scout ? 'candidate' : 'task', overall.state === 'complete' && !overall.done);
+  const wait = context.isLive ? state.run?.rateLimit?.wait : undefined;
   return {
-    ...(live && state.run && !state.run.end ? liveStanding(state) : restingStanding(state)),
-    step: live ? stepOf(runningAgent(state)?.agent ?? runningScoutAgent(state), state.run?.checkingSince) : null,
-    workers: worktreeTasks(state).map((task) => ({
-      task: task.unit.name,
-      step: live ? stepOf(agentOn(task)?.agent, task.work.worktree?.checkingSince) : null,
-    })),
+    ...overall,
+    requests,
+    tasks,
+    tasksByKey,
+    runs,
+    totals,
+    timeline,
+    scout,
+    headline: scout ? scoutHeadline(scout, progress) : progress,
+    checkouts: checkoutsOf(context),
     waitingUntil: typeof wait === 'object' ? wait.until : null,
-    iterations: [...state.pastRuns, state.run].reduce((sum, run) => sum + (run?.iterations ?? 0), 0),
-    costUsd: total.costUsd,
-    isCostPartial: total.costUsd !== null && total.hasUnknownCost === true,
-    tokens: tokensOf(total),
-    usage,
-    tasks: countedTasks(state).map((task) => summaryOf(task, live)),
+    redAtStart: overall.state === 'blocked' && requests.length === 0 ? redAtStart(context) : [],
+    flagsToContinue: state.run && !state.run.end?.done ? flagsToContinue(state) : null,
+    hasWorkLeft: state.scout ? !overall.done : tasksInScope(state).some(isWorkable),
+    checking: context.isLive ? (state.run?.checking ?? null) : null,
+    attempts: tasksByKey
+      .flatMap((task) => task.attempts.map((attempt) => ({ task, attempt })))
+      .sort((a, b) => Date.parse(a.attempt.startedAt) - Date.parse(b.attempt.startedAt)),
+    notes: state.notes,
+    agents: state.agents.map((agent) => agentStatusOf(agent, context)),
+    roles: rolesOf(agents, context),
+    iterations: runs.reduce((sum, run) => sum + run.iterations, 0),
+    spend: spendOf(agents),
+    spendOutsideTasks: spendOf(state.agents),
   };
 }
 
-export function summaryOf(task: TaskState, live: boolean): TaskSummary {
-  const tick = task.work?.tick;
-  const usage = usageOf([task]);
-  return {
-    id: task.unit.id,
-    name: task.unit.name,
-    title: task.unit.title,
-    state: taskStatusOf(task, live),
-    attempts: attemptsOf(task).length,
-    verified: tick?.verified ?? false,
-    forced: tick?.forced ?? false,
-    tickedByHand: isTickedByHand(task),
-    editedSince: tick?.editedSince ?? false,
-    costUsd: usage.costUsd,
-    tokens: tokensOf(usage),
-  };
-}
-
-/** What the agents of these tasks spent, in one role or in all. */
-export function usageOf(tasks: readonly TaskState[], role?: string): Usage {
-  const agents = tasks.flatMap(attemptsOf).flatMap((attempt) => attempt.agents);
-  return sumUsage(agents.flatMap((agent) => (agent.end && agent.role === (role ?? agent.role) ? agent.end.usage : [])));
-}
-
-function scoutUsageOf({ scout }: State): Record<string, Usage> {
-  const spentBy = (role: AnyRole): Usage =>
-    sumUsage(scout?.agents.flatMap((agent) => (agent.end && agent.role === role ? agent.end.usage : [])) ?? []);
-  return scout ? { scout: spentBy('scout'), planner: spentBy('planner'), critic: spentBy('critic') } : {};
-}
-
-type Standing = Pick<Status, 'state' | 'reason' | 'nextStep'>;
-
-const plain = (state: RunStatus): Standing => ({ state, reason: null, nextStep: null });
-
-function liveStanding(state: State): Standing {
-  const task = unfinishedTask(state);
-  const limit = state.run?.rateLimit;
-  if (task && isAwaitingReview(task.work) && !task.work.attempts.at(-1)?.approval) {
-    return {
-      state: 'awaiting-review',
-      reason: `Task ${labelOf(task)} awaits your review.`,
-      nextStep: 'Read "ralph-loop diff", then run "ralph-loop approve" or "ralph-loop reject --feedback TEXT".',
-    };
-  }
-  if (scoutQuestionOf(state)?.kind === 'choice') {
-    return {
-      state: 'awaiting-review',
-      reason: "The Scout's candidates await your choice.",
-      nextStep:
-        '"ralph-loop approve" takes the HIGH and blocking ones. With "--candidates 3,1" it takes those, in that order.',
-    };
-  }
-  if (state.run?.pause === 'holding') return { ...plain('paused'), nextStep: 'Go on with "ralph-loop resume".' };
-  if (limit && typeof limit.wait === 'object') {
-    return { state: 'rate-limited', reason: limit.message, nextStep: '"ralph-loop resume" tries again at once.' };
-  }
-  return plain('running');
-}
-
-function restingStanding(state: State): Standing {
-  const { run } = state;
-  const tasks = countedTasks(state);
-  const isTicked = tasks.length > 0 && !tasks.some(isOpen);
-  const isFinished = isTicked && (!state.scout || (state.scout.isApproved && run?.end?.done === true));
-  if (!run || run.superseded) return plain(isFinished ? 'complete' : 'idle');
-  if (!run.end) {
-    return {
-      state: 'interrupted',
-      reason: 'The runner ended without finishing.',
-      nextStep: '"ralph-loop run" goes on from where it was.',
-    };
-  }
-  const { outcome, reason, nextStep } = run.end;
-  if (outcome === 'failed') return { state: 'interrupted', reason, nextStep };
-  if (isFinished) return plain('complete');
-  return outcome === 'complete' || outcome === 'idle' ? plain('idle') : { state: outcome, reason, nextStep };
-}
-
-function stepOf(agent: AgentRun<AnyRole> | undefined, checkingSince: Time | null | undefined): LiveStep | null {
-  if (agent) return { kind: agent.role, since: agent.startedAt };
-  return checkingSince ? { kind: 'checks', since: checkingSince } : null;
+function redAtStart({ state: { run, scout } }: Context): CheckStatus[] {
+  if (scout || !run?.baseline || run.baseline === 'not-needed') return [];
+  return checkRunStatusOf(run.baseline).checks.filter(({ label }) => label.tone === 'failed');
 }

@@ -34,7 +34,7 @@ export const Config = z
     checks: commands.describe('Shell commands that must pass. Default: detected at each attempt. [] means none.'),
     finalChecks: commands.describe('Slow checks, run only at the start, at checkpoints and with the last task.'),
     checkRetries: z.int().min(0).max(10).describe('How often a red check is run again before it counts. Default: 1.'),
-    allowRed: z.boolean().describe('Go on although checks are red at the start.'),
+    allowRed: z.boolean().describe('Continue although checks are red at the start.'),
     expectRed: z.array(text).describe("Ids of the tasks whose tests must fail. Default: read from the tasks' text."),
     maxAttempts: count.describe('Failed attempts before a task is blocked. Default: 3.'),
     maxIterations: count.describe('Builder runs in one run. Default: the open tasks times maxAttempts.'),

@@ -7,16 +7,22 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  stripComments,
 } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf, UserError } from '../core/errors';
-import { readText } from '../text/decode';
+import { decode, encodingProblem } from '../text/decode';
 import { Config } from './config-schema';
-
-export const CONFIG_FILE = '.ralph-loop.json';
+import { CONFIG_FILE } from '../core/settings';
 
 export function readConfig(root: string): Config {
-  const text = textOf(path.join(root, CONFIG_FILE));
+  const bytes = bytesOf(path.join(root, CONFIG_FILE));
+  // Some Windows tools add a second byte order mark.
+  const text = decode(bytes).replace(/^\uFEFF/, '');
+  const lost = encodingProblem(bytes);
+  // A letter that is lost in a comment does no harm.
+  if (lost && (lost.isUnreadable || stripComments(text).includes('\uFFFD')))
+    throw refusal(`cannot be read: line ${lost.line}: ${lost.message}`);
   const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -39,10 +45,9 @@ export function readConfig(root: string): Config {
   throw refusal(`cannot be used:\n${faults.join('\n')}`);
 }
 
-function textOf(file: string): string {
+function bytesOf(file: string): Buffer {
   try {
-    // Some Windows tools add a second byte order mark.
-    return fs.existsSync(file) ? readText(file).replace(/^\uFEFF/, '') : '';
+    return fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0);
   } catch (error) {
     throw refusal(`cannot be read: ${messageOf(error)}`);
   }
@@ -51,7 +56,7 @@ function textOf(file: string): string {
 function refusal(problem: string): UserError {
   return new UserError('bad-config', {
     problem: `${CONFIG_FILE} ${problem}`,
-    nextStep: 'Correct it and run again. The editor completes its keys, and docs/configuration.md lists them.',
+    nextSteps: [{ type: 'edit-config' }],
   });
 }
 

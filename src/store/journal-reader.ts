@@ -3,9 +3,7 @@ import { messageOf, UserError } from '../core/errors';
 import type { LoopEvent } from '../core/events';
 import { apply } from '../core/fold';
 import { EMPTY_STATE, type State } from '../core/state';
-
-/** Each line carries this as `v`. */
-export const FORMAT_VERSION = 1;
+import { FORMAT_VERSION, fromStored, type StoredEvent } from './event-format';
 
 const NEWLINE = 0x0a;
 
@@ -40,7 +38,7 @@ export class JournalReader {
   }
 
   private parse(line: string, isLast: boolean): LoopEvent | undefined {
-    let event: (LoopEvent & { v?: unknown }) | null;
+    let event: StoredEvent | null;
     try {
       event = JSON.parse(line) as typeof event;
     } catch (cause) {
@@ -50,7 +48,7 @@ export class JournalReader {
     }
     if (typeof event?.v !== 'number') throw this.damaged('it is not an event');
     if (event.v > FORMAT_VERSION) throw this.tooNew();
-    return event;
+    return fromStored(event);
   }
 
   private fold(event: LoopEvent): State {
@@ -69,7 +67,7 @@ export class JournalReader {
   private damaged(why: string, cause?: unknown): UserError {
     return new UserError('bad-journal', {
       problem: `Line ${this.lines + 1} of ${this.file} is damaged: ${why}`,
-      nextStep: 'Move that file aside and run again. The ticks and your files stay; only the history starts afresh.',
+      nextSteps: ['Move that file aside and run again. The ticks and your files stay; only the history starts afresh.'],
       cause,
     });
   }
@@ -77,7 +75,7 @@ export class JournalReader {
   private tooNew(): UserError {
     return new UserError('bad-journal', {
       problem: `${this.file} was written by a newer version of Ralph Loop.`,
-      nextStep: 'Update Ralph Loop. Nothing was changed.',
+      nextSteps: ['Update Ralph Loop. Nothing was changed.'],
     });
   }
 }

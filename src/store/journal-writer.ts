@@ -3,10 +3,12 @@ import { messageOf, UserError } from '../core/errors';
 import type { LoopEvent, NewEvent } from '../core/events';
 import { apply } from '../core/fold';
 import type { State } from '../core/state';
-import { FORMAT_VERSION, JournalReader } from './journal-reader';
+import { FORMAT_VERSION, toStored } from './event-format';
+import { JournalReader } from './journal-reader';
 import { createSpecStore, type SpecStore } from './paths';
+import { CONTINUE } from '../core/next-step';
 
-/** Nothing acts on these before a later event has been synced, and them with it. A power cut only costs their step. */
+/** These need no sync of their own: nothing acts on them before the next sync, and a power cut only repeats their step. */
 const CAN_BE_REDONE = new Set<NewEvent['type']>([
   'plan-read',
   'baseline-skipped',
@@ -37,7 +39,7 @@ export class Journal {
   append(newEvent: NewEvent): LoopEvent {
     const event = { ...newEvent, at: new Date().toISOString() };
     const state = apply(this.state, event);
-    const line = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, ...event })}\n`);
+    const line = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, ...toStored(event, state) })}\n`);
     try {
       const descriptor = (this.descriptor ??= this.open());
       fs.appendFileSync(descriptor, line);
@@ -47,7 +49,7 @@ export class Journal {
       this.close();
       throw new UserError('write-failed', {
         problem: `Cannot write the journal: ${messageOf(cause)}`,
-        nextStep: 'Free some disk space or mend the permissions, then run again. It goes on from where it was.',
+        nextSteps: ['Free some disk space or fix the permissions.', CONTINUE],
         cause,
       });
     }

@@ -31,7 +31,7 @@ export function locateStore(cwd: string): Store {
   if (error) {
     throw new UserError('no-git', {
       problem: `Cannot run git: ${systemCodeOf(error) === 'ENOENT' ? 'it is not on PATH' : error.message}.`,
-      nextStep: 'Install git. Ralph Loop needs it to see and to take back what an agent changes.',
+      nextSteps: ['Install git. Ralph Loop needs it to see and to take back what an agent changes.'],
       cause: error,
     });
   }
@@ -40,9 +40,9 @@ export function locateStore(cwd: string): Store {
     const isPlainFolder = /not a git repository/i.test(stderr);
     throw new UserError('no-git', {
       problem: isPlainFolder ? `${cwd} is not in a git repository.` : `Git cannot work in ${cwd}: ${stderr.trim()}`,
-      nextStep: isPlainFolder
-        ? 'Run "git init" in the project\'s folder. No commit is needed.'
-        : 'Run the command from a working tree in which "git status" works.',
+      nextSteps: [
+        isPlainFolder ? { type: 'git-init' } : 'Run the command from a working tree in which "git status" works.',
+      ],
     });
   }
   const [gitDir, commonDir] = [own, common].map((each) => fs.realpathSync(path.resolve(cwd, each))) as [string, string];
@@ -80,7 +80,7 @@ function slugOf(text: string): string {
   return `${words.slice(-40).replace(/^-|-$/g, '') || 'spec'}-${digestOf(Buffer.from(text))}`;
 }
 
-/** Two 32-bit multiplicative hashes. Loading node:crypto would cost `status` more than all its other work. */
+/** Two 32-bit multiplicative hashes. Released folders and refs are named by them, so they cannot change. */
 export function digestOf(bytes: Uint8Array): string {
   let [a, b] = [0x811c9dc5, bytes.length];
   for (const byte of bytes) {

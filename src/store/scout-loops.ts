@@ -27,7 +27,7 @@ export function latestScout(store: Store): SpecLocation {
   if (latest) return latest;
   throw new UserError('no-spec', {
     problem: 'This working tree has had no Scout loop.',
-    nextStep: 'Start one with a goal: ralph-loop scout "Make the import faster"',
+    nextSteps: ['Start one with a goal: ralph-loop scout "Make the import faster"'],
   });
 }
 

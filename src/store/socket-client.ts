@@ -2,18 +2,24 @@
 import net from 'node:net';
 import type { Command } from '../core/commands/table';
 import type { Problem } from '../core/errors';
+import type { NextStep } from '../core/next-step';
 
-export type Reply = { message: string } | { problem: Problem };
+export interface Reply {
+  message: string;
+  nextSteps: NextStep[];
+}
+
+export type Response = Reply | { problem: Problem };
 
 /** Resolves to null if no runner answers, as when it is just starting or ending. */
-export function sendCommand(socket: string, command: Command): Promise<Reply | null> {
+export function sendCommand(socket: string, command: Command): Promise<Response | null> {
   return new Promise((resolve) => {
     let text = '';
     const connection = net.connect(socket, () => connection.write(`${JSON.stringify(command)}\n`));
     connection.setEncoding('utf8');
     connection.on('data', (chunk: string) => (text += chunk));
     connection.on('error', () => undefined);
-    connection.on('close', () => resolve(text.endsWith('\n') ? (JSON.parse(text) as Reply) : null));
+    connection.on('close', () => resolve(text.endsWith('\n') ? parseResponse(text) : null));
   });
 }
 
@@ -24,4 +30,13 @@ export function watchRunner(socket: string, onGone: () => void): () => void {
   connection.on('close', onGone);
   connection.resume();
   return () => connection.off('close', onGone).destroy();
+}
+
+/** A runner of version 0.1, which may still be live after an update, sends one sentence in place of `nextSteps`. */
+function parseResponse(text: string): Response {
+  const response = JSON.parse(text) as Partial<Reply> & { problem?: Omit<Problem, 'nextSteps'> & { nextStep: string } };
+  const { problem } = response;
+  return problem
+    ? { problem: { nextSteps: [problem.nextStep], ...problem } }
+    : { message: '', nextSteps: [], ...response };
 }

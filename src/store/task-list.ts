@@ -1,11 +1,11 @@
 // The task file as the loop sees it.
 import type { NewEvent } from '../core/events';
-import { applyTaskList } from '../core/fold/task-list';
+import { keysOf } from '../core/fold/task-list';
 import type { TaskRef, Unit } from '../core/units';
-import type { Scout } from '../core/scout/state';
+
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
-import type { State } from '../core/state';
-import { runningAgent, taskAt } from '../core/tasks';
+import type { Scout, State, TaskKey } from '../core/state';
+import { taskAt } from '../core/tasks';
 import { independenceOf } from '../spec/units/independence';
 import { parseSpec, readSpec, readTaskFile } from '../spec/parse';
 import type { Spec, SpecLocation, SpecUnit } from '../spec/types';
@@ -76,12 +76,14 @@ function candidateUnits(spec: Spec, { chosen }: Scout): SpecUnit[] {
     .map((unit) => ({ ...unit, optional: false, checkpoint: false, expects: null }));
 }
 
-/**
- * The state with the task file's present ticks and tasks laid over it, for showing. While an agent runs its marks
- * count for nothing, so the journal's plan stands.
- */
-export function withTaskFile(location: SpecLocation, state: State): State {
-  return runningAgent(state) || state.intent ? state : applyTaskList(state, readTaskList(location, state).event);
+/** The key of each of the list's units, or undefined for one that the state does not know. */
+export function keysIn({ units, event }: TaskList, state: State): (TaskKey | undefined)[] {
+  return event.units ? keysOf(state, units) : state.order;
+}
+
+/** The task as the file has it now, if it is still there. */
+export function unitIn(taskList: TaskList, state: State, key: TaskKey): SpecUnit | undefined {
+  return taskList.units[keysIn(taskList, state).indexOf(key)];
 }
 
 export function refOf({ id, title, name }: TaskRef): TaskRef {

@@ -1,4 +1,4 @@
-// How times, amounts and long texts are written in every report.
+// How times, amounts and long texts are written, in the terminal, the editor and the reports alike.
 import type { Time } from '../core/state';
 
 const pad = (value: number): string => String(value).padStart(2, '0');
@@ -22,7 +22,39 @@ export function minutesAndSeconds(ms: number): string {
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`;
+}
+
+/** `1,200`. */
+export function grouped(amount: number | string): string {
+  return String(amount).replace(/^\d+/, (digits) => digits.replace(/\B(?=(?:\d{3})+$)/g, ','));
+}
+
+/** `950`, `12.3K` or `1.2M`. */
+export function compact(amount: number): string {
+  const rounded = Number(amount.toPrecision(3));
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(rounded, 1)) / 3));
+  return `${Number((rounded / 1000 ** power).toPrecision(3))}${['', 'K', 'M', 'B'][power] ?? ''}`;
+}
+
+/** Less than a cent gets four decimals, so that it never reads as nothing. */
+export function dollars(amount: number): string {
+  return `$${grouped(amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2))}`;
+}
+
+/** `a, b and 3 more`. `total` is for a list that has been cut already. */
+export function listOf(names: readonly string[], max: number, total = names.length): string {
+  const shown = names.slice(0, max);
+  return `${shown.join(', ')}${total > shown.length ? ` and ${total - shown.length} more` : ''}`;
+}
+
+export function firstLine(text: string, maxLength = 160): string {
+  return shorten(text.trim().split('\n', 1)[0] ?? '', maxLength);
+}
+
+/** The local time of day. */
+export function clock(time: Time): string {
+  return localTime(time).slice(11);
 }
 
 /** The start of a text, ended between words where it has any. */

@@ -19,7 +19,7 @@ export class TextFile {
     if (problem?.isUnreadable && problem.line === 1) {
       throw new UserError('bad-spec', {
         problem: `Cannot read ${path}. ${problem.message}`,
-        nextStep: 'Then run the command again.',
+        nextSteps: ['Then run the command again.'],
       });
     }
   }

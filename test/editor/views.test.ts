@@ -5,7 +5,7 @@ import { NO_USAGE } from '../../src/core/usage';
 import { goalWith } from '../../src/editor/specs/goal';
 import { momentOf } from '../../src/editor/workbench/notification-text';
 import { argumentsToContinue } from '../../src/editor/specs/run-arguments';
-import { actionsOf, controlsOf, inOrderOfNeed, needsOf } from '../../src/editor/specs/standing';
+import { actionsOf, controlsOf, inOrderOfNeed, needsOf } from '../../src/editor/specs/attention';
 import type { TrackedSpec } from '../../src/editor/specs/tracked-spec';
 import { TreeSender } from '../../src/editor/panel/tree-sender';
 import { specCardOf } from '../../src/editor/panel/views/spec-card';

@@ -6,7 +6,7 @@ import { createMask } from '../../src/text/mask';
 import { reportOf } from '../../src/report/model';
 import { candidateBox, checklistHead, deferredSpec } from '../../src/report/scout-checklist';
 import { scoutMarkdown } from '../../src/report/scout-markdown';
-import { scoutOutputs } from '../../src/status/scout-outputs';
+import { scoutOutputs } from '../../src/report/scout-outputs';
 import { renderSummary } from '../../src/report/html';
 import { parseSpec } from '../../src/spec/parse';
 import { markdownSoup, tokensOf } from './hostile';

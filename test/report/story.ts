@@ -5,7 +5,7 @@ import { apply } from '../../src/core/fold';
 import type { TaskRef, Unit } from '../../src/core/units';
 import type { ScoutRole } from '../../src/core/scout/state';
 import { DEFAULT_SETTINGS } from '../../src/core/settings';
-import { type AgentEnd, EMPTY_STATE, type Role, type State } from '../../src/core/state';
+import { type AgentEnd, EMPTY_STATE, type RoleName, type State } from '../../src/core/state';
 import { attemptsOf } from '../../src/core/tasks';
 import { NO_USAGE, type Usage } from '../../src/core/usage';
 import type { Box, ReportInput } from '../../src/report/input';
@@ -193,12 +193,12 @@ export class Story {
     return { task: this.task, attempt: this.attempt };
   }
 
-  startAgent(role: Role): this {
+  startAgent(role: RoleName): this {
     const agent = role === 'builder' ? 'claude' : 'codex';
     return this.emit({ type: 'agent-started', ...this.where, role, agent, model: null, tree: 't', log: 'agent.log' });
   }
 
-  endAgent(role: Role, end: Partial<AgentEnd>): this {
+  endAgent(role: RoleName, end: Partial<AgentEnd>): this {
     const rest = { message: '', resetAt: null, usage: NO_USAGE, denied: [], connected: true, tree: null };
     return this.emit({ type: 'agent-ended', ...this.where, role, outcome: 'finished', ...rest, ...end });
   }

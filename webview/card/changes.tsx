@@ -120,8 +120,10 @@ function File({ card, change, file }: { card: TaskCard; change: ChangeView; file
             {status !== 'deleted' && !change.isInWorktree && (
               <Link action={{ type: 'open-file', spec: card.spec, path }}>Open file</Link>
             )}
-            {change.canDisown && (
-              <Link action={{ type: 'mine', ...target, attempt: card.attempt ?? 1, path }}>This is mine</Link>
+            {change.canDisown && card.ask && (
+              <Link action={{ type: 'reply', spec: card.spec, request: card.ask.id, command: { type: 'mine', path } }}>
+                This is mine
+              </Link>
             )}
           </div>
         </>

@@ -1,17 +1,17 @@
 // The verdict, or the answer. It stays in view while the card scrolls.
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Action } from '../../src/editor/panel/messages';
+import type { Command } from '../../src/core/commands/table';
 import type { Ask, ScoutAsk, TaskCard } from '../../src/editor/panel/view-types';
 import { act, useSaved } from '../host';
 import { Button, Checkbox } from '../toolkit';
 
 interface Props {
-  /** What has been typed is kept under this. */
-  draft: string;
+  spec: string;
+  /** The id of what is asked. What has been typed is kept under it. */
+  request: string;
   /** Null where there is nothing to approve, and a string for why it cannot be approved as it is. */
-  approval: Action | string | null;
-  rejection: (feedback: string, remember: boolean) => Action;
+  approval: Command<'approve'> | string | null;
   /** `answer`: the feedback is the answer to a question. */
   expects: 'approval' | 'feedback' | 'answer';
   placeholder: string;
@@ -24,11 +24,9 @@ interface Props {
 const ANSWER = {
   expects: 'answer',
   placeholder: 'Your answer',
-  meaning: 'Reject sends your answer to the next agent.',
 } as const;
 
 export function TaskDecision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
-  const target = { spec: card.spec, task: card.task.key, attempt: card.attempt ?? 1 };
   const usual = {
     expects: ask.kind === 'review' ? 'approval' : 'feedback',
     placeholder: 'Feedback for the next attempt',
@@ -37,9 +35,9 @@ export function TaskDecision({ card, ask }: { card: TaskCard; ask: Ask }): VNode
   return (
     <Decision
       {...(ask.kind === 'question' ? ANSWER : usual)}
-      draft={JSON.stringify(target)}
-      approval={{ type: 'approve', ...target }}
-      rejection={(feedback, remember) => ({ type: 'reject', ...target, feedback, remember })}
+      spec={card.spec}
+      request={ask.id}
+      approval={{ type: 'approve' }}
       comments={card.comments.length}
     />
   );
@@ -47,12 +45,8 @@ export function TaskDecision({ card, ask }: { card: TaskCard; ask: Ask }): VNode
 
 /** `picked` are the positions of the candidates to work on, in order. */
 export function ScoutDecision({ spec, ask, picked }: { spec: string; ask: ScoutAsk; picked: number[] }): VNode {
-  const target = { spec, question: ask.id };
-  const approval: Action = { type: 'scout-approve', ...target, candidates: picked };
-  const common = {
-    draft: JSON.stringify(target),
-    rejection: (feedback: string): Action => ({ type: 'scout-reject', ...target, feedback }),
-  };
+  const approval: Command<'approve'> = { type: 'approve', candidates: picked.length > 0 ? picked : undefined };
+  const common = { spec, request: ask.id };
   switch (ask.kind) {
     case 'question':
       return <Decision {...common} {...ANSWER} approval={null} />;
@@ -83,7 +77,8 @@ export function ScoutDecision({ spec, ask, picked }: { spec: string; ask: ScoutA
   }
 }
 
-function Decision({ draft, approval, rejection, expects, placeholder, meaning, comments }: Props): VNode {
+function Decision({ spec, request, approval, expects, placeholder, meaning, comments }: Props): VNode {
+  const draft = `${spec} ${request}`;
   const [feedback, setFeedback] = useSaved(`feedback ${draft}`, '');
   const [remember, setRemember] = useSaved(`remember ${draft}`, false);
   const [isBusy, setBusy] = useState(false);
@@ -93,14 +88,14 @@ function Decision({ draft, approval, rejection, expects, placeholder, meaning, c
   const isOnTask = comments !== undefined;
   const hasComments = Boolean(comments);
 
-  const send = (action: Action, event: UIEvent): void => {
+  const send = (command: Command, event: UIEvent): void => {
     if (isBusy || event.detail > 1) return;
     setBusy(true);
-    void act(action).then(() => setBusy(false));
+    void act({ type: 'reply', spec, request, command }).then(() => setBusy(false));
   };
   const reject = (event: UIEvent): void => {
     if (feedback.trim() || hasComments) {
-      send(rejection(feedback, remember), event);
+      send(isQuestion ? { type: 'answer', feedback } : { type: 'reject', feedback, remember }, event);
       return;
     }
     setMissing(true);
@@ -119,7 +114,7 @@ function Decision({ draft, approval, rejection, expects, placeholder, meaning, c
   );
   const rejectButton = (
     <Button secondary={expects === 'approval'} disabled={isBusy} onClick={reject}>
-      Reject
+      {isQuestion ? 'Send Answer' : 'Reject'}
     </Button>
   );
   return (

@@ -25,7 +25,7 @@ export function ScoutQuestion({ ask, picking }: { ask: ScoutAsk; picking: Pickin
     case 'question':
       return (
         <Line tone="neutral" icon="comment">
-          <p class="dim">{`The ${ask.asker} asks:`}</p>
+          <p class="dim">{ask.headline}</p>
           <p class="verbatim">{ask.text}</p>
         </Line>
       );

@@ -17,24 +17,27 @@ const MODES = [
 
 export function SpecDetails({ card, picking }: { card: SpecCard; picking: Picking }): VNode {
   const { id: spec, name, stateLabel, done, total } = card.spec;
-  const { scout, nextStep, mode, warnings, corrections, runs } = card;
+  const { scout, button, mode, warnings, corrections, runs } = card;
   return (
     <>
       <div class="line title">
         <StateIcon look={specLookOf(card.spec)} />
         <div class="words">
           <h3>{name}</h3>
-          <p class="dim">
-            {total > 0 ? `${stateLabel} · ${done} of ${total} ${total === 1 ? 'task' : 'tasks'} done` : stateLabel}
-          </p>
+          <p class="dim">{[stateLabel, card.headline].filter(Boolean).join(' · ')}</p>
           {total > 0 && <progress aria-label="Tasks done" value={done} max={total} />}
           {card.reason && <p class="verbatim">{card.reason}</p>}
           {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}.`}</p>}
           {card.jobs && <Jobs spec={spec} jobs={card.jobs} />}
-          {nextStep && (
+          {button && (
             <div class="buttons next-step">
-              <Button onClick={does({ type: nextStep.control, spec })}>{nextStep.label}</Button>
+              <Button onClick={does({ type: button.control, spec })}>{button.label}</Button>
             </div>
+          )}
+          {card.flags && (
+            <p class="dim">
+              With the last run's flags: <code>{card.flags}</code>
+            </p>
           )}
           {runs.length > 0 && !scout?.question && (
             <div class="links">
@@ -74,7 +77,7 @@ export function SpecDetails({ card, picking }: { card: SpecCard; picking: Pickin
               label="Mode"
               value={mode}
               options={MODES}
-              onChoose={(mode) => void act({ type: 'mode', spec, mode })}
+              onChoose={(mode) => void act({ type: 'command', spec, command: { type: 'mode', mode } })}
             />
           </div>
         </Section>
@@ -124,7 +127,8 @@ export function SpecDetails({ card, picking }: { card: SpecCard; picking: Pickin
 function Notes({ spec, notes }: { spec: string; notes: string[] }): VNode {
   const [text, setText] = useSaved(`note ${spec}`, '');
   const send = (): void => {
-    if (text.trim()) void act({ type: 'note', spec, text }).then((ok) => ok && setText(''));
+    if (text.trim())
+      void act({ type: 'command', spec, command: { type: 'note', text } }).then((ok) => ok && setText(''));
   };
   return (
     <Section title="Note to the next attempt">

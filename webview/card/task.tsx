@@ -19,9 +19,9 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
   const { spec, task, evidence, ask, waiting } = card;
   const attempt = task.attempts.find(({ number }) => number === card.attempt);
   const isEarlier = attempt !== task.attempts.at(-1);
-  // A verdict is the way on for a task that waits, and each flag has a line of its own.
+  // A task that waits continues by its verdict.
   const actions = task.actions.filter((action) => !ask || !action.startsWith('run-'));
-  const marks = task.marks.filter(({ label }) => label !== 'flagged');
+
   return (
     <>
       <div class="line title">
@@ -62,12 +62,12 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
         </Line>
       )}
       {!isEarlier &&
-        marks.map(({ label, meaning }) => (
-          <Line key={label} tone="warning">
-            <strong class="capital">{label}.</strong> {meaning}
+        task.cautions.map(({ label, message }) => (
+          <Line key={message} tone="warning">
+            <strong class="capital">{label}.</strong> {message}
           </Line>
         ))}
-      {evidence && <Warnings evidence={evidence} />}
+      {evidence && <Warnings evidence={evidence} isEarlier={isEarlier} />}
       {evidence?.feed && <ActivityLog feed={evidence.feed} />}
       {evidence && <Results spec={spec} evidence={evidence} />}
       {card.change && <Changes card={card} change={card.change} />}
@@ -97,13 +97,16 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
   );
 }
 
-function Warnings({ evidence: { flags, handbacks, notes, failure } }: { evidence: Evidence }): VNode {
+function Warnings({ evidence, isEarlier }: { evidence: Evidence; isEarlier: boolean }): VNode {
+  const { flags, denied, handbacks, notes, failure } = evidence;
+  // The latest attempt's flags are among the task's cautions.
+  const warnings = [...(isEarlier ? flags : []), ...denied];
   return (
     <>
       {failure && <Line tone="failed">{failure}</Line>}
-      {flags.map((flag) => (
-        <Line key={flag} tone="warning">
-          {flag}
+      {warnings.map((warning) => (
+        <Line key={warning} tone="warning">
+          {warning}
         </Line>
       ))}
       {handbacks.map((handback) => (

@@ -38,7 +38,7 @@ interface Content {
 export function TreeRow({ row, index, isActive, isShown, onChoose, onToggle }: Props): VNode {
   const { look, label, description, end, buttons, spoken } = contentOf(row, isActive);
   const name = spoken.filter(Boolean).join(', ');
-  const isDeferred = row.kind === 'candidate' && row.candidate.standing === 'Deferred';
+  const isDeferred = row.kind === 'candidate' && row.candidate.choice === 'Deferred';
   const toggle = (event: MouseEvent): void => {
     if (row.expanded === undefined) return;
     event.stopPropagation();
@@ -91,8 +91,8 @@ function contentOf(row: Row, isActive: boolean): Content {
       };
     }
     case 'task': {
-      const { name, title, stateLabel, marks, facts } = row.task;
-      const labels = marks.map((mark) => mark.label);
+      const { name, title, stateLabel, cautions, facts } = row.task;
+      const labels = [...new Set(cautions.map((caution) => caution.label))];
       return {
         look: lookOf(row.task),
         label: `${name} ${title}`,
@@ -106,14 +106,14 @@ function contentOf(row: Row, isActive: boolean): Content {
       };
     }
     case 'candidate': {
-      const { position, title, priority, standing } = row.candidate;
+      const { position, title, priority, choice } = row.candidate;
       const label = `${position} ${title}`;
       return {
-        look: [standing === 'Deferred' ? 'archive' : 'circle-large-outline', 'neutral'],
+        look: [choice === 'Deferred' ? 'archive' : 'circle-large-outline', 'neutral'],
         label,
-        description: standing === 'Deferred' && 'deferred',
+        description: choice === 'Deferred' && 'deferred',
         end: <Priority priority={priority} />,
-        spoken: [label, priority, standing],
+        spoken: [label, priority, choice],
       };
     }
     case 'stage': {

@@ -19,7 +19,7 @@ export const STATE_FILTERS = {
   },
   open: { label: 'Open', fits: ({ state }) => state !== 'done' },
   done: { label: 'Done', fits: ({ state }) => state === 'done' },
-  marked: { label: 'Marked', fits: ({ marks }) => marks.length > 0 },
+  marked: { label: 'Needs a look', fits: ({ cautions }) => cautions.length > 0 },
   skipped: { label: 'Skipped', fits: ({ state }) => state === 'skipped' },
 } satisfies Record<string, { label: string; fits: (task: TaskView) => boolean }>;
 
@@ -88,7 +88,7 @@ export function rowsOf(
   const add = (subject: Subject, selection: Selection, parent: Row | null, place: Place, opens?: boolean): Row => {
     const id = subject.kind === 'step' ? `${idOf(selection)}\n${place.index}` : idOf(selection);
     const isForced = isFiltered && subject.kind === 'spec';
-    // A spread of subjects, which have many shapes, would be the dearest part of a long list.
+    // A spread of subjects, which have many shapes, would be the slowest part of a long list.
     const row = Object.assign(subject, {
       id,
       selection,

@@ -6,7 +6,7 @@ import { mayRun } from '../permissions';
 import { record, records, text, type Json } from '../output/json';
 import { WRITING_KINDS, type Call, type Calls } from './calls';
 
-type Rights = Pick<AgentRequest, 'role' | 'cwd' | 'permissions' | 'dock'>;
+type Rights = Pick<AgentRequest, 'mayWrite' | 'cwd' | 'permissions' | 'dock'>;
 
 const READING_KINDS = ['read', 'search', 'think'];
 /** Kiro states what a call would do in a separate field of the request. */
@@ -38,9 +38,9 @@ function isOurs({ kind, title }: Call, identity: Json, { dock }: Rights): boolea
 }
 
 /** A call of an unknown kind is refused. It may be a question for the person, or a tool with remote effects. */
-function isAllowed({ kind, title, command, paths }: Call, { role, cwd, permissions }: Rights): boolean {
+function isAllowed({ kind, title, command, paths }: Call, { mayWrite, cwd, permissions }: Rights): boolean {
   if (READING_KINDS.includes(kind)) return true;
-  if (role !== 'builder') return false;
+  if (!mayWrite) return false;
   if (WRITING_KINDS.includes(kind)) return paths.every((file) => isInside(cwd, file));
   if (kind === 'execute') return mayRun(permissions, command || title.replace(/^Running: /, ''));
   return kind === 'fetch' && permissions.network;

@@ -51,10 +51,10 @@ const UNFIT_TOOLS = [
 ];
 
 function argumentsFor(launch: Launch): string[] {
-  const { role, dock, model, permissions } = launch;
+  const { mayWrite, dock, model, permissions } = launch;
   const args = ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'];
   const allowed = dock?.tools.map((tool) => `mcp__${SERVER}__${tool}`) ?? [];
-  if (role === 'builder') {
+  if (mayWrite) {
     const withheld = [...(hasShell(permissions) ? [] : SHELL_TOOLS), ...(permissions.network ? [] : WEB_TOOLS)];
     args.push('--permission-mode', 'acceptEdits', '--disallowedTools', ...UNFIT_TOOLS, ...withheld);
     allowed.push(...shellRules(permissions), ...(permissions.network ? WEB_TOOLS : []));

@@ -24,8 +24,8 @@ export const codex: KnownDriver = {
     return reply && /not logged in/i.test(reply.stdout + reply.stderr) && !hasOwnProvider(env) ? 'no' : 'unknown';
   },
   async run(launch) {
-    const { role, permissions } = launch;
-    if (role === 'builder' && permissions.shell !== true && hasShell(permissions)) {
+    const { mayWrite, permissions } = launch;
+    if (mayWrite && permissions.shell !== true && hasShell(permissions)) {
       return refusal(
         'Codex cannot be held to a list of commands. Set permissions.shell to true or false, or choose another builder.',
       );
@@ -54,11 +54,11 @@ function hasOwnProvider(env: NodeJS.ProcessEnv): boolean {
 }
 
 function argumentsFor(launch: Launch): string[] {
-  const { role, permissions, dock, model } = launch;
+  const { mayWrite, permissions, dock, model } = launch;
   const args = ['exec', '--json', '--ephemeral'];
   const set = (key: string, value: unknown): void => void args.push('-c', `${key}=${JSON.stringify(value)}`);
   set('approval_policy', 'never');
-  if (role === 'builder') {
+  if (mayWrite) {
     args.push('--sandbox', 'workspace-write');
     set('sandbox_workspace_write.network_access', permissions.network);
     if (!permissions.network) set('web_search', 'disabled');

@@ -37,10 +37,10 @@ const EDIT_TOOLS = ['create', 'edit', 'apply_patch', 'str_replace_editor'];
 const WITHHELD = /^Tool '(create|edit|apply_patch|bash|powershell)' does not exist/;
 
 function argumentsFor(launch: Launch): string[] {
-  const { role, permissions, dock, model } = launch;
+  const { mayWrite, permissions, dock, model } = launch;
   const args = ['--output-format', 'json', '--no-ask-user', '--no-auto-update'];
   const tools = dock?.tools ?? [];
-  if (role === 'builder') {
+  if (mayWrite) {
     args.push(
       '--allow-tool=write',
       ...shellRules(permissions),

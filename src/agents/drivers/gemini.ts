@@ -27,7 +27,7 @@ export const gemini: KnownDriver = {
       // In a folder that it does not trust, Gemini CLI silently drops MCP servers.
       ...['--acp', '--skip-trust', '--approval-mode', 'default'],
       ...['--admin-policy', scratchFile(launch, 'gemini-policy.toml', policyFor(launch))],
-      ...(launch.role === 'builder' ? [] : ['--allowed-mcp-server-names', SERVER]),
+      ...(launch.mayWrite ? [] : ['--allowed-mcp-server-names', SERVER]),
       ...(launch.model === null ? [] : ['--model', launch.model]),
       ...launch.args,
     ];
@@ -39,13 +39,13 @@ const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
 const RETRY = /^\[Retry \d+\/\d+\] (.*)\. Retrying in (\d+)s\.\.\.$/s;
 
 /** An administrator's policy outranks whatever the person's settings allow. */
-function policyFor({ role, dock, permissions }: Launch): string {
+function policyFor({ mayWrite, dock, permissions }: Launch): string {
   const rule = (tools: string | string[], decision: string, priority: number): string =>
     tools.length === 0
       ? ''
       : `[[rule]]\ntoolName = ${JSON.stringify(tools)}\ndecision = "${decision}"\npriority = ${priority}\n`;
   const ours = dock?.tools.map((tool) => `mcp_${SERVER}_${tool}`) ?? [];
-  if (role !== 'builder') return rule('*', 'deny', 900) + rule([...READ_TOOLS, ...ours], 'allow', 950);
+  if (!mayWrite) return rule('*', 'deny', 900) + rule([...READ_TOOLS, ...ours], 'allow', 950);
   return [
     rule(['ask_user', 'enter_plan_mode'], 'deny', 900),
     rule(['web_fetch', 'google_web_search'], permissions.network ? 'allow' : 'deny', 900),

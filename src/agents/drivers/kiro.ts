@@ -46,7 +46,7 @@ function runEngine(launch: Launch, engine: 'v2' | 'v3'): Promise<AcpRun> {
   const args = ['acp', '--agent-engine', engine];
   // Without this, V3 may ask its client for an access token.
   if (engine === 'v3') args.push('--auth-method', 'cli');
-  else if (launch.role !== 'builder') args.push(`--trust-tools=${READ_TOOLS.join(',')}`);
+  else if (!launch.mayWrite) args.push(`--trust-tools=${READ_TOOLS.join(',')}`);
   return runAcp(launch, { args: [...args, ...launch.args], intercept: readExtension });
 }
 
@@ -68,9 +68,9 @@ function readCredits(params: Json, transcript: Transcript): void {
 
 /** Kiro's headless mode cannot be given an MCP server for one run, and denies every tool that is not trusted. */
 function runHeadless(launch: Launch): Promise<AgentResult> {
-  const { role, permissions, model } = launch;
+  const { mayWrite, permissions, model } = launch;
   const trusted = [...READ_TOOLS];
-  if (role === 'builder') trusted.push('write', ...(permissions.shell === true ? ['shell'] : []));
+  if (mayWrite) trusted.push('write', ...(permissions.shell === true ? ['shell'] : []));
   const args = [
     ...['chat', '--no-interactive', '--v2', '--output-format', 'stream-json', `--trust-tools=${trusted.join(',')}`],
     ...(model === null ? [] : ['--model', model]),

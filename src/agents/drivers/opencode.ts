@@ -48,9 +48,9 @@ function configFor(launch: Launch): Json {
   };
 }
 
-function rulesFor({ role, dock, permissions }: Launch): Json {
+function rulesFor({ mayWrite, dock, permissions }: Launch): Json {
   const ours = Object.fromEntries(dock?.tools.map((tool) => [`${SERVER}_${tool}`, 'allow']) ?? []);
-  if (role !== 'builder') return { '*': 'deny', read: 'allow', grep: 'allow', glob: 'allow', ...ours };
+  if (!mayWrite) return { '*': 'deny', read: 'allow', grep: 'allow', glob: 'allow', ...ours };
   return {
     question: 'deny',
     // A subagent has rules of its own, which would get around these.

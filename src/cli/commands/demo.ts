@@ -41,7 +41,7 @@ async function writeSample(folder: string): Promise<void> {
   if (fs.existsSync(folder) && (!fs.statSync(folder).isDirectory() || fs.readdirSync(folder).length > 0)) {
     throw new UserError('bad-argument', {
       problem: `${folder} is not an empty folder.`,
-      nextStep: 'Name a new or empty folder.',
+      nextSteps: ['Name a new or empty folder.'],
     });
   }
   fs.mkdirSync(folder, { recursive: true });

@@ -1,10 +1,17 @@
 import { examine, type Examination } from '../examine';
 import { print, printJson, type Span } from '../output/print';
-import { plural } from '../output/words';
+import { wordNextSteps } from '../../status/next-steps';
+import { count } from '../../text/format';
+import { nextStepFields, printNextSteps } from '../output/next-steps';
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const examination = await examine(process.cwd());
-  if (json) printJson(examination);
+  const problems = examination.problems.map(({ code, problem, nextSteps }) => ({
+    code,
+    problem,
+    ...nextStepFields(wordNextSteps(nextSteps)),
+  }));
+  if (json) printJson({ ...examination, problems });
   else printExamination(examination);
 }
 
@@ -31,7 +38,7 @@ function printExamination({ git, agents, specs, checks, problems }: Examination)
   for (const { path, tasks, open, warnings } of specs) {
     print(GOOD, path, [
       'dim',
-      `  ${open} of ${tasks} boxes open${warnings > 0 ? `, ${plural(warnings, 'warning')}` : ''}`,
+      `  ${open} of ${tasks} boxes open${warnings > 0 ? `, ${count(warnings, 'warning')}` : ''}`,
     ]);
   }
   if (specs.length === 0) print(ABSENT, 'none');
@@ -40,7 +47,9 @@ function printExamination({ git, agents, specs, checks, problems }: Examination)
   if (checks.length === 0)
     print(ABSENT, 'none', ['dim', '  Tasks will be unverified until there is one. Set "checks" in .ralph-loop.json.']);
   print();
-  for (const { problem, nextStep } of problems)
-    print(['red', problem], `\n${nextStep.replace(/"ralph-loop doctor"/, 'The list above')}`);
+  for (const { problem, nextSteps } of problems) {
+    print(['red', problem]);
+    printNextSteps(wordNextSteps(nextSteps).filter(({ type }) => type !== 'doctor'));
+  }
   if (problems.length === 0) print(['green', 'Ready to run.']);
 }

@@ -4,7 +4,7 @@ import { readSpec } from '../../spec/parse';
 import type { SpecLocation } from '../../spec/types';
 import { unitsOf } from '../../spec/units';
 import { print, printJson } from '../output/print';
-import { plural } from '../output/words';
+import { count } from '../../text/format';
 import { projectRoot } from '../root';
 
 interface Row {
@@ -23,7 +23,7 @@ export function list({ json }: { json?: boolean }): void {
   if (json) return printJson({ specs });
   if (specs.length === 0) print('There is no spec here. "ralph-loop new <name>" writes one.');
   for (const { name, spec, tasks, open, problem } of specs) {
-    const standing = problem ?? `${tasks - open} of ${plural(tasks, 'task')} done`;
+    const standing = problem ?? `${tasks - open} of ${count(tasks, 'task')} done`;
     print(['bold', name], [problem ? 'yellow' : 'plain', `  ${standing}`], ['dim', `  ${spec}`]);
   }
 }

@@ -32,7 +32,7 @@ function fromDeferred(name: string, which: true | string): SpecLocation {
   if (!scout || candidates.length === 0) {
     throw new UserError('not-now', {
       problem: `${source.name} has no deferred candidates.`,
-      nextStep: 'Leave out --deferred to get a spec to fill in.',
+      nextSteps: ['Leave out --deferred to get a spec to fill in.'],
     });
   }
   return writeSpec(store.root, name, deferredSpec(name, mask(scout.goal), candidates));

@@ -1,28 +1,28 @@
-import path from 'node:path';
-import { describePermissions } from '../../agents/permissions';
+import { nextTask } from '../../core/decide';
 import { EXIT, isUserError } from '../../core/errors';
 import type { LoopEvent } from '../../core/events';
-import type { RunEnd, State } from '../../core/state';
-import { isOpen, countedTasks, taskAt } from '../../core/tasks';
-import { nextTask } from '../../core/decide';
-import { type Output, scoutOutputs } from '../../status/scout-outputs';
-import { checksFor } from '../../runner/choose-checks';
-import { knownScouts, latestScout, scoutFor } from '../../store/scout-loops';
-import { locateStore, type Store } from '../../store/paths';
-import { availableAgents, type Flags, type Setup, setUp } from '../../runner/setup';
-import { reportFile, reportPath } from '../../runner/checkouts/files';
-import { type Preview, previewRun } from '../../runner/dry-run';
+import type { Invocation, RunEnd, State } from '../../core/state';
+import { taskAt } from '../../core/tasks';
+import { scoutOutputs } from '../../report/scout-outputs';
+import { reportPath } from '../../runner/checkouts/files';
+import { previewRun } from '../../runner/dry-run';
 import { type RunOptions, type RunResult, runSpec } from '../../runner/run';
+import { availableAgents, type Flags, setUp } from '../../runner/setup';
 import { resolveSpec } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
+import { wordNextSteps } from '../../status/next-steps';
+import { specStatusOf } from '../../status/spec';
+import { toStored } from '../../store/event-format';
+import { locateStore, type Store } from '../../store/paths';
+import { knownScouts, latestScout, scoutFor } from '../../store/scout-loops';
 import { ask, canAsk } from '../ask';
 import { goalOf } from '../goal';
-import { invocationOf, withCommand } from '../invocation';
 import { ActivityPrinter } from '../output/activity';
 import { announceTask, narrate } from '../output/narrate';
+import { nextStepFields, printNextSteps } from '../output/next-steps';
 import { print, printError, printEvent, printJson } from '../output/print';
+import { printEnd, printPreview, printStart } from '../output/run-summary';
 import { printOutputs } from '../output/scout';
-import { duration, plural, spending } from '../output/words';
 import { ReviewPrompt } from '../review-prompt';
 import { withStopSignal } from '../signals';
 
@@ -50,7 +50,7 @@ export function run(spec: string | undefined, flags: RunFlags): Promise<number> 
   }
 }
 
-/** With no goal, the latest Scout loop goes on. */
+/** With no goal, the latest Scout loop continues. */
 export function scout(
   given: string | undefined,
   { goalFile, ...flags }: RunFlags & { goalFile?: string },
@@ -67,11 +67,9 @@ async function runAt(
   named?: string,
 ): Promise<number> {
   const { check: checks, ...given } = options;
-  const flags = await withAgent(
-    store,
-    { ...given, checks, goal, invocation: invocationOf(named ?? null, options) },
-    json,
-  );
+  const chosen = await withAgent(store, { ...given, checks, goal }, json);
+  // An agent that the person picked just now is as good as a flag to a run that continues this one.
+  const flags = { ...chosen, invocation: invocationOf(named ?? null, { ...options, agent: chosen.agent }) };
   if (dryRun) {
     const preview = await previewRun(store, location, flags);
     if (json) printEvent('dry-run', preview);
@@ -81,20 +79,42 @@ async function runAt(
   const result = await withStopSignal((signal) =>
     runSpec(store, location, flags, { signal, ...(json ? jsonOutput() : textOutput(location)) }),
   );
-  const { summaryProblem, state } = result;
-  const end = { ...result.end, nextStep: result.end.nextStep && withCommand(result.end.nextStep, state) };
+  return reportEnd(location, result, json);
+}
+
+/** `options` are those of the command line, by their names in camel case. */
+function invocationOf(spec: string | null, options: Record<string, unknown>): Invocation {
+  const flags = Object.entries(options).flatMap(([name, given]) => {
+    const flag = `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    const values = [given].flat().filter((value) => value !== undefined) as (string | number | true)[];
+    return values.map((value) => (value === true ? [flag] : [flag, String(value)]));
+  });
+  return { spec, flags };
+}
+
+/** Gives the exit code. `end` is not in `state` if the journal could take no more. */
+function reportEnd(location: SpecLocation, { end, state, summaryProblem }: RunResult, json: boolean): number {
+  const status = specStatusOf(state, { isLive: false, now: state.now });
+  const outputs = scoutOutputs(status);
+  const nextSteps = wordNextSteps(end.nextSteps, state);
   const exitCode = EXIT_CODES[end.outcome];
   if (summaryProblem) printError(['yellow', `! summary.html could not be written. ${summaryProblem}`]);
-  const outputs = scoutOutputs(
-    state.run?.end ? { ...state, run: { ...state.run, end: { ...state.run.end, ...end } } } : state,
-    false,
-  );
-  if (json && outputs.length > 0) printEvent('scout-report', { report: reportPath(location, 'scout'), outputs });
-  if (json) printEvent('run-ended', { ...end, exitCode });
-  else printEnd(location, { ...result, end }, outputs);
-  // In a terminal, a Scout loop's last output has just said the same.
-  if (exitCode !== EXIT.done && (json || outputs.length === 0 || !process.stdout.isTTY || !process.stderr.isTTY))
-    printError([end.outcome === 'failed' ? 'red' : 'yellow', end.reason], `\n${end.nextStep ?? ''}`);
+  if (json) {
+    if (status.scout) printEvent('scout-report', { report: reportPath(location, 'scout'), outputs });
+    printEvent('run-ended', { ...end, ...nextStepFields(nextSteps), exitCode });
+  } else {
+    printOutputs(outputs);
+    printEnd(location, status, summaryProblem === null);
+  }
+  // In a terminal, a Scout loop's last output has just said why it ended.
+  const isSaid = status.scout && !json && (exitCode === EXIT.done || (process.stdout.isTTY && process.stderr.isTTY));
+  if (!isSaid && !(json && exitCode === EXIT.done)) {
+    const write = exitCode === EXIT.done ? print : printError;
+    write([end.done ? 'green' : end.outcome === 'failed' ? 'red' : 'yellow', end.reason]);
+    printNextSteps(nextSteps, write);
+  }
+  // `print` would disarm the marker, as it does in an agent's words.
+  if (end.done && !json) process.stdout.write('<promise>DONE</promise>\n');
   return exitCode;
 }
 
@@ -122,7 +142,8 @@ function jsonOutput(): Omit<RunOptions, 'signal'> {
     activity.flush();
     // The last event waits until the reports are written.
     if (event.type === 'run-ended') return;
-    printJson('task' in event && event.task !== null ? { ...event, task: taskAt(state, event.task).unit.name } : event);
+    const task = 'task' in event && event.task !== null ? { task: taskAt(state, event.task).unit.name } : {};
+    printJson({ ...toStored(event, state), ...task });
   };
   return { onStart: () => undefined, onEvent, onActivity: (each) => activity.show(each) };
 }
@@ -146,63 +167,4 @@ function textOutput(location: SpecLocation): Omit<RunOptions, 'signal'> {
     },
     onActivity: (each) => activity.show(each),
   };
-}
-
-function printStart(location: SpecLocation, { settings, builder, reviewer, permissions }: Setup, state: State): void {
-  const tasks = countedTasks(state);
-  const jobs = state.run?.settings.jobs ?? 1;
-  const scope = state.scout
-    ? `Scout loop, at most ${plural(state.run?.maxIterations ?? 0, 'iteration')}`
-    : `${tasks.filter(isOpen).length} of ${plural(tasks.length, 'task')} open`;
-  const named = (title: string, model: string | null): string => (model ? `${title} (${model})` : title);
-  const checks = checksFor(location.root, state, { touched: [], final: true }).map(({ command }) => command);
-  print(
-    ['bold', `Ralph Loop: ${location.name}`],
-    ['dim', `  ${[scope, `${settings.mode} mode`, jobs > 1 ? `${jobs} jobs` : []].flat().join(', ')}`],
-  );
-  if (state.scout) print(`Goal: ${state.scout.goal}`);
-  print([
-    'dim',
-    `Builder: ${named(builder.title, settings.model)}. Reviewer: ${reviewer ? named(reviewer.title, settings.reviewerModel) : 'none'}.`,
-  ]);
-  print(['dim', checksLine(checks)]);
-  if (state.pastRuns.length === 0) print(['dim', describePermissions(permissions)]);
-}
-
-function checksLine(checks: string[]): string {
-  return checks.length > 0
-    ? `Checks: ${checks.join('; ')}`
-    : 'Checks: none. A task that no check judges is shown as unverified.';
-}
-
-function printEnd(location: SpecLocation, { end, state, summaryProblem }: RunResult, outputs: Output[]): void {
-  const { run: ended } = state;
-  const facts = ended
-    ? [
-        plural(ended.iterations, 'iteration'),
-        duration(Date.parse(state.now) - Date.parse(ended.startedAt)),
-        spending(ended.usage) ?? 'cost unknown',
-      ]
-    : [];
-  printOutputs(outputs);
-  print();
-  print([
-    'dim',
-    `${facts.join(', ')}.${summaryProblem ? '' : ` Report: ${path.relative(process.cwd(), reportFile(location, state.scout ? 'scout' : 'summary'))}`}`,
-  ]);
-  if (EXIT_CODES[end.outcome] !== EXIT.done) return;
-  if (!state.scout) print([end.done ? 'green' : 'yellow', end.reason], end.nextStep ? ` ${end.nextStep}` : '');
-  // The one place that prints it, and so not through `print`.
-  if (end.done) process.stdout.write('<promise>DONE</promise>\n');
-}
-
-function printPreview({ spec, agent, reviewer, mode, permissions, checks, tasks, notices, prompt }: Preview): void {
-  print(['bold', `Dry run of ${spec}`], ['dim', `  ${mode} mode`]);
-  print(`Builder: ${agent}. Reviewer: ${reviewer ?? 'none'}.\n${permissions}\n${checksLine(checks)}`);
-  for (const notice of notices) print(['yellow', `! ${notice}`]);
-  if (tasks.length > 0 || prompt === null)
-    print(`\n${tasks.length > 0 ? `${plural(tasks.length, 'task')} to do:` : 'No task to do.'}`);
-  for (const { name, title, stage } of tasks)
-    print(`  ${name}  ${title}`, ['dim', stage === null ? '' : `  (side by side, stage ${stage})`]);
-  if (prompt !== null) print(['bold', '\nThe first prompt:\n\n'], prompt.trimEnd());
 }

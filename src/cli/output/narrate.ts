@@ -1,15 +1,18 @@
-// A run's events, as readable lines.
-import { isRed } from '../../core/checks';
-import { isQuestion } from '../../core/dock';
+// A run's events, as readable lines. What an event means for a task comes from src/status.
 import type { EventOf, LoopEvent } from '../../core/events';
-import type { CheckResult } from '../../core/evidence';
-import type { State } from '../../core/state';
-import { summaryOf } from '../../status/spec';
-import { isOpen, countedTasks, ranBesideOthers, taskAt } from '../../core/tasks';
+import type { State, TaskKey } from '../../core/state';
+import { countedTasks, isOpen, ranBesideOthers, taskAt } from '../../core/tasks';
+import type { AgentStatus, CheckStatus, VerdictStatus } from '../../status/evidence';
+import { latestAgent, latestChecks, latestVerdict, liveTaskStatus } from '../../status/latest';
+import { lowered } from '../../status/labels';
+import { wordNextSteps } from '../../status/next-steps';
+import { spendText } from '../../status/spend';
 import { failureExcerpt } from '../../text/failure-excerpt';
-import { indented, labelled, print, type Span } from './print';
+import { clock, count, duration, firstLine } from '../../text/format';
+import { printCautions, signed } from './labels';
+import { printNextSteps } from './next-steps';
+import { indented, labelled, print } from './print';
 import { narrateScout } from './scout';
-import { caveatsOf, clock, duration, plural, spending } from './words';
 
 const MAX_FILES = 8;
 
@@ -25,25 +28,19 @@ function tell(event: LoopEvent, state: State): void {
     case 'task-resumed':
       return announceTask(state, event.task);
     case 'agent-started':
-      return print(
-        '  ',
-        ['cyan', event.role === 'builder' ? `Builder, attempt ${event.attempt}` : reviewerTitle(state, event.task)],
-        ['dim', `  ${clock(event.at)}`],
-      );
+      return announceAgent(event, latestAgent(state, event.task));
     case 'agent-ended':
-    case 'scout-agent-ended':
-      return reportAgent(event);
+      return reportAgent(latestAgent(state, event.task));
     case 'change-measured':
       return reportChange(event, state);
     case 'checks-started':
-      return event.commands.length > 0
-        ? print(event.task === null || event.purpose === 'baseline' ? '' : '  ', ['cyan', 'Checks'])
-        : undefined;
+      if (event.commands.length > 0)
+        print(event.task === null || event.purpose === 'baseline' ? '' : '  ', ['cyan', 'Checks']);
+      return;
     case 'checks-ended':
-      return reportChecks(event, state);
+      return latestChecks(state, event.purpose === 'attempt' ? event.task : null).forEach(reportCheck);
     case 'verdict':
-    case 'scout-verdict':
-      return reportVerdict(event);
+      return reportVerdict(latestVerdict(state, event.task, event.by));
     case 'learned':
       return print('    ', ['dim', `Learned: ${event.text}`]);
     case 'lessons-withdrawn':
@@ -55,21 +52,19 @@ function tell(event: LoopEvent, state: State): void {
       ]);
     case 'tree-observed':
       return event.moved ? print('  ', ['yellow', 'Files have changed since the checks ran.']) : undefined;
-    case 'attempt-failed':
-      return print(
-        '  ',
-        ['red', `✗ Attempt ${event.attempt} failed.`],
-        event.failure.kind === 'empty' ? ' It changed no file.' : '',
-      );
+    case 'attempt-failed': {
+      const label = liveTaskStatus(state, event.task).attempts.at(-1)?.label;
+      return label && print('  ', signed(label, `Attempt ${event.attempt} failed: ${lowered(label)}.`));
+    }
     case 'task-ticked':
-      return reportTick(event, state);
+      return reportTick(event.task, state);
     case 'task-undone':
     case 'task-skipped':
-    case 'task-reopened':
-      return print([
-        'yellow',
-        `Task ${taskAt(state, event.task).unit.name} was ${taskAt(state, event.task).skipped ? 'skipped' : event.type.slice('task-'.length)}.`,
-      ]);
+    case 'task-reopened': {
+      const { unit, skipped } = taskAt(state, event.task);
+      const what = skipped ? 'skipped' : event.type === 'task-undone' ? 'undone' : 'reopened';
+      return print(['yellow', `Task ${unit.name} was ${what}.`]);
+    }
     case 'worktree-prepared':
       return print('  ', ['dim', 'Its worktree is ready.']);
     case 'task-landed':
@@ -81,15 +76,15 @@ function tell(event: LoopEvent, state: State): void {
         taskAt(state, event.task).redoReason ?? '',
       );
     case 'paused':
-      return print(['yellow', 'Paused. "ralph-loop resume" goes on.']);
+    case 'wait-started':
+      print(['yellow', event.type === 'paused' ? 'Paused.' : `Waiting until ${clock(event.until)}.`]);
+      return printNextSteps(wordNextSteps([{ type: 'resume' }], state));
     case 'pause-requested':
-      return print(['yellow', 'The run will hold after this attempt.']);
+      return print(['yellow', 'The run will pause after this attempt.']);
     case 'resumed':
       return print(['yellow', 'Resumed.']);
     case 'mode-changed':
       return print(['yellow', `Now in ${event.mode} mode.`]);
-    case 'wait-started':
-      return print('  ', ['yellow', `Waiting until ${clock(event.until)}. "ralph-loop resume" tries again at once.`]);
     case 'notice':
       return print(['yellow', `! ${event.text}`]);
     default:
@@ -97,99 +92,66 @@ function tell(event: LoopEvent, state: State): void {
   }
 }
 
-function reviewerTitle(state: State, key: number): string {
-  return taskAt(state, key).work?.attempts.at(-1)?.silentReviews
-    ? 'Reviewer, again, since the last gave no verdict'
-    : 'Reviewer';
-}
-
-export function announceTask(state: State, key: number): void {
+export function announceTask(state: State, key: TaskKey): void {
   const tasks = countedTasks(state);
-  const { unit, work } = taskAt(state, key);
-  const { name, title } = unit;
-  if (!work?.worktree) print();
+  const { name, title, worktree } = liveTaskStatus(state, key);
+  const place = worktree === null ? '' : `, in worktree ${worktree}`;
+  if (worktree === null) print();
   print(
     ['bold', `${state.scout ? 'Candidate' : 'Task'} ${name}: ${title}`],
-    [
-      'dim',
-      `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done${work?.worktree ? `, in worktree ${work.worktree.slot}` : ''})`,
-    ],
+    ['dim', `  (${tasks.filter((task) => !isOpen(task)).length} of ${tasks.length} done${place})`],
   );
 }
 
-function reportAgent({ outcome, message, usage }: EventOf<'agent-ended' | 'scout-agent-ended'>): void {
-  const spent = spending(usage);
-  if (spent) print('    ', ['dim', spent]);
-  if (outcome === 'failed') print('    ', ['red', headOf(message)]);
-  if (outcome === 'rate-limited')
-    print('    ', ['yellow', /rate limited/i.test(message) ? headOf(message) : `Rate limited. ${headOf(message)}`]);
+function announceAgent(event: EventOf<'agent-started'>, agent: AgentStatus | undefined): void {
+  const title = agent?.title ?? event.role;
+  const heading = event.task === null ? `\n${title}` : `  ${title}, attempt ${event.attempt}`;
+  print(['cyan', heading], ['dim', `  ${clock(event.at)}`]);
 }
 
-/** The lines that it quotes were shown as they came. */
-function headOf(message: string): string {
-  return (message.split('\n')[0] ?? '').replace(/ Its last lines:$/, '');
+function reportAgent(agent: AgentStatus | undefined): void {
+  if (!agent) return;
+  const { label, outcome, message, spend } = agent;
+  const spent = spendText(spend);
+  if (spent) print('    ', ['dim', spent]);
+  // The lines that a message quotes were shown as they came.
+  if (outcome === 'failed' || outcome === 'rate-limited')
+    print('    ', signed(label, `${label.text}: ${firstLine(message, 500)}`));
+  else if (!agent.verdict && label.tone === 'warning') print('    ', signed(label));
 }
 
 function reportChange({ change, task }: EventOf<'change-measured'>, state: State): void {
-  // A change is measured again whenever the tree moves, and was shown the first time.
-  const attempt = taskAt(state, task).work?.attempts.at(-1);
-  if (attempt?.checkRuns.length || (change.fileCount === 0 && attempt?.agents.at(-1)?.end?.outcome === 'interrupted'))
+  // A change is measured again whenever files change, and was shown the first time.
+  const attempt = liveTaskStatus(state, task).attempts.at(-1);
+  if (attempt?.checkRuns.length || (change.fileCount === 0 && attempt?.agents.at(-1)?.outcome === 'interrupted'))
     return;
-  print('  ', ['cyan', change.fileCount === 0 ? 'No file changed' : `${plural(change.fileCount, 'file')} changed`]);
+  print('  ', ['cyan', change.fileCount === 0 ? 'No file changed' : `${count(change.fileCount, 'file')} changed`]);
   for (const { path, added, removed, status } of change.files.slice(0, MAX_FILES)) {
-    print(`    ${path}`, [
-      'dim',
-      `  ${added === null ? 'binary' : `+${added} -${removed ?? 0}`}${status === 'modified' ? '' : `, ${status}`}`,
-    ]);
+    const lines = added === null ? 'binary' : `+${added} -${removed ?? 0}`;
+    print(`    ${path}`, ['dim', `  ${lines}${status === 'modified' ? '' : `, ${status}`}`]);
   }
   if (change.fileCount > MAX_FILES) print(['dim', `    and ${change.fileCount - MAX_FILES} more`]);
   for (const { message, named } of change.flags.slice(0, MAX_FILES))
     print('    ', [named ? 'yellow' : 'red', `Flagged: ${message}`]);
 }
 
-function reportChecks({ results, purpose, task }: EventOf<'checks-ended'>, state: State): void {
-  const own =
-    purpose === 'attempt' && task !== null ? taskAt(state, task).work?.attempts.at(-1)?.checkRuns.at(-1) : null;
-  for (const result of results) {
-    const isKnown = Object.hasOwn((own ?? state.lastChecks)?.knownRed ?? {}, result.command);
-    print('    ', resultOf(result, isKnown), ['dim', `  ${duration(result.durationMs)}`]);
-    if (isRed(result) && !isKnown && result.output) print(['dim', indented(failureExcerpt(result.output), '      ')]);
-  }
+function reportCheck({ command, label, durationMs, output }: CheckStatus): void {
+  const result = label.tone === 'passed' ? '' : ` (${lowered(label)})`;
+  print('    ', signed(label, command + result), ['dim', `  ${duration(durationMs)}`]);
+  if (label.tone === 'failed' && output) print(['dim', indented(failureExcerpt(output), '      ')]);
 }
 
-function resultOf({ status, command }: CheckResult, isKnown: boolean): Span {
-  if (status === 'green') return ['green', `✓ ${command}`];
-  if (status === 'flaky') return ['yellow', `✓ ${command} (flaky: red, then green)`];
-  if (status === 'no-tests') return ['dim', `- ${command} (no tests yet)`];
-  if (isKnown) return ['yellow', `✗ ${command} (known red)`];
-  return ['red', `✗ ${command}${status === 'timeout' ? ' (timed out)' : ''}`];
+function reportVerdict(verdict: VerdictStatus | undefined): void {
+  if (!verdict) return;
+  print('    ', signed(verdict.label));
+  if (verdict.text) print(indented(verdict.text, '      '));
 }
 
-function reportVerdict({ by, approved, feedback }: EventOf<'verdict' | 'scout-verdict'>): void {
-  const who = by === 'person' ? 'you' : `the ${by}`;
-  const headline =
-    by !== 'person' && isQuestion(feedback)
-      ? `The ${by} needs a person`
-      : `${approved ? 'Approved' : 'Rejected'} by ${who}`;
-  print('    ', [approved ? 'green' : 'red', `${approved ? '✓' : '✗'} ${headline}`]);
-  if (feedback.trim()) print(indented(feedback.trim(), '      '));
-}
-
-function reportTick({ task: key, commit }: EventOf<'task-ticked'>, state: State): void {
-  const task = taskAt(state, key);
-  const { startedAt = state.now, tick } = task.work ?? {};
-  const caveats = caveatsOf(summaryOf(task, true));
-  const facts = [
-    duration(Date.parse(state.now) - Date.parse(startedAt)),
-    commit ? `commit ${commit.slice(0, 8)}` : [],
-  ].flat();
-  const what = tick?.handbacks.length ? 'is done, but for what is left to you' : 'is ticked';
-  print(
-    '  ',
-    [
-      caveats.length > 0 ? 'yellow' : 'green',
-      `✓ ${state.scout ? 'Candidate' : 'Task'} ${task.unit.name} ${what}${caveats.length > 0 ? ` (${caveats.join(', ')})` : ''}.`,
-    ],
-    ['dim', `  ${facts.join(', ')}`],
-  );
+function reportTick(key: TaskKey, state: State): void {
+  const task = liveTaskStatus(state, key);
+  const { name, label, facts, commit } = task;
+  const what = task.state === 'done' ? `is ticked: ${lowered(label)}` : 'is done, but for what is left to you';
+  const all = [...facts, ...(commit ? [`commit ${commit.slice(0, 8)}`] : [])];
+  print('  ', signed(label, `${state.scout ? 'Candidate' : 'Task'} ${name} ${what}.`), ['dim', `  ${all.join(', ')}`]);
+  printCautions(task, '    ');
 }

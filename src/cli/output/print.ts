@@ -1,6 +1,6 @@
 // Everything that the command line prints goes through here, so that no text of an agent's can steer the terminal or
 // pass for the closing marker.
-import type { Problem } from '../../core/errors';
+
 import { withoutDoneMarker } from '../../text/done-marker';
 import { printable } from '../../text/sanitise';
 
@@ -58,12 +58,6 @@ export function printJson(value: object): void {
 
 export function printEvent(type: string, fields: object): void {
   printJson({ type, at: new Date().toISOString(), ...fields });
-}
-
-export function printProblem(problem: Problem, json: boolean): void {
-  if (json) printEvent('error', problem);
-  printError(['red', problem.problem]);
-  printError(problem.nextStep);
 }
 
 export function indented(text: string, indent: string): string {

@@ -1,26 +1,16 @@
 // What only a Scout loop prints.
 import type { LoopEvent } from '../../core/events';
-import { isUrgent } from '../../core/scout/candidates';
-import { ROLE_TITLES } from '../../core/scout/state';
 import type { State } from '../../core/state';
+import type { Output } from '../../report/scout-outputs';
+import { specStatusOf } from '../../status/spec';
 import { oneLine } from '../../text/escape-markdown';
-import type { Output } from '../../status/scout-outputs';
 import { indented, print } from './print';
-import { clock } from './words';
 
-export function narrateScout(event: LoopEvent, { scout }: State): void {
-  if (event.type === 'scout-agent-started') {
-    print();
-    print(['cyan', ROLE_TITLES[event.role]], ['dim', `  ${clock(event.at)}`]);
-  } else if (event.type === 'findings-reported') {
-    for (const [index, candidate] of (scout?.candidates ?? []).entries()) {
-      const { title, priority, blocking } = candidate;
-      print(
-        `    ${index + 1}. `,
-        [isUrgent(candidate) ? 'bold' : 'dim', `${priority}${blocking ? ', blocking' : ''}`],
-        ` ${title}`,
-      );
-    }
+export function narrateScout(event: LoopEvent, state: State): void {
+  if (event.type === 'findings-reported') {
+    const { scout } = specStatusOf(state, { isLive: true, now: event.at });
+    for (const { position, title, rank, isUrgent } of scout?.candidates ?? [])
+      print(`    ${position}. `, [isUrgent ? 'bold' : 'dim', rank], ` ${title}`);
   } else if (event.type === 'iteration-planned') {
     print(indented(`Candidate ${event.candidate}: ${event.target}`, '    '));
     print(['dim', `    To be verified by: ${event.verify ?? 'the full checks'}`]);

@@ -1,78 +1,150 @@
 // One attempt, from its builder to its tick.
-import { failingChecks, needsFinalChecks } from '../checks';
-import { isAllHandedBack, isQuestion } from '../dock';
+import { failingChecks } from '../checks';
+import { isUnexplainedEmptyChange } from '../dock';
+import type { EventOf } from '../events';
 import type { Change } from '../evidence';
 import { builderFeedback, checksFeedback, EMPTY_FEEDBACK, flagsFeedback } from '../feedback';
 import type { AgentEnd, Attempt, Block, CheckRun, Failure, Run, State } from '../state';
 import type { StartedTask } from '../tasks';
-import { noVerdictBlock } from './blocks';
+import { MAX_SILENT_RUNS, noVerdictBlock } from './blocks';
 import { holdAgent, holdBuilder } from './limits';
 import { record, type Step, WAIT } from './step';
 
-const MAX_SILENT_REVIEWS = 2;
+interface Progress {
+  state: State;
+  run: Run;
+  task: StartedTask;
+  attempt: Attempt;
+}
+
+/** Gives the step that the stage still needs, or null once the attempt has passed it. */
+type Stage = (progress: Progress) => Step | null;
+
+/** A person's approval replaces the reviewer's and overrules flags, so it passes these stages. */
+const unlessApproved =
+  (stage: Stage): Stage =>
+  (progress) =>
+    progress.attempt.approval ? null : stage(progress);
+
+/** The order of an attempt's steps. The first stage that needs a step gives the next one. */
+const STAGES: Stage[] = [
+  prepareApproval,
+  unlessApproved(build),
+  measure,
+  unlessApproved(waitForPerson),
+  unlessApproved(followVerdict),
+  unlessApproved(failOnFaults),
+  check,
+  unlessApproved(review),
+  compareFiles,
+  unlessApproved(askPerson),
+  requireSettledFiles,
+];
 
 export function continueAttempt(state: State, run: Run, task: StartedTask, attempt: Attempt): Step {
-  const { key } = task;
-  const at = { task: key, attempt: attempt.number };
-  const fail = (failure: Failure): Step => record({ type: 'attempt-failed', ...at, failure });
-  const block = (cause: Block): Step => record({ type: 'task-blocked', task: key, block: cause });
-  const { review } = attempt;
-
-  const build = finishedBuild(attempt);
-  if (!build && !review) return holdBuilder(state, run) ?? { type: 'build', task: key };
-  const change = currentChange(attempt);
-  if (!change) return { type: 'measure', task: key };
-  if (attempt.awaitingSince) return WAIT;
-  if (review && !review.approved) {
-    const { feedback } = review;
-    return isQuestion(feedback) ? block({ kind: 'question', reason: feedback }) : fail({ kind: 'reviewer', feedback });
+  for (const stage of STAGES) {
+    const step = stage({ state, run, task, attempt });
+    if (step) return step;
   }
-
-  const fault = faultOf(run, task, attempt, change);
-  if (fault) return fail(fault);
-  const checks = currentChecks(task, attempt);
-  if (!checks) return check(state, task);
-  const red = failingChecks(checks);
-  if (red.length > 0) return fail({ kind: 'checks', feedback: checksFeedback(red) });
-
-  if (run.settings.reviewer !== null && !review) {
-    if (attempt.silentReviews >= MAX_SILENT_REVIEWS) return block(noVerdictBlock(attempt));
-    return holdAgent(state, run) ?? { type: 'review', task: key };
-  }
-  if (!attempt.observed) return { type: 'observe', task: key };
-  // The person reviews a task once its change is in the main tree, and has been checked there.
-  if (run.settings.mode === 'manual' && !task.work.worktree) return record({ type: 'review-requested', ...at });
-  if (attempt.stillChanging === 'own') {
-    return block({ kind: 'restless', reason: 'Its files kept changing while they were being reviewed.' });
-  }
-  return { type: task.work.worktree ? 'start-landing' : 'start-tick', task: key };
+  return { type: task.work.worktree ? 'start-landing' : 'start-tick', task: task.key };
 }
 
-/** A person's approval stands in for the reviewer's and overrules flags, but only `--force` overrules the checks. */
-export function carryOutApproval(
-  state: State,
-  task: StartedTask,
-  attempt: Attempt,
-  approval: NonNullable<Attempt['approval']>,
-): Step {
-  const refuse = (reason: string): Step =>
-    record({ type: 'approval-refused', task: task.key, attempt: attempt.number, reason });
+/** The person approves the files of the working tree, and may have edited them before approving. */
+function prepareApproval({ task, attempt }: Progress): Step | null {
+  if (!attempt.approval) return null;
   if (task.work.worktree) return { type: 'start-landing', task: task.key };
-  if (!attempt.observed && attempt.rechecks === 0) return { type: 'observe', task: task.key };
-  if (!currentChange(attempt)) return { type: 'measure', task: task.key };
-  const checks = currentChecks(task, attempt);
-  const red = checks ? failingChecks(checks) : [];
-  // The person may have mended something that no snapshot holds, such as a missing dependency.
-  const deservesRetry = red.length > 0 && !approval.force && attempt.checkRuns.length === approval.earlierCheckRuns;
-  if (!checks || deservesRetry) return check(state, task);
-  if (red.length > 0 && !approval.force) return refuse(checksFeedback(red));
-  if (!attempt.observed) return { type: 'observe', task: task.key };
-  if (attempt.stillChanging === 'own') return refuse('Its files kept changing while they were being checked.');
-  return { type: 'start-tick', task: task.key };
+  return !attempt.filesCompared && attempt.rechecks === 0 ? { type: 'compare-files', task: task.key } : null;
 }
 
-function check(state: State, task: StartedTask): Step {
-  return { type: 'check', purpose: 'attempt', task: task.key, final: needsFinalChecks(state, task) };
+function build({ state, run, task, attempt }: Progress): Step | null {
+  if (finishedBuild(attempt) ?? attempt.review) return null;
+  return holdBuilder(state, run) ?? { type: 'run-agent', role: 'builder', task: task.key };
+}
+
+function measure({ task, attempt }: Progress): Step | null {
+  return attempt.change?.tree === attempt.tree ? null : { type: 'measure', task: task.key };
+}
+
+function waitForPerson({ attempt }: Progress): Step | null {
+  return attempt.awaitingSince ? WAIT : null;
+}
+
+function followVerdict(progress: Progress): Step | null {
+  const { kind, feedback = '' } = progress.attempt.review ?? {};
+  if (kind === 'question') return block(progress, { kind, reason: feedback });
+  return kind === 'rejection' ? fail(progress, { kind: 'reviewer', feedback }) : null;
+}
+
+/** These fail an attempt before any check is run. */
+function failOnFaults(progress: Progress): Step | null {
+  const { run, task, attempt } = progress;
+  const change = attempt.change as Change;
+  const built = finishedBuild(attempt);
+  const crash = built?.outcome === 'failed' ? builderFeedback(built) : null;
+  const flags = change.flags.filter(({ named }) => !named);
+  if (flags.length > 0) {
+    const feedback = [flagsFeedback(flags, change), crash ?? []].flat().join('\n\n');
+    return fail(progress, { kind: 'flagged', feedback });
+  }
+  if (crash !== null) return fail(progress, { kind: 'builder', feedback: crash });
+  const isEmpty = run.settings.reviewer === null && isUnexplainedEmptyChange(task.work);
+  return isEmpty ? fail(progress, { kind: 'empty', feedback: EMPTY_FEEDBACK }) : null;
+}
+
+/** Only `approve --force` overrules a red check. */
+function check(progress: Progress): Step | null {
+  const { task, attempt } = progress;
+  const { approval } = attempt;
+  const runThem: Step = { type: 'check', purpose: 'attempt', task: task.key };
+  const checks = currentChecks(task, attempt);
+  if (!checks) return runThem;
+  const red = failingChecks(checks);
+  if (red.length === 0 || approval?.force) return null;
+  if (!approval) return fail(progress, { kind: 'checks', feedback: checksFeedback(red) });
+  // The person may have fixed something that no snapshot holds, such as a missing dependency.
+  if (attempt.checkRuns.length === approval.earlierCheckRuns) return runThem;
+  return refuseApproval(progress, 'red', checksFeedback(red));
+}
+
+function review(progress: Progress): Step | null {
+  const { state, run, task, attempt } = progress;
+  if (run.settings.reviewer === null || attempt.review) return null;
+  if (attempt.silentReviews >= MAX_SILENT_RUNS) return block(progress, noVerdictBlock(attempt));
+  return holdAgent(state, run) ?? { type: 'run-agent', role: 'reviewer', task: task.key };
+}
+
+function compareFiles({ task, attempt }: Progress): Step | null {
+  return attempt.filesCompared ? null : { type: 'compare-files', task: task.key };
+}
+
+/** The person reviews a task once its change is in the working tree, and has been checked there. */
+function askPerson({ run, task, attempt }: Progress): Step | null {
+  const isAsked = run.settings.mode === 'manual' && !task.work.worktree;
+  return isAsked ? record({ type: 'review-requested', task: task.key, attempt: attempt.number }) : null;
+}
+
+function requireSettledFiles(progress: Progress): Step | null {
+  const { stillChanging, approval } = progress.attempt;
+  if (stillChanging !== 'own') return null;
+  return approval
+    ? refuseApproval(progress, 'changing', 'Its files kept changing while they were being checked.')
+    : block(progress, { kind: 'restless', reason: 'Its files kept changing while they were being reviewed.' });
+}
+
+function fail({ task, attempt }: Progress, failure: Failure): Step {
+  return record({ type: 'attempt-failed', task: task.key, attempt: attempt.number, failure });
+}
+
+function block({ task }: Progress, cause: Block): Step {
+  return record({ type: 'task-blocked', task: task.key, block: cause });
+}
+
+function refuseApproval(
+  { task, attempt }: Progress,
+  cause: EventOf<'approval-refused'>['cause'],
+  reason: string,
+): Step {
+  return record({ type: 'approval-refused', task: task.key, attempt: attempt.number, cause, reason });
 }
 
 function finishedBuild(attempt: Attempt): AgentEnd | undefined {
@@ -80,24 +152,7 @@ function finishedBuild(attempt: Attempt): AgentEnd | undefined {
   return end?.outcome === 'finished' || end?.outcome === 'failed' ? end : undefined;
 }
 
-function currentChange({ change, tree }: Attempt): Change | undefined {
-  return change?.tree === tree ? change : undefined;
-}
-
 function currentChecks({ work }: StartedTask, { checkRuns, outdatedChecks, tree }: Attempt): CheckRun | undefined {
   const checks = checkRuns.slice(outdatedChecks).at(-1);
   return checks?.tree === tree && checks.inWorktree === (work.worktree !== null) ? checks : undefined;
-}
-
-/** What fails an attempt before any check is run. */
-function faultOf(run: Run, task: StartedTask, attempt: Attempt, change: Change): Failure | null {
-  const build = finishedBuild(attempt);
-  const crash = build?.outcome === 'failed' ? builderFeedback(build) : null;
-  const flags = change.flags.filter(({ named }) => !named);
-  if (flags.length > 0)
-    return { kind: 'flagged', feedback: [flagsFeedback(flags, change), crash ?? []].flat().join('\n\n') };
-  if (crash !== null) return { kind: 'builder', feedback: crash };
-  const isUnexplained =
-    change.fileCount === 0 && run.settings.reviewer === null && !isAllHandedBack(task.work, attempt);
-  return isUnexplained ? { kind: 'empty', feedback: EMPTY_FEEDBACK } : null;
 }

@@ -2,6 +2,8 @@
 import type { AgentRun, Attempt, Block, Run, Work } from '../state';
 
 export const SAME_FAILURE_LIMIT = 3;
+/** How often a role may end with no answer before a person is asked. */
+export const MAX_SILENT_RUNS = 2;
 
 export function blockAfterFailure({ settings }: Run, { attempts, failures }: Work): Block | null {
   const attempt = attempts.at(-1);

@@ -1,28 +1,29 @@
 // The loop, as a pure function of the state and of the steps that are under way.
-import { runningScoutAgent } from '../scout/candidates';
+import { mainAgent } from '../agents';
+import { OUTCOMES } from '../endings';
 import type { Run, State, TaskState } from '../state';
-import { isUnfinished, isWorkable, runningAgent, worktreeTasks, tasksInScope, unfinishedTask } from '../tasks';
-import { endStopped, endWithNothingLeft } from './endings';
+import { isUnfinished, countedTasks, isOpen, isWorkable, worktreeTasks, tasksInScope, unfinishedTask } from '../tasks';
+
 import { readyTasks } from './ready';
 import { nextScoutWork } from './scout';
-import { worktreeLeftOvers, startInWorktree, workers, worktreeSteps } from './worktrees';
-import { type Busy, record, type Step, WAIT } from './step';
-import { continueTask, lateBaseline, pendingApproval, pendingMeasure, startTask } from './task';
+import { worktreeLeftOvers, startInWorktree, worktreeTasksInScope, worktreeSteps } from './worktrees';
+import { type Busy, end, isBuild, record, type Step, WAIT } from './step';
+import { baseline, continueTask, lateBaseline, pendingApproval, pendingMeasure, startTask } from './task';
 
 export { type Busy, type CheckoutId, checkoutIdOf, type Step } from './step';
 
 const IDLE: Busy = new Map();
 
-/** The next step of the live run. It is never one for a lane that is busy, and the run ends only when none is. */
+/** The next step of the live run. It is never one for a checkout that is busy, and the run ends only when none is. */
 export function decide(state: State, busy: Busy = IDLE): Step {
   if (!state.run || state.run.end) throw new Error('There is no run to decide for.');
-  const building = [...busy.values()].filter(({ type }) => type === 'build').length;
+  const building = [...busy.values()].filter(isBuild).length;
   const run = { ...state.run, iterations: state.run.iterations + building };
   const isMainFree = !busy.has('main');
   const [sideLeftOver] = worktreeLeftOvers(state, busy);
   const urgent = sideLeftOver ?? (isMainFree ? (mainLeftOver(state) ?? pendingMeasure(unfinishedTask(state))) : null);
   if (urgent) return urgent;
-  if (run.stop) return busy.size > 0 ? WAIT : endStopped(run);
+  if (run.stop) return busy.size > 0 ? WAIT : end(run.stop === 'minutes' ? 'max-minutes' : 'stopped');
 
   const inWorktrees = worktreeSteps(state, run, busy);
   const isLanding = ({ type }: Step): boolean => type === 'start-landing';
@@ -32,20 +33,21 @@ export function decide(state: State, busy: Busy = IDLE): Step {
   if (ready) return ready;
   const wait = run.rateLimit?.wait;
   if (busy.size > 0) return { type: 'wait', until: typeof wait === 'object' ? wait.until : null };
-  // Nothing can land behind a task that is held in the main tree. Otherwise one worker's end waits for the rest.
+  // An unfinished task in the working tree keeps every other from being merged, so its step decides.
+  // Otherwise the run ends only when no task in a worktree is waiting for anything.
   const [hold] = unfinishedTask(state) ? steps : steps.sort((a, b) => urgencyOf(a) - urgencyOf(b));
   if (!hold) throw new Error('The loop has nothing to do, and no reason to end.');
   return hold;
 }
 
-/** A step that stands for the whole run, and so is taken only when no lane can do anything else. */
+/** A step that waits, pauses or ends the whole run. It is taken only when no checkout has anything else to do. */
 function isHold(step: Step): boolean {
-  return step.type === 'wait' || (step.type === 'record' && ['run-ended', 'paused'].includes(step.event.type));
+  return step.type === 'wait' || step.type === 'end-run' || (step.type === 'record' && step.event.type === 'paused');
 }
 
 function urgencyOf(hold: Step): number {
-  if (hold.type !== 'record' || hold.event.type !== 'run-ended') return 0;
-  return hold.event.outcome === 'blocked' ? 1 : 2;
+  if (hold.type !== 'end-run') return 0;
+  return OUTCOMES[hold.cause] === 'blocked' ? 1 : 2;
 }
 
 /** The next step of a command that has no live run to go to, or null once it is done. */
@@ -55,22 +57,44 @@ export function decideWithoutRun(state: State): Step | null {
   return leftOver(state) ?? pendingMeasure(task) ?? pendingApproval(state, approved);
 }
 
-/** What was begun and has to be finished before anything else, where no step is under way. */
+/** What comes before a command that has no live run. An approval that was cut short gives way to what the person says now. */
+export function decideBeforeCommand(state: State): Step | null {
+  return cancelApproval(state) ?? decideWithoutRun(state);
+}
+
+export function cancelApproval(state: State): Step | null {
+  for (const task of state.intent ? [] : [unfinishedTask(state) ?? [], worktreeTasks(state)].flat()) {
+    const attempt = task.work.attempts.at(-1);
+    if (!attempt?.approval) continue;
+    const refusal = { cause: 'interrupted', reason: 'The approval was interrupted.' } as const;
+    return record({ type: 'approval-refused', task: task.key, attempt: attempt.number, ...refusal });
+  }
+  return null;
+}
+
+/** What comes before a new run starts. A tick that was cut short waits, since the new run's settings say whether to commit. */
+export function decideBeforeRun(state: State): Step | null {
+  const step = leftOver(state);
+  return step?.type === 'carry-out' && step.intent.type === 'tick' ? null : step;
+}
+
+/** What a dead runner had begun, and has to be finished before anything else. */
 export function leftOver(state: State): Step | null {
   return worktreeLeftOvers(state, IDLE)[0] ?? mainLeftOver(state);
 }
 
 function mainLeftOver(state: State): Step | null {
-  const running = runningAgent(state);
-  if (running || runningScoutAgent(state)) return { type: 'recover-agent', task: running?.task.key ?? null };
+  const running = mainAgent(state);
+  if (running) return { type: 'recover-agent', task: running.task?.key ?? null };
   if (state.intent) return { type: 'carry-out', intent: state.intent };
-  return state.lessons.some(({ standing }) => standing === 'discredited') ? { type: 'withdraw-lessons' } : null;
+  return state.lessons.some(({ status }) => status === 'to-withdraw') ? { type: 'withdraw-lessons' } : null;
 }
 
-/** What the main tree could do, the best first. It holds one unfinished task at a time. */
+/** What the working tree could do, the best first. It holds one unfinished task at a time. */
 function mainSteps(state: State, run: Run, busy: Busy, landing: Step | undefined): Step[] {
   const approval = pendingApproval(state, unfinishedTask(state));
   if (approval) return [approval];
+  if (state.halt) return [end('halted')];
   if (state.scout) return [nextScoutWork(state, run, state.scout)];
   const task = nextTask(state);
   if (task && isUnfinished(state, task) && !task.work.worktree) {
@@ -78,16 +102,23 @@ function mainSteps(state: State, run: Run, busy: Busy, landing: Step | undefined
     return [run.baseline ? continueTask(state, run, task) : lateBaseline(run, task)];
   }
   const start = startInWorktree(state, run, busy);
-  if (start || workers(state).length > 0) {
+  if (start || worktreeTasksInScope(state).length > 0) {
     const isEarly = landing && !run.baseline && run.settings.allowRed;
     return [start ?? [], isEarly ? lateBaseline(run) : (landing ?? [])].flat();
   }
   if (busy.size > 0) return [];
-  if (!state.isTaskListFresh) return [{ type: 'read-plan' }];
+  if (!state.isTaskListFresh) return [{ type: 'read-tasks' }];
   return [task ? startTask(state, run, task) : endWithNothingLeft(state, run)];
 }
 
-/** Unfinished work in the main tree comes first, since the files are as it left them. */
+function endWithNothingLeft(state: State, run: Run): Step {
+  if (tasksInScope(state).length > 0) return end('left-to-person');
+  if (countedTasks(state).some(isOpen)) return end('scope-finished');
+  // DONE speaks of the files as they are now, whoever ticked the boxes.
+  return run.hasChecked ? end('all-ticked') : baseline(undefined);
+}
+
+/** Unfinished work in the working tree comes first, since the files are as it left them. */
 export function nextTask(state: State): TaskState | undefined {
   const latest = unfinishedTask(state);
   if (latest && !state.order.includes(latest.key) && state.run?.only === null) return latest;

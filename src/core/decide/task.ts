@@ -2,17 +2,17 @@
 import { failingChecks, isVerified } from '../checks';
 import type { Run, State, TaskState } from '../state';
 import type { StartedTask } from '../tasks';
-import { carryOutApproval, continueAttempt } from './attempt';
+import { continueAttempt } from './attempt';
 import { blockAfterFailure } from './blocks';
-import { endBlocked, endOnRedStart } from './endings';
+
 import { holdBuilder, holdForPause } from './limits';
-import { record, type Step } from './step';
+import { end, record, type Step } from './step';
 
 export function baseline(task: TaskState | undefined): Step {
-  return { type: 'check', purpose: 'baseline', task: task?.key ?? null, final: true };
+  return { type: 'check', purpose: 'baseline', task: task?.key ?? null };
 }
 
-/** What unfinished work left red is no reason to ask, so only --allow-red needs to know. */
+/** An unfinished task may explain red checks, so the baseline is skipped, unless --allow-red has to learn what is red. */
 export function lateBaseline(run: Run, task?: TaskState): Step {
   return run.settings.allowRed ? baseline(task) : record({ type: 'baseline-skipped' });
 }
@@ -22,13 +22,13 @@ export function startTask(state: State, run: Run, task: TaskState, slot?: number
   if (held) return held;
   if (!run.baseline) return baseline(task);
   const red = run.baseline === 'not-needed' ? [] : failingChecks(run.baseline);
-  return red.length > 0 ? endOnRedStart(red) : { type: 'start-task', task: task.key, slot };
+  return red.length > 0 ? end('red-at-start') : { type: 'start-task', task: task.key, slot };
 }
 
-/** Null where the task needs another attempt. */
+/** The next step of the task's latest attempt, or null where the task needs another attempt. */
 export function settleAttempt(state: State, run: Run, task: StartedTask): Step | null {
   const { key, work } = task;
-  if (work.block) return endBlocked(state, task, work.block);
+  if (work.block) return end('task-blocked');
   const attempt = work.attempts.at(-1);
   if (attempt?.endedAt === null) return continueAttempt(state, run, task, attempt);
   const block = blockAfterFailure(run, work);
@@ -41,11 +41,11 @@ export function continueTask(state: State, run: Run, task: StartedTask): Step {
   if (settling) return settling;
   if (work.attempts.length === 0 && task.unit.checkpoint && task.reopenedWith === null && !work.worktree) {
     const checks = work.checkpointRun;
-    if (!checks) return { type: 'check', purpose: 'checkpoint', task: key, final: true };
+    if (!checks) return { type: 'check', purpose: 'checkpoint', task: key };
     if (isVerified(checks)) return { type: 'start-tick', task: key };
   }
   const isRead = state.isTaskListFresh || work.worktree !== null;
-  return holdBuilder(state, run) ?? (isRead ? { type: 'start-attempt', task: key } : { type: 'read-plan' });
+  return holdBuilder(state, run) ?? (isRead ? { type: 'start-attempt', task: key } : { type: 'read-tasks' });
 }
 
 /** Whatever a builder did is measured at once, so that `diff` and `undo` see it however the run ends. */
@@ -56,5 +56,5 @@ export function pendingMeasure(task: StartedTask | undefined): Step | null {
 
 export function pendingApproval(state: State, task: StartedTask | undefined): Step | null {
   const attempt = task?.work.attempts.at(-1);
-  return task && attempt?.approval ? carryOutApproval(state, task, attempt, attempt.approval) : null;
+  return state.run && task && attempt?.approval ? continueAttempt(state, state.run, task, attempt) : null;
 }

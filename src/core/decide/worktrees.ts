@@ -1,15 +1,16 @@
-// Tasks that run side by side, each in a worktree. Their changes come into the main tree one at a time.
+// Tasks that run side by side, each in a worktree. Their changes come into the working tree one at a time.
 import type { Run, State } from '../state';
-import { agentOn, isUnfinished, worktreeTasks, type StartedTask, taskAt, tasksInScope } from '../tasks';
+import { agentOn } from '../agents';
+import { isUnfinished, worktreeTasks, type StartedTask, taskAt, tasksInScope } from '../tasks';
 import { readyTasks } from './ready';
-import type { Busy, Step } from './step';
+import { type Busy, isBuild, type Step } from './step';
 import { continueTask, pendingApproval, pendingMeasure, startTask } from './task';
 
 /** The steps that need the project's dependencies in the worktree. */
-const NEED_PREPARING = new Set<Step['type']>(['start-attempt', 'build', 'check', 'review']);
+const NEED_PREPARING = new Set<Step['type']>(['start-attempt', 'run-agent', 'check']);
 
 /** The tasks in worktrees that this run was asked to do. */
-export function workers(state: State): StartedTask[] {
+export function worktreeTasksInScope(state: State): StartedTask[] {
   const inWorktrees = worktreeTasks(state);
   if (inWorktrees.length === 0 || (state.run?.only === null && state.run.until === null)) return inWorktrees;
   const inScope = new Set(tasksInScope(state));
@@ -20,15 +21,15 @@ export function workers(state: State): StartedTask[] {
 export function worktreeLeftOvers(state: State, busy: Busy): Step[] {
   return state.tasks.flatMap((task): Step | [] => {
     if (!task.work?.worktree || busy.has(task.key)) return [];
-    if (agentOn(task)) return { type: 'recover-agent', task: task.key };
+    if (agentOn(state, task.key)) return { type: 'recover-agent', task: task.key };
     return (isUnfinished(state, task) && pendingMeasure(task)) || [];
   });
 }
 
-/** The next step of each worker that is free. */
+/** The next step in each worktree that is not busy. */
 export function worktreeSteps(state: State, run: Run, busy: Busy): Step[] {
   const landing = busy.get('main');
-  // A task that was ticked by hand and unticked again may find its slot given to another.
+  // A task that was ticked by hand and unticked again may find that another task has its worktree.
   const busySlots = new Set(
     [...busy.keys()].map((checkoutId) => checkoutId !== 'main' && taskAt(state, checkoutId).work?.worktree?.slot),
   );
@@ -37,7 +38,7 @@ export function worktreeSteps(state: State, run: Run, busy: Busy): Step[] {
     state.intent?.task === key ||
     (landing?.type === 'start-landing' && landing.task === key);
   const isFull = busy.size - Number(busy.has('main')) >= run.settings.jobs;
-  return workers(state)
+  return worktreeTasksInScope(state)
     .filter((task) => !isTaken(task))
     .map((task): Step => {
       if (task.work.worktree?.wasBlocked && !task.work.block) return { type: 'start-landing', task: task.key };
@@ -48,21 +49,19 @@ export function worktreeSteps(state: State, run: Run, busy: Busy): Step[] {
     .filter(({ type }) => !isFull || !(NEED_PREPARING.has(type) || type === 'prepare-worktree'));
 }
 
-/** Gives a task to a new worker. Null where none is ready, or there is no room or no point. */
+/** Starts a task in a worktree. Null where no task is ready, all jobs are taken, or it would run alone. */
 export function startInWorktree(state: State, run: Run, busy: Busy): Step | null {
   if (run.settings.jobs === 1) return null;
-  const started = workers(state);
+  const started = worktreeTasksInScope(state);
   const waiting = readyTasks(state).filter(
     ({ unit, work, redoReason }) => unit.independence && !unit.checkpoint && !work && redoReason === null,
   );
   const [task] = waiting;
   if (!task || started.length + waiting.length < 2 || started.length >= run.settings.jobs) return null;
   if (started.some(({ work }) => work.block)) return null;
-  const unbuilt = started.filter(
-    ({ key, work }) => busy.get(key)?.type !== 'build' && !work.attempts[0]?.agents.length,
-  );
+  const unbuilt = started.filter(({ key, work }) => !isBuild(busy.get(key)) && !work.attempts[0]?.agents.length);
   if (started.length > 0 && run.iterations + unbuilt.length >= run.maxIterations) return null;
-  return state.isTaskListFresh ? startTask(state, run, task, freeSlot(state, busy)) : { type: 'read-plan' };
+  return state.isTaskListFresh ? startTask(state, run, task, freeSlot(state, busy)) : { type: 'read-tasks' };
 }
 
 function freeSlot(state: State, busy: Busy): number {

@@ -7,46 +7,46 @@ import { updateRun } from './run';
 import { updateWorktree } from './worktree';
 import { updateAttempt, updateScout, updateWork } from './update';
 
-/** The task in whose worktree the checks run, or null for the main tree. */
+/** The task in whose worktree the checks run, or null for the working tree. */
 function worktreeOf(state: State, { purpose, task }: EventOf<'checks-started' | 'checks-ended'>): TaskKey | null {
   return purpose === 'attempt' && task !== null && taskAt(state, task).work?.worktree ? task : null;
 }
 
 export function startChecks(state: State, event: EventOf<'checks-started'>): State {
   const key = worktreeOf(state, event);
-  const change = { checkingSince: event.at };
+  const change = { checking: { since: event.at, commands: event.commands } };
   return key === null ? updateRun(state, () => change) : updateWorktree(state, key, change);
 }
 
 export function applyChecks(state: State, event: EventOf<'checks-ended'>): State {
   const key = worktreeOf(state, event);
-  return key === null ? applyInMainTree(state, event) : applyInWorktree(state, key, event);
+  return key === null ? applyInWorkingTree(state, event) : applyInWorktree(state, key, event);
 }
 
-/** They say nothing about the main tree, so only the attempt hears of them. */
+/** Checks in a worktree say nothing about the working tree, so they are kept only with the attempt. */
 function applyInWorktree(state: State, key: TaskKey, event: EventOf<'checks-ended'>): State {
   const { tree, results, wrote, at } = event;
-  const startedAt = taskAt(state, key).work?.worktree?.checkingSince ?? at;
-  const checks = { startedAt, endedAt: at, tree, results, wrote, knownRed: excuses(state, event), inWorktree: true };
-  const ended = updateWorktree(state, key, { checkingSince: null });
+  const startedAt = taskAt(state, key).work?.worktree?.checking?.since ?? at;
+  const checks = { startedAt, endedAt: at, tree, results, wrote, knownRed: knownRedIn(state, event), inWorktree: true };
+  const ended = updateWorktree(state, key, { checking: null });
   return updateAttempt(ended, key, ({ checkRuns }) => ({ tree, checkRuns: [...checkRuns, checks] }));
 }
 
-function applyInMainTree(before: State, event: EventOf<'checks-ended'>): State {
+function applyInWorkingTree(before: State, event: EventOf<'checks-ended'>): State {
   const { purpose, task, tree, results, wrote, at } = event;
   const remembered = remember(before, event);
   const checks: CheckRun = {
-    startedAt: before.run?.checkingSince ?? at,
+    startedAt: before.run?.checking?.since ?? at,
     endedAt: at,
     tree,
     results,
     wrote,
-    knownRed: excuses(remembered, event),
+    knownRed: knownRedIn(remembered, event),
     inWorktree: false,
   };
   const kept = results.filter((result) => result.detected && isGreen(result)).map(({ command }) => command);
   const state = updateRun({ ...remembered, lastChecks: checks }, (run) => ({
-    checkingSince: null,
+    checking: null,
     hasChecked: run.settings.finalChecks.every((slow) => results.some(({ command }) => command === slow)),
     keptChecks: [...new Set([...run.keptChecks, ...kept])],
     baseline: purpose === 'baseline' ? checks : run.baseline,
@@ -92,8 +92,8 @@ function followsRedTask(state: State, key: number | null): boolean {
   return previous !== undefined && !isOpen(previous) && redWindow(state).includes(previous);
 }
 
-function excuses(state: State, { purpose, task, results }: EventOf<'checks-ended'>): Record<string, string> {
-  // Before the first task, the tests that an earlier task left red are explained even if the next one has to mend them.
+function knownRedIn(state: State, { purpose, task, results }: EventOf<'checks-ended'>): Record<string, string> {
+  // Tests that an earlier task left red do not stop a run from starting, even if its first task has to fix them.
   const known = purpose === 'baseline' ? { ...state.expectedRed, ...state.allowedRed } : knownRedFor(state, task);
   const mayFail = purpose === 'attempt' && task !== null && expectsRed(state, taskAt(state, task));
   return Object.fromEntries(

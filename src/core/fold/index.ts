@@ -3,9 +3,10 @@ import { EMPTY_STATE, type State } from '../state';
 import { applyToAttempt } from './attempt';
 import { applyChecks, startChecks } from './checks';
 import { applyTaskList } from './task-list';
-import { afterWait, applyToRun, startRun, updateRun } from './run';
+import { forgetChecks, applyToRun, startRun, updateRun } from './run';
 import { applyToScout } from './scout';
 import { applyToTask } from './task';
+import { applyToAgent } from './agents';
 
 export function fold(events: readonly LoopEvent[]): State {
   return events.reduce(apply, EMPTY_STATE);
@@ -33,15 +34,13 @@ export function apply(before: State, event: LoopEvent): State {
     case 'lessons-withdrawn':
       return {
         ...state,
-        lessons: state.lessons.map((each) =>
-          each.standing === 'discredited' ? { ...each, standing: 'withdrawn' } : each,
-        ),
+        lessons: state.lessons.map((each) => (each.status === 'to-withdraw' ? { ...each, status: 'withdrawn' } : each)),
       };
     case 'notice':
       return state;
     case 'resumed':
     case 'wait-ended':
-      return afterWait(updateRun(state, (run) => applyToRun(run, event)));
+      return forgetChecks(updateRun(state, (run) => applyToRun(run, event)));
     case 'baseline-skipped':
     case 'mode-changed':
     case 'pause-requested':
@@ -67,10 +66,9 @@ export function apply(before: State, event: LoopEvent): State {
     case 'task-recalled':
       return applyToTask(state, event);
     case 'attempt-started':
-    case 'agent-started':
-    case 'agent-ended':
+
     case 'change-measured':
-    case 'verdict':
+
     case 'handed-back':
     case 'learned':
     case 'tree-observed':
@@ -78,9 +76,12 @@ export function apply(before: State, event: LoopEvent): State {
     case 'approval-refused':
     case 'attempt-failed':
       return applyToAttempt(state, event);
+    case 'agent-started':
+    case 'agent-ended':
+    case 'verdict':
+      return applyToAgent(state, event);
     case 'scout-opened':
-    case 'scout-agent-started':
-    case 'scout-agent-ended':
+
     case 'findings-reported':
     case 'choice-requested':
     case 'candidates-chosen':
@@ -88,13 +89,11 @@ export function apply(before: State, event: LoopEvent): State {
     case 'candidates-listed':
     case 'iteration-planned':
     case 'consent-given':
-    case 'scout-verdict':
-    case 'scout-sent-back':
       return applyToScout(state, event);
   }
 }
 
-/** Events that take no time, in which the person could have edited the task file. */
+/** These follow the event before them at once, so the person has had no time to edit the task file in between. */
 const KEEPS_TASK_LIST_FRESH = new Set<LoopEvent['type']>([
   'run-started',
   'baseline-skipped',

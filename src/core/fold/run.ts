@@ -1,9 +1,9 @@
 import type { EventOf, LoopEvent } from '../events';
-import { DEFAULT_SCOUT_ITERATIONS } from '../scout/state';
-import { DEFAULT_SETTINGS, type Settings } from '../settings';
-import type { AgentEnd, Run, State, Time } from '../state';
+import { CONTINUE } from '../next-step';
+import { DEFAULT_SCOUT_ITERATIONS, DEFAULT_SETTINGS, type Settings } from '../settings';
+import type { Run, State } from '../state';
 import { isUnfinished, isWorkable, tasksInScope } from '../tasks';
-import { NO_USAGE, sumUsage } from '../usage';
+import { NO_USAGE } from '../usage';
 import { updateAttempt, updateScout, updateTask, updateWork } from './update';
 
 export function updateRun(state: State, change: (run: Run) => Partial<Run>): State {
@@ -22,8 +22,8 @@ export function extendDefaultLimit(state: State): State {
   }));
 }
 
-/** After a wait the files may be other than those that were checked. */
-export function afterWait(state: State): State {
+/** The files may now differ from those that were checked, so DONE needs another run of the checks. */
+export function forgetChecks(state: State): State {
   return updateRun(
     updateScout(state, () => ({ isChecked: false })),
     () => ({ hasChecked: false }),
@@ -43,7 +43,7 @@ export function startRun(before: State, event: EventOf<'run-started'>): State {
     maxIterations: 0,
     usage: NO_USAGE,
     baseline: null,
-    checkingSince: null,
+    checking: null,
     hasChecked: false,
     keptChecks: [],
     pause: null,
@@ -63,19 +63,19 @@ export function startRun(before: State, event: EventOf<'run-started'>): State {
     if (!isUnfinished(state, task) || state.intent?.task === task.key) continue;
     if (task.work.attempts.length > 0) {
       state = updateAttempt(state, task.key, ({ checkRuns, outdatedChecks }) => ({
-        observed: false,
+        filesCompared: false,
         outdatedChecks: hasOtherChecks ? checkRuns.length : outdatedChecks,
       }));
     }
     if (only !== null && only !== task.key) continue;
     state = updateWork(state, task.key, ({ attempts, checkpointRun, worktree }) => ({
-      worktree: worktree && { ...worktree, isPrepared: false, checkingSince: null },
+      worktree: worktree && { ...worktree, isPrepared: false, checking: null },
       block: null,
       failures: [],
       checkpointRun: attempts.length > 0 ? checkpointRun : null,
     }));
   }
-  state = updateScout(state, () => ({ halt: null, silent: 0, isChecked: false }));
+  state = updateScout({ ...state, halt: null, silentAgents: 0 }, () => ({ isChecked: false }));
   const open = tasksInScope(state).filter(isWorkable).length;
   const byDefault = state.scout ? DEFAULT_SCOUT_ITERATIONS : Math.max(open, 1) * settings.maxAttempts;
   return updateRun(state, () => ({ maxIterations: settings.maxIterations ?? byDefault }));
@@ -96,8 +96,11 @@ export function applyToRun(run: Run, event: Extract<LoopEvent, { type: SimpleTyp
   switch (event.type) {
     case 'baseline-skipped':
       return { baseline: 'not-needed' };
-    case 'mode-changed':
-      return { settings: { ...run.settings, mode: event.mode } };
+    case 'mode-changed': {
+      // A run that continues this one keeps the mode that the person chose last.
+      const flags = [...run.invocation.flags.filter(([flag]) => flag !== '--mode'), ['--mode', event.mode]];
+      return { settings: { ...run.settings, mode: event.mode }, invocation: { ...run.invocation, flags } };
+    }
     case 'pause-requested':
       return { pause: 'asked' };
     case 'paused':
@@ -112,7 +115,13 @@ export function applyToRun(run: Run, event: Extract<LoopEvent, { type: SimpleTyp
       return endWait(run, event.at);
     case 'run-ended': {
       const { outcome, reason, nextStep, done, at } = event;
-      return { ...endWait(run, at), checkingSince: null, end: { outcome, reason, nextStep, done, at } };
+      const nextSteps = event.nextSteps ?? (nextStep === null ? [] : [nextStep, CONTINUE]);
+      return {
+        ...endWait(run, at),
+        checking: null,
+        hasChecked: done || run.hasChecked,
+        end: { outcome, reason, nextSteps, done, at },
+      };
     }
   }
 }
@@ -124,30 +133,6 @@ function endWait({ rateLimit, waits }: Run, at: string): Partial<Run> {
   const waitedMs = Math.max(0, Math.min(Date.parse(at), Date.parse(until)) - Date.parse(from));
   return {
     rateLimit: { ...rateLimit, waitedMs: rateLimit.waitedMs + waitedMs, wait: 'over' },
-    waits: [...waits, { from, to: at }],
-  };
-}
-
-export function agentEndOf(event: AgentEnd & { at: Time }): AgentEnd & { at: Time } {
-  const { outcome, message, resetAt, denied, connected, tree, at } = event;
-  const isUnknown = event.usage.costUsd === null && outcome !== 'rate-limited' && outcome !== 'fatal';
-  const usage = isUnknown ? { ...event.usage, hasUnknownCost: true as const } : event.usage;
-  return { outcome, message, resetAt, usage, denied, connected, tree, at };
-}
-
-export function afterAgent(run: Run, event: EventOf<'agent-ended' | 'scout-agent-ended'>): Partial<Run> {
-  const { outcome, message, resetAt, usage } = agentEndOf(event);
-  // A builder that could not work costs no iteration.
-  const counts = event.role === 'builder' && (outcome === 'finished' || outcome === 'failed');
-  const { streak, waitedMs } = run.rateLimit ?? { streak: 0, waitedMs: 0 };
-  const met =
-    outcome === 'rate-limited' ? { message, resetAt, streak: streak + 1, waitedMs, wait: 'due' as const } : null;
-  // While one worker waits out a limit, those that were already running say nothing new about it.
-  const isWaiting = run.rateLimit !== null && run.rateLimit.wait !== 'over';
-  return {
-    iterations: run.iterations + (counts ? 1 : 0),
-    usage: sumUsage([run.usage, usage]),
-    fatal: outcome === 'fatal' ? message : run.fatal,
-    rateLimit: isWaiting ? run.rateLimit : met,
+    waits: [...waits, { from, to: at, task: rateLimit.task }],
   };
 }

@@ -2,12 +2,13 @@ import type { EventOf } from '../events';
 import { matchTasks, type Unit } from '../units';
 import type { State, TaskState } from '../state';
 import { closeWork } from './update';
+import { forgetChecks } from './run';
 
-/** Follows the tasks that the journal knows into the file as it is now. */
+/** Matches the tasks that the journal knows with those that the file has now. */
 export function applyTaskList(state: State, { units, digest }: Pick<EventOf<'plan-read'>, 'units' | 'digest'>): State {
   const read = { ...state, isTaskListFresh: true, taskFileDigest: digest };
   if (!units) {
-    // A subtask that was added before the tick is in the journal already, and opens its task again all the same.
+    // The file is unchanged, but a subtask that was added while its task was being built still has to reopen that task.
     const hasRest = ({ work, unit }: TaskState): boolean => Boolean(work?.tick) && unit.parts.length > 0;
     return { ...read, tasks: state.tasks.map((task) => (hasRest(task) ? withUnit(task, task.unit) : task)) };
   }
@@ -21,7 +22,10 @@ export function applyTaskList(state: State, { units, digest }: Pick<EventOf<'pla
       : { key, unit, work: null, past: [], skipped: false, reopenedWith: null, redoReason: null };
     return key;
   });
-  return { ...read, tasks, order };
+  const isNewlyTicked = (key: number): boolean =>
+    tasks[key]?.unit.parts.length === 0 && state.tasks[key]?.unit.parts.length !== 0;
+  // A box that was ticked by hand may stand for work that no check has seen.
+  return order.some(isNewlyTicked) ? forgetChecks({ ...read, tasks, order }) : { ...read, tasks, order };
 }
 
 /** The key of each unit, or undefined for a new one. Tasks that had left the file come back only unchanged. */

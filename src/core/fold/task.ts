@@ -2,8 +2,8 @@ import { expectsRed, failingChecks, isRed, isVerified } from '../checks';
 import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
 import { latestKeptWork, taskAt } from '../tasks';
-import { extendDefaultLimit, supersede, updateRun } from './run';
-import { land, recall, updateWorktree } from './worktree';
+import { extendDefaultLimit, forgetChecks, supersede, updateRun } from './run';
+import { land, redoInWorkingTree, updateWorktree } from './worktree';
 import { closeWork, markForWithdrawal, updateAttempt, updateScout, updateTask, updateWork } from './update';
 
 export function applyToTask(state: State, event: TaskEvent & { at: Time }): State {
@@ -54,14 +54,14 @@ export function applyToTask(state: State, event: TaskEvent & { at: Time }): Stat
     case 'task-landed':
       return land(state, event);
     case 'task-recalled':
-      return recall(state, event);
+      return redoInWorkingTree(state, event);
   }
 }
 
 function newWork({ at, branch, text, side: worktree }: EventOf<'task-started'>, parts: Work['parts']): Work {
   const nothingYet = { checkpointRun: null, attempts: [], failures: [], disowned: [], block: null, tick: null };
   const place = {
-    worktree: worktree ? { ...worktree, isPrepared: false, wasBlocked: false, checkingSince: null } : null,
+    worktree: worktree ? { ...worktree, isPrepared: false, wasBlocked: false, checking: null } : null,
     landing: null,
   };
   return { startedAt: at, branch, text, parts, ...nothingYet, ...place, undone: false };
@@ -99,8 +99,8 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
 }
 
 function recheck(state: State): State {
-  const unjudged = updateScout(state, () => ({ isChecked: false, isApproved: false }));
-  return updateRun(unjudged, () => ({ baseline: null, hasChecked: false }));
+  const unapproved = updateScout(forgetChecks(state), () => ({ isApproved: false }));
+  return updateRun(unapproved, () => ({ baseline: null }));
 }
 
 function undo(before: State, { task: key, at }: EventOf<'task-undone'>): State {

@@ -1,6 +1,6 @@
 // Copies of the state with one part replaced.
-import type { Scout } from '../scout/state';
-import type { Attempt, Lesson, State, TaskKey, TaskState, Work } from '../state';
+
+import type { AgentRun, Attempt, Lesson, Scout, State, TaskKey, TaskState, Work } from '../state';
 import { taskAt } from '../tasks';
 
 export function updateTask(state: State, key: TaskKey, change: (task: TaskState) => Partial<TaskState>): State {
@@ -10,7 +10,7 @@ export function updateTask(state: State, key: TaskKey, change: (task: TaskState)
 
 export function updateWork(state: State, key: TaskKey, change: (work: Work) => Partial<Work>): State {
   return updateTask(state, key, ({ work }) => {
-    if (!work) throw new Error(`The journal goes on with task ${key}, which it never started.`);
+    if (!work) throw new Error(`The journal continues with task ${key}, which it never started.`);
     return { work: { ...work, ...change(work) } };
   });
 }
@@ -19,9 +19,20 @@ export function updateWork(state: State, key: TaskKey, change: (work: Work) => P
 export function updateAttempt(state: State, key: TaskKey, change: (attempt: Attempt) => Partial<Attempt>): State {
   return updateWork(state, key, ({ attempts }) => {
     const attempt = attempts.at(-1);
-    if (!attempt) throw new Error(`The journal goes on with an attempt at task ${key} that it never started.`);
+    if (!attempt) throw new Error(`The journal continues with an attempt at task ${key} that it never started.`);
     return { attempts: [...attempts.slice(0, -1), { ...attempt, ...change(attempt) }] };
   });
+}
+
+/** Changes the agents of the task's latest attempt or, with null, those of the spec as a whole. */
+export function updateAgents(state: State, key: TaskKey | null, change: (agents: AgentRun[]) => AgentRun[]): State {
+  if (key === null) return { ...state, agents: change(state.agents) };
+  return updateAttempt(state, key, ({ agents }) => ({ agents: change(agents) }));
+}
+
+/** Changes the one of those that is running. */
+export function updateAgent(state: State, key: TaskKey | null, change: () => Partial<AgentRun>): State {
+  return updateAgents(state, key, (agents) => agents.map((agent) => (agent.end ? agent : { ...agent, ...change() })));
 }
 
 /** Changes nothing in a loop that has a spec. */
@@ -29,15 +40,15 @@ export function updateScout(state: State, change: (scout: Scout) => Partial<Scou
   return state.scout ? { ...state, scout: { ...state.scout, ...change(state.scout) } } : state;
 }
 
-/** Moves the task's work into its past, so that the next go at it starts afresh. */
+/** Moves the task's work into its past, so that its next attempt starts a new `Work`. */
 export function closeWork(task: TaskState): Pick<TaskState, 'work' | 'past'> {
   return { work: null, past: task.work ? [...task.past, task.work] : task.past };
 }
 
 export function markForWithdrawal(state: State, applies: (lesson: Lesson) => boolean): State {
   const lessons = state.lessons.map((lesson): Lesson => {
-    const isHit = lesson.standing === 'kept' && lesson.by !== 'person' && applies(lesson);
-    return isHit ? { ...lesson, standing: 'discredited' } : lesson;
+    const isHit = lesson.status === 'kept' && lesson.by !== 'person' && applies(lesson);
+    return isHit ? { ...lesson, status: 'to-withdraw' } : lesson;
   });
   return { ...state, lessons };
 }

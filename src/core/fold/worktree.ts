@@ -1,4 +1,4 @@
-// A task's way from a worktree into the main tree.
+// A task's way from a worktree into the working tree.
 import type { EventOf } from '../events';
 import type { Worktree, State, TaskKey, Time } from '../state';
 import { changeOf, taskAt } from '../tasks';
@@ -9,7 +9,7 @@ export function updateWorktree(state: State, key: TaskKey, change: Partial<Workt
   return updateWork(state, key, ({ worktree }) => ({ worktree: worktree && { ...worktree, ...change } }));
 }
 
-/** From here on it is a task like any other, whose change has yet to be measured and checked where it now is. */
+/** After the merge the task is like any other: its change still has to be measured and checked in the working tree. */
 export function land(before: State, { task: key, tree, missed, at }: EventOf<'task-landed'>): State {
   if (before.intent?.type !== 'land') throw new Error(`The journal lands task ${key} without having announced it.`);
   const { from, to } = before.intent;
@@ -22,20 +22,26 @@ export function land(before: State, { task: key, tree, missed, at }: EventOf<'ta
     `\`git diff ${from} ${to}\` prints the whole change.`;
   const state = missed.length > 0 ? extendDefaultLimit(fail(landed, key, at, feedback)) : landed;
   return {
-    ...updateAttempt(state, key, () => ({ tree, change: null, observed: false, rechecks: 0, stillChanging: null })),
+    ...updateAttempt(state, key, () => ({
+      tree,
+      change: null,
+      filesCompared: false,
+      rechecks: 0,
+      stillChanging: null,
+    })),
     history: [...state.history, key],
     intent: null,
   };
 }
 
-export function recall(before: State, { task: key, reason, at }: EventOf<'task-recalled'>): State {
+export function redoInWorkingTree(before: State, { task: key, reason, at }: EventOf<'task-recalled'>): State {
   if (!taskAt(before, key).work?.attempts.length)
     return updateTask(before, key, () => ({ work: null, redoReason: '' }));
   const state = updateWork(fail(before, key, at, reason), key, () => ({ undone: true }));
   return extendDefaultLimit(updateTask(state, key, (task) => ({ ...closeWork(task), redoReason: reason })));
 }
 
-/** It is no fault of the builder's, and so does not count among the task's failures. */
+/** A merge that fails is no fault of the builder's, so it does not count among the task's failures. */
 function fail(state: State, key: TaskKey, at: Time, feedback: string): State {
   return updateAttempt(state, key, ({ failure, endedAt }) => ({
     failure: failure ?? { kind: 'recalled', feedback },

@@ -1,21 +1,15 @@
-// What the Scout, the Planner and the Critic may tell the loop.
-import { isQuestion, refuseVerdict, type DockResult } from '../dock';
+// What the Scout and the Planner may tell the loop.
+import { type DockResult, refuseSecondAnswer } from '../dock';
 import type { State } from '../state';
-import { plannable, positionOf, runningScoutAgent } from './candidates';
-import type { Candidate, ScoutRole } from './state';
+import { plannable, positionOf } from './candidates';
+import type { Candidate } from './types';
 import { isNarrowedCheck } from './verify';
-
-function refuseTurn(state: State, role: ScoutRole): string | null {
-  const agent = runningScoutAgent(state);
-  if (agent?.role !== role) return `This ${role}'s turn is over.`;
-  return agent.hasAnswered ? 'Your answer was already given, and it stands. Do nothing more.' : null;
-}
 
 export function reportFindings(
   state: State,
   findings: { summary: string; candidates: Omit<Candidate, 'source'>[] },
 ): DockResult {
-  const refusal = refuseTurn(state, 'scout');
+  const refusal = refuseSecondAnswer(state, 'scout', null);
   return refusal ? { refusal } : { event: { type: 'findings-reported', ...findings } };
 }
 
@@ -25,7 +19,7 @@ export function planIteration(
   input: { candidate: number; target: string; verify?: string | null; caution?: string | null },
   checks: readonly string[],
 ): DockResult {
-  const refusal = refuseTurn(state, 'planner');
+  const refusal = refuseSecondAnswer(state, 'planner', null);
   if (refusal) return { refusal };
   const { candidate, target } = input;
   const open = plannable(state).map(positionOf);
@@ -40,21 +34,4 @@ export function planIteration(
     (verify !== null && input.caution?.trim()) ||
     (isForeign ? "It is not one of the project's checks with plain arguments." : null);
   return { event: { type: 'iteration-planned', candidate, target, verify, caution } };
-}
-
-/** The Critic's verdict, or a question from any of the three. */
-export function scoutDock(
-  state: State,
-  by: ScoutRole,
-  input: { approved: boolean; feedback?: string | null },
-): DockResult {
-  const { approved } = input;
-  const feedback = input.feedback ?? '';
-  const isOutOfRole = by !== 'critic' && (approved || !isQuestion(feedback));
-  const ownTool = by === 'scout' ? 'ralph_loop_findings' : 'ralph_loop_plan';
-  const refusal =
-    refuseTurn(state, by) ??
-    (isOutOfRole ? `Answer with ${ownTool}. This tool is only for feedback that starts with "BLOCKED:".` : null) ??
-    refuseVerdict(approved, feedback);
-  return refusal ? { refusal } : { event: { type: 'scout-verdict', by, approved, feedback } };
 }

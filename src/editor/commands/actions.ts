@@ -1,30 +1,12 @@
 // Every button, command and notification ends here.
 import * as vscode from 'vscode';
 import { problemOf } from '../../core/errors';
-import type { Catalog } from '../specs/catalog';
-import type { Panel } from '../panel/panel';
 import type { Action, SetupAction } from '../panel/messages';
-import type { LineComments } from '../review/comments';
 import { noticeOf } from '../panel/views/notices';
-import { withoutLinks } from '../words';
-import type { Cli } from './cli';
-import { read } from './open';
-import type { Scouting } from './start-scout';
-import type { Setup } from './setup';
-import type { Starter } from './start';
-import { steer } from './run-actions';
-import type { Terminals } from './terminals';
-
-export interface Parts {
-  catalog: Catalog;
-  cli: Cli;
-  terminals: Terminals;
-  starter: Starter;
-  scouting: Scouting;
-  setup: Setup;
-  comments: LineComments;
-  panel: Panel;
-}
+import { problemText, withoutLinks } from '../words';
+import { performReading } from './open';
+import type { Parts } from './parts';
+import { performOnRun } from './run-actions';
 
 export class Actions {
   private readonly underway = new Set<string>();
@@ -57,23 +39,21 @@ export class Actions {
       case 'pause':
       case 'resume':
       case 'stop':
-      case 'mode':
-      case 'note':
+
       case 'run-task':
       case 'run-until':
       case 'skip':
       case 'reopen':
       case 'undo':
-      case 'approve':
-      case 'reject':
-      case 'mine':
+
       case 'jobs':
-      case 'scout-approve':
-      case 'scout-reject':
+
+      case 'command':
+      case 'reply':
       case 'spec-of-deferred':
-        return steer(action, spec, this.parts);
+        return performOnRun(action, spec, this.parts);
       default:
-        return read(action, spec, this.parts).then(() => true);
+        return performReading(action, spec, this.parts).then(() => true);
     }
   }
 
@@ -84,7 +64,7 @@ export class Actions {
     const root = catalog.get(specOf(action) ?? '')?.location.root ?? (other ? undefined : only?.root);
     const notice = root === undefined ? null : noticeOf(problem, root);
     const ways = notice?.actions ?? [];
-    const text = withoutLinks(notice?.text ?? `${problem.problem} ${problem.nextStep}`);
+    const text = withoutLinks(notice?.text ?? problemText(problem));
     const label = await vscode.window.showErrorMessage(text, ...ways.map((way) => way.label));
     const chosen = ways.find((way) => way.label === label);
     if (chosen) await this.perform(chosen.action);
@@ -101,7 +81,5 @@ function specOf(action: Action): string | undefined {
 
 /** Approve and Reject of one attempt exclude each other, as two clicks on one button do. */
 function keyOf(action: Action): string {
-  if ('question' in action) return JSON.stringify([action.spec, action.question]);
-  const isVerdict = action.type === 'approve' || action.type === 'reject';
-  return JSON.stringify(isVerdict ? [action.spec, action.task, action.attempt] : action);
+  return JSON.stringify(action.type === 'reply' ? [action.spec, action.request] : action);
 }

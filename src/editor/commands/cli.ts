@@ -1,8 +1,12 @@
-// The editor acts on a run only through the command line, so both obey the same rules.
+// The editor acts on a run only through the command line, so the same rules hold for both.
 import { spawn } from 'node:child_process';
 import * as vscode from 'vscode';
+import type { Command } from '../../core/commands/table';
 import { type Problem, UserError } from '../../core/errors';
 import { SETTINGS } from '../names';
+import type { WordedStep } from '../../status/next-steps';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import { argumentsOf } from './arguments';
 
 const MAX_OUTPUT = 4_000_000;
 
@@ -23,9 +27,17 @@ export class Cli {
   async json<Reply = { message: string }>(cwd: string, args: string[], input = ''): Promise<Reply> {
     const result = await this.spawn(cwd, [...args, '--json'], input);
     const reply = parsed(result.stdout) ?? parsed(result.stdout.trimEnd().split('\n').at(-1) ?? '');
-    if (reply?.type === 'error') throw new UserError(reply.code, reply);
+    if (reply?.type === 'error') {
+      const nextSteps = reply.nextSteps.map(({ type, text }) => (type === 'advice' ? text : { type }));
+      throw new UserError(reply.code, { problem: reply.problem, nextSteps });
+    }
     if (!reply) throw failure(args, result);
     return reply as Reply;
+  }
+
+  async send({ id, location }: TrackedSpec, command: Command): Promise<void> {
+    const { flags, input } = argumentsOf(command);
+    await this.json(location.root, [command.type, id, ...flags], input);
   }
 
   async run(cwd: string, args: string[]): Promise<void> {
@@ -47,7 +59,7 @@ export class Cli {
       child.on('close', (code) => resolve({ ...result, code }));
       child.on('error', (cause) => {
         const problem = `Cannot start ${this.node}: ${cause.message}.`;
-        reject(new UserError('internal', { problem, nextStep: 'Check the setting ralphLoop.nodePath.', cause }));
+        reject(new UserError('internal', { problem, nextSteps: ['Check the setting ralphLoop.nodePath.'], cause }));
       });
     });
   }
@@ -57,9 +69,11 @@ export function assertTrusted(): void {
   if (vscode.workspace.isTrusted) return;
   throw new UserError('not-now', {
     problem: 'Ralph Loop runs nothing in an untrusted workspace.',
-    nextStep: 'Trust the workspace first.',
+    nextSteps: ['Trust the workspace first.'],
   });
 }
+
+type JsonReply = { type?: string; nextSteps: WordedStep[] } & Pick<Problem, 'code' | 'problem'>;
 
 interface Result {
   code: number | null;
@@ -67,9 +81,9 @@ interface Result {
   stderr: string;
 }
 
-function parsed(text: string): ({ type?: string } & Problem) | null {
+function parsed(text: string): JsonReply | null {
   try {
-    return JSON.parse(text) as { type?: string } & Problem;
+    return JSON.parse(text) as JsonReply;
   } catch {
     return null;
   }
@@ -77,5 +91,5 @@ function parsed(text: string): ({ type?: string } & Problem) | null {
 
 function failure(args: string[], { code, stderr }: Result): UserError {
   const problem = stderr.trim().slice(-1000) || `"ralph-loop ${args[0] ?? ''}" ended with ${code ?? 'a signal'}.`;
-  return new UserError('internal', { problem, nextStep: '' });
+  return new UserError('internal', { problem, nextSteps: [] });
 }

@@ -11,9 +11,9 @@ import type { ReadingAction } from '../panel/messages';
 import { openChanges, openDiff } from '../review/diffs';
 import { showReport } from '../review/report';
 import { showSummary } from '../review/summary';
-import type { Parts } from './actions';
+import type { Parts } from './parts';
 
-export async function read(action: ReadingAction, spec: TrackedSpec, parts: Parts): Promise<unknown> {
+export async function performReading(action: ReadingAction, spec: TrackedSpec, parts: Parts): Promise<unknown> {
   const { catalog, cli, comments, terminals } = parts;
   const { root } = spec.location;
   switch (action.type) {
@@ -32,7 +32,7 @@ export async function read(action: ReadingAction, spec: TrackedSpec, parts: Part
       }
       throw new UserError('not-now', {
         problem: `No run of ${spec.location.name} has a terminal of its own in this window.`,
-        nextStep: "Each attempt's logs are on its card.",
+        nextSteps: ["Each attempt's logs are on its card."],
       });
     }
     case 'show-problems':
@@ -76,7 +76,7 @@ export async function read(action: ReadingAction, spec: TrackedSpec, parts: Part
 function existing(folder: string, name: string): vscode.Uri {
   const file = path.resolve(folder, name);
   if (!contains(folder, file) || !isFile(file)) {
-    throw new UserError('not-now', { problem: `${path.basename(file)} is not there any more.`, nextStep: '' });
+    throw new UserError('not-now', { problem: `${path.basename(file)} is not there any more.`, nextSteps: [] });
   }
   return vscode.Uri.file(file);
 }

@@ -1,19 +1,10 @@
 // The commands of the palette, the menus and the keys. Each finds what it means, and hands an action on.
 import * as vscode from 'vscode';
-import { attemptsOf, worktreeTasks } from '../../core/tasks';
+import type { Request } from '../../status/requests';
+import { deferredCountOf } from '../panel/views/scout-cards';
 import type { Catalog } from '../specs/catalog';
 import { correctionsOf } from '../specs/corrections';
-import {
-  actionsOf,
-  controlsOf,
-  deferredCountOf,
-  isAsking,
-  type Need,
-  needOf,
-  needOfTask,
-  redAtStart,
-  specStateOf,
-} from '../specs/standing';
+import { actionsOf, controlsOf, isAsking, requestAbout, requestsOf } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import type { Panel } from '../panel/panel';
 import { type Action, Origin, type SetupAction } from '../panel/messages';
@@ -60,7 +51,7 @@ function onSpec(
 const ANY = (): boolean => true;
 const NO_SPEC = 'There is no spec in this workspace.';
 const NOT_LIVE = 'No run is live.';
-const NO_NEED = 'No task is waiting for you.';
+const NOT_WAITING = 'No task is waiting for you.';
 
 const setup =
   (action: SetupAction): Command =>
@@ -76,24 +67,32 @@ const control = (type: Control, otherwise: string): Command =>
 
 const onTask = (type: TaskAction, otherwise: string): Command =>
   onSpec(
-    (spec) => spec.state.order.some((key) => allows(spec, key, type)),
+    (spec) => spec.status.tasks.some((task) => actionsOf(spec, task).includes(type)),
     otherwise,
     async (spec, argument) => {
-      const task = await taskFor(spec, argument, ({ key }) => allows(spec, key, type));
+      const task = await taskFor(spec, argument, (each) => actionsOf(spec, each).includes(type));
       return task && { type, spec: spec.id, task: task.key };
     },
   );
 
-function allows(spec: TrackedSpec, key: number, action: TaskAction): boolean {
-  const task = spec.state.tasks[key];
-  return task !== undefined && actionsOf(spec, task).includes(action);
+/** With tasks in worktrees, several can wait at once. */
+async function requestFor(spec: TrackedSpec, argument: unknown): Promise<Request | undefined> {
+  const ofSpec = requestAbout(spec, null);
+  if (ofSpec) return ofSpec;
+  const task = await taskFor(spec, argument, ({ key }) => requestAbout(spec, key) !== undefined);
+  return task && requestAbout(spec, task.key);
 }
 
-/** With tasks in worktrees, several can wait at once. */
-async function needFor(spec: TrackedSpec, argument: unknown): Promise<Need | null> {
-  const task = needOf(spec) && (await taskFor(spec, argument, ({ key }) => needOfTask(spec, key) !== null));
-  return task ? needOfTask(spec, task.key) : null;
+/** The first task in the working tree that waits for the person. */
+function waitingInWorkingTree(spec: TrackedSpec): { request: Request; files: string[] } | undefined {
+  const [request] = requestsOf(spec);
+  const task = spec.status.tasksByKey[request?.task ?? -1];
+  return request && task?.worktree === null
+    ? { request, files: task.change?.files.map(({ path }) => path) ?? [] }
+    : undefined;
 }
+
+const hasRun = ({ status }: TrackedSpec): boolean => status.runs.length > 0;
 
 const onCorrection = (type: 'remove-correction' | 'promote-correction'): Command =>
   onSpec(
@@ -111,7 +110,12 @@ const onCorrection = (type: 'remove-correction' | 'promote-correction'): Command
   );
 
 const start = onSpec(
-  (spec) => !spec.isLive && specStateOf(spec) !== 'complete',
+  // A spec that another tool has ticked can be checked from its card, and is not what a plain start means.
+  (spec) =>
+    !spec.isLive &&
+    !spec.status.done &&
+    (spec.status.state !== 'complete' || hasRun(spec)) &&
+    spec.status.scout?.stage !== 'nothing-to-do',
   'Every spec is running or complete.',
   ({ id }) => ({ type: 'start', spec: id }),
 );
@@ -131,18 +135,17 @@ export const COMMANDS: Record<string, Command> = {
   ),
   scout: (argument, { actions }) =>
     actions.perform({ type: 'scout', origin: Origin.safeParse(argument).data ?? selectedOrigin() }),
-  specOfDeferred: onSpec(
-    ({ state }) => deferredCountOf(state.scout),
-    'No Scout loop has deferred a candidate.',
-    ({ id }) => ({ type: 'spec-of-deferred', spec: id }),
-  ),
+  specOfDeferred: onSpec(deferredCountOf, 'No Scout loop has deferred a candidate.', ({ id }) => ({
+    type: 'spec-of-deferred',
+    spec: id,
+  })),
   openReport: onSpec(
-    ({ state }) => state.scout,
+    ({ status }) => status.scout,
     'There is no Scout loop in this workspace.',
     ({ id }) => ({ type: 'open-report', spec: id }),
   ),
   startRed: onSpec(
-    (spec) => redAtStart(spec).length,
+    (spec) => spec.status.redAtStart.length,
     'No run is held up by red checks.',
     ({ id }) => ({ type: 'start-red', spec: id }),
   ),
@@ -152,10 +155,14 @@ export const COMMANDS: Record<string, Command> = {
   switchMode: onSpec(
     (spec) => spec.isLive,
     NOT_LIVE,
-    ({ id, state }) => ({ type: 'mode', spec: id, mode: state.run?.settings.mode === 'auto' ? 'manual' : 'auto' }),
+    ({ id, status }) => ({
+      type: 'command',
+      spec: id,
+      command: { type: 'mode', mode: status.runs.at(-1)?.mode === 'auto' ? 'manual' : 'auto' },
+    }),
   ),
   note: onSpec(
-    (spec) => spec.state.run && specStateOf(spec) !== 'complete',
+    (spec) => hasRun(spec) && spec.status.state !== 'complete',
     'No spec has a run to send a note to.',
     async ({ id }) => {
       const prompt = 'What should the next builder know?';
@@ -164,71 +171,62 @@ export const COMMANDS: Record<string, Command> = {
         prompt,
         ignoreFocusOut: true,
       });
-      return text?.trim() ? { type: 'note', spec: id, text } : null;
+      return text?.trim() ? { type: 'command', spec: id, command: { type: 'note', text } } : null;
     },
   ),
-  approve: onSpec(isAsking, NO_NEED, async (spec, argument, { panel }) => {
+  approve: onSpec(isAsking, NOT_WAITING, async (spec, argument, { panel }) => {
+    const request = await requestFor(spec, argument);
+    if (request?.task !== null)
+      return request && { type: 'reply', spec: spec.id, request: request.id, command: { type: 'approve' } };
     // A Scout loop's candidates and commands are approved only where they can be read.
-    if (!needOf(spec)) await panel.reveal({ spec: spec.id }, 'card');
-    const need = await needFor(spec, argument);
-    return need && { type: 'approve', spec: spec.id, task: need.task.key, attempt: need.attempt.number };
-  }),
-  reject: onSpec(isAsking, NO_NEED, async (spec, argument, { panel }) => {
-    const need = await needFor(spec, argument);
-    if (need ?? !needOf(spec)) await panel.reveal({ spec: spec.id, task: need?.task.key }, 'feedback');
+    await panel.reveal({ spec: spec.id }, 'card');
     return null;
   }),
-  mine: onSpec(
-    (spec) => needOf(spec)?.task.work.worktree === null,
-    NO_NEED,
-    async (spec) => {
-      const need = needOf(spec);
-      const items = need?.attempt.change?.files.map(({ path }) => ({ path, label: withoutIcons(path) })) ?? [];
-      const file = await vscode.window.showQuickPick(items, {
-        placeHolder: "Which file is yours, and not the task's?",
-      });
-      return (
-        need &&
-        file && { type: 'mine', spec: spec.id, task: need.task.key, attempt: need.attempt.number, path: file.path }
-      );
-    },
-  ),
+  reject: onSpec(isAsking, NOT_WAITING, async (spec, argument, { panel }) => {
+    const request = await requestFor(spec, argument);
+    if (request) await panel.reveal({ spec: spec.id, task: request.task ?? undefined }, 'feedback');
+    return null;
+  }),
+  mine: onSpec(waitingInWorkingTree, NOT_WAITING, async (spec) => {
+    const { request, files = [] } = waitingInWorkingTree(spec) ?? {};
+    const items = files.map((path) => ({ path, label: withoutIcons(path) }));
+    const file = await vscode.window.showQuickPick(items, { placeHolder: "Which file is yours, and not the task's?" });
+    return (
+      request &&
+      file && { type: 'reply', spec: spec.id, request: request.id, command: { type: 'mine', path: file.path } }
+    );
+  }),
   runTask: onTask('run-task', 'No task can be run now.'),
   runUntil: onTask('run-until', 'No task can be run now.'),
   skip: onTask('skip', 'No task can be skipped now.'),
   reopen: onTask('reopen', 'No task is finished.'),
   undo: onTask('undo', 'No task can be undone now.'),
   openChanges: onSpec(
-    ({ state }) => state.history.length + worktreeTasks(state).length,
+    ({ status }) => status.tasks.some(({ change }) => change),
     'No task has changed anything yet.',
     async (spec, argument) => {
-      const waiting = Target.safeParse(argument).data?.task === undefined && needOf(spec)?.task;
-      const task = waiting || (await taskFor(spec, argument, (each) => attemptsOf(each).some(({ change }) => change)));
+      const waiting =
+        Target.safeParse(argument).data?.task === undefined && spec.status.tasksByKey[requestsOf(spec)[0]?.task ?? -1];
+      const task = waiting || (await taskFor(spec, argument, (each) => each.attempts.some(({ change }) => change)));
       return task && { type: 'open-changes', spec: spec.id, task: task.key };
     },
   ),
-  openSummary: onSpec(
-    (spec) => spec.state.run,
-    'No spec has been run yet.',
-    ({ id }) => ({ type: 'open-summary', spec: id }),
-  ),
+  openSummary: onSpec(hasRun, 'No spec has been run yet.', ({ id }) => ({ type: 'open-summary', spec: id })),
   openTasks: onSpec(ANY, NO_SPEC, ({ id }, argument) => ({
     type: 'open-tasks',
     spec: id,
     task: Target.safeParse(argument).data?.task,
   })),
-  showTerminal: onSpec(
-    (spec) => spec.state.run,
-    'No spec has been run yet.',
-    ({ id }) => ({ type: 'show-terminal', spec: id }),
-  ),
+  showTerminal: onSpec(hasRun, 'No spec has been run yet.', ({ id }) => ({ type: 'show-terminal', spec: id })),
   removeCorrection: onCorrection('remove-correction'),
   promoteCorrection: onCorrection('promote-correction'),
   show: (argument, { panel }) => panel.reveal(Target.safeParse(argument).data ?? null, 'card'),
   filter: (_argument, { panel }) => panel.reveal(undefined, 'filter'),
   forgetChoice: async (_argument, { starter }) => {
     await starter.forgetChoices();
-    void vscode.window.showInformationMessage('The next start will ask for the agent, the mode and the jobs again.');
+    void vscode.window.showInformationMessage(
+      "The next start will ask for the agent, the mode and the jobs again, and will not use the last run's flags.",
+    );
   },
   refresh: setup({ type: 'look-again' }),
   newSpec: setup({ type: 'new-spec' }),

@@ -1,211 +1,182 @@
 // The actions that change a run. One that no longer fits the state, as from a card that is out of date, does nothing.
 import * as vscode from 'vscode';
-import { failingChecks } from '../../core/checks';
+import type { Command } from '../../core/commands/table';
 import { isUserError, UserError } from '../../core/errors';
-import { urgentPositions } from '../../core/scout/candidates';
-import type { TaskState } from '../../core/state';
-import { changeOf, isWorkable, labelOf, latestKeptWork, tasksInScope } from '../../core/tasks';
-import { feedbackWith } from '../specs/drafts';
-import { actionsOf, controlsOf, type Need, needOfTask, questionOf } from '../specs/standing';
-import type { TrackedSpec } from '../specs/tracked-spec';
+import { suggests } from '../../core/next-step';
+import type { TaskAction } from '../../status/actions';
+import type { Request } from '../../status/requests';
+import type { TaskStatus } from '../../status/task';
+import { count, firstLine } from '../../text/format';
 import type { RunAction } from '../panel/messages';
-import type { TaskAction } from '../panel/view-types';
-import { counted, firstLineOf } from '../words';
-import type { Parts } from './actions';
+import { actionsOf, controlsOf, requestAbout, requestsOf } from '../specs/attention';
+import { feedbackWith } from '../specs/drafts';
+import type { TrackedSpec } from '../specs/tracked-spec';
+import { plain } from '../words';
+import type { Parts } from './parts';
 
-export async function steer(action: RunAction, spec: TrackedSpec, parts: Parts): Promise<boolean> {
+export function performOnRun(action: RunAction, spec: TrackedSpec, parts: Parts): Promise<boolean> {
   parts.catalog.refresh(spec);
-  const steering = new Steering(spec, parts);
-  switch (action.type) {
-    case 'start':
-      return steering.start(() => parts.starter.start(spec));
-    case 'start-red':
-      return steering.start(() => parts.starter.continue(spec, ['--allow-red']));
-    case 'resume':
-    case 'pause':
-    case 'stop':
-      if (!controlsOf(spec).includes(action.type)) return false;
-      return spec.isLive ? steering.send([action.type]) : steering.start(() => parts.starter.continue(spec));
-    case 'mode':
-      await parts.starter.rememberMode(spec, action.mode);
-      return spec.isLive && steering.send(['mode', '--mode', action.mode]);
-    case 'jobs':
-      await parts.starter.rememberJobs(spec, action.jobs);
-      return true;
-    case 'spec-of-deferred':
-      return parts.scouting.makeSpecOfDeferred(spec);
-    case 'scout-approve':
-    case 'scout-reject':
-      return steering.answerScout(action);
-    case 'note':
-      return steering.send(['note', '--feedback-file', '-'], action.text);
-    case 'approve':
-    case 'reject':
-    case 'mine': {
-      const need = needOfTask(spec, action.task);
-      if (need?.attempt.number !== action.attempt) return false;
-      if (action.type === 'mine') return steering.send(['mine', '--task', need.task.unit.name, '--file', action.path]);
-      return action.type === 'reject'
-        ? steering.reject(need, action.feedback, action.remember)
-        : steering.approve(need);
-    }
-    default: {
-      const task = spec.state.tasks[action.task];
-      return task !== undefined && actionsOf(spec, task).includes(action.type) && steering.onTask(action.type, task);
-    }
-  }
+  return new RunActions(spec, parts).perform(action);
 }
 
-class Steering {
+class RunActions {
   constructor(
     private readonly spec: TrackedSpec,
     private readonly parts: Parts,
   ) {}
 
-  async start(launch: () => Promise<void>): Promise<boolean> {
+  async perform(action: RunAction): Promise<boolean> {
+    const { spec } = this;
+    const { starter, scouting } = this.parts;
+    switch (action.type) {
+      case 'start':
+        return this.start(() => starter.start(spec));
+      case 'start-red':
+        return this.start(() => starter.continue(spec, ['--allow-red']));
+      case 'resume':
+      case 'pause':
+      case 'stop':
+        if (!controlsOf(spec).includes(action.type)) return false;
+        return spec.isLive ? this.send({ type: action.type }) : this.start(() => starter.continue(spec));
+      case 'jobs':
+        await starter.rememberJobs(spec, action.jobs);
+        return true;
+      case 'spec-of-deferred':
+        return scouting.makeSpecOfDeferred(spec);
+      case 'command': {
+        const { command } = action;
+        if (command.type === 'mode') await starter.rememberMode(spec, command.mode);
+        return (spec.isLive || command.type !== 'mode') && this.send(command);
+      }
+      case 'reply': {
+        const request = requestsOf(spec).find(({ id }) => id === action.request);
+        return request !== undefined && this.reply(request, action.command);
+      }
+      default: {
+        const task = spec.status.tasksByKey[action.task];
+        return task !== undefined && actionsOf(spec, task).includes(action.type) && this.onTask(action.type, task);
+      }
+    }
+  }
+
+  private async start(launch: () => Promise<void>): Promise<boolean> {
     this.parts.panel.follow();
     await launch();
     return true;
   }
 
-  async send([command = '', ...args]: string[], input?: string): Promise<boolean> {
+  private async send(command: Command): Promise<boolean> {
     const { spec, parts } = this;
     try {
-      await parts.cli.json(spec.location.root, [command, spec.id, ...args], input);
+      await parts.cli.send(spec, command);
       return true;
     } finally {
       parts.catalog.refresh(spec);
     }
   }
 
-  async approve(need: Need): Promise<boolean> {
-    const run = need.attempt.checkRuns.at(-1);
-    const red = run ? failingChecks(run).map(({ command }) => command) : [];
-    let refusal = red.length > 0 ? `Red: ${red.join(', ')}.` : null;
-    if (refusal === null) {
-      try {
-        return await this.judge(need, ['approve']);
-      } catch (error) {
-        if (!isUserError(error) || error.code !== 'person-needed' || !error.nextStep.includes('--force')) throw error;
-        refusal = error.problem;
-      }
-    }
-    const question = `Approve task ${need.task.unit.name} although its checks are red?`;
-    const detail = `${refusal} The task will be shown as forced and unverified.`;
-    return (
-      (await confirm(question, detail, 'Approve Anyway')) !== undefined && this.judge(need, ['approve', '--force'])
-    );
-  }
-
-  async reject(need: Need, words: string, remember: boolean): Promise<boolean> {
-    const feedback = feedbackWith(words, this.parts.comments.of(this.spec, need.task.key));
-    if (!feedback) {
-      throw new UserError('bad-argument', { problem: 'A rejection needs feedback.', nextStep: 'Say what to change.' });
-    }
-    return this.judge(need, ['reject', '--feedback-file', '-', ...(remember ? ['--remember'] : [])], feedback);
-  }
-
-  async answerScout(action: Extract<RunAction, { question: string }>): Promise<boolean> {
+  private async reply(request: Request, given: Command): Promise<boolean> {
     const { spec, parts } = this;
-    const question = questionOf(spec);
-    if (question?.id !== action.question || !spec.state.scout) return false;
-    if (action.type === 'scout-reject') await this.send(['reject', '--feedback-file', '-'], action.feedback);
-    else if (question.kind === 'consent') await this.send(['approve', `--verify=${question.command}`]);
-    else if (action.candidates.length > 0) await this.send(['approve', '--candidates', action.candidates.join(',')]);
-    // With no list the urgent ones are taken, which is not what an empty choice means.
-    else if (urgentPositions(spec.state.scout).length === 0) await this.send(['approve']);
-    else return false;
+    const comments = request.task === null ? [] : parts.comments.of(spec, request.task);
+    const command = { ...given, ...this.targetOf(request, given) };
+    if (command.type === 'mine') return this.send(command);
+    if ('feedback' in command) command.feedback = feedbackWith(command.feedback, comments);
+    if ('feedback' in command && !command.feedback)
+      throw new UserError('bad-argument', { problem: 'There is no feedback to send.', nextSteps: ['Write it first.'] });
+    try {
+      if (!(await (command.type === 'approve' ? this.approve(command) : this.send(command)))) return false;
+    } catch (error) {
+      // Another window or a terminal was faster.
+      if (isUserError(error) && error.code === 'not-now' && requestAbout(spec, request.task)?.id !== request.id)
+        return false;
+      throw error;
+    }
+    parts.comments.remove(spec, comments);
     parts.panel.follow();
-    await this.goOn();
+    await this.continueRun();
     return true;
   }
 
-  async onTask(action: TaskAction, task: TaskState): Promise<boolean> {
+  /** With these, the runner refuses the command if the loop has moved on from what was on screen. */
+  private targetOf(request: Request, { type }: Command): object {
+    if (request.task !== null)
+      return { task: this.spec.status.tasksByKey[request.task]?.name, attempt: request.attempt };
+    return type === 'approve' && request.about.kind === 'consent' ? { verify: request.about.command } : {};
+  }
+
+  /** A plain approval runs red checks again, which the person may have fixed. Only if they stay red is `--force` offered. */
+  private async approve(command: Command<'approve'>): Promise<boolean> {
+    try {
+      return await this.send(command);
+    } catch (error) {
+      if (!isUserError(error) || !suggests(error, 'force')) throw error;
+      const question = `Approve task ${command.task ?? ''} although its checks are red?`;
+      const detail = `${plain(error.problem).slice(0, 1000)}\n\nThe task will be shown as forced and unverified.`;
+      return (
+        (await confirm(question, detail, 'Approve Anyway')) !== undefined && this.send({ ...command, force: true })
+      );
+    }
+  }
+
+  private async onTask(action: TaskAction, task: TaskStatus): Promise<boolean> {
     const { spec, parts } = this;
-    const { name } = task.unit;
     switch (action) {
       case 'run-task':
-        return this.start(() => parts.starter.start(spec, ['--task', name]));
+        return this.start(() => parts.starter.start(spec, ['--task', task.name]));
       case 'run-until':
-        return this.start(() => parts.starter.start(spec, ['--until', name]));
+        return this.start(() => parts.starter.start(spec, ['--until', task.name]));
       case 'skip':
         return this.skip(task);
       case 'reopen':
         return this.reopen(task);
       case 'undo': {
         const detail = `This takes back its tick and its change to ${filesOf(task)}. Your later edits are kept.`;
-        const answer = await confirm(`Undo task ${firstLineOf(labelOf(task))}?`, detail, 'Undo Task');
-        return answer !== undefined && this.send(['undo', '--task', name]);
+        const answer = await confirm(`Undo task ${headingOf(task)}?`, detail, 'Undo Task');
+        return answer !== undefined && this.send({ type: 'undo', task: task.name });
       }
     }
   }
 
-  private async judge({ task, attempt }: Need, args: string[], feedback?: string): Promise<boolean> {
+  /** With no runner a decision is only recorded, so the run is started again, once nothing else waits for one. */
+  private async continueRun(): Promise<void> {
     const { spec, parts } = this;
-    const sent = parts.comments.of(spec, task.key);
-    try {
-      await this.send([...args, '--task', task.unit.name, '--attempt', String(attempt.number)], feedback);
-    } catch (error) {
-      // Another window or a terminal was faster.
-      if (
-        isUserError(error) &&
-        error.code === 'not-now' &&
-        needOfTask(spec, task.key)?.attempt.number !== attempt.number
-      )
-        return false;
-      throw error;
-    }
-    parts.comments.remove(spec, sent);
-    parts.panel.follow();
-    await this.goOn();
-    return true;
+    if (!spec.isLive && spec.status.hasWorkLeft && requestsOf(spec).length === 0) await parts.starter.continue(spec);
   }
 
-  /** With no runner, a decision is only recorded, and it takes a run to go on from it. */
-  private async goOn(): Promise<void> {
-    const { spec, parts } = this;
-    const { scout, run } = spec.state;
-    // After its last candidate, a Scout loop still has its audit.
-    const hasMore = scout ? !run?.end || run.superseded : tasksInScope(spec.state).some(isWorkable);
-    if (!spec.isLive && hasMore) await parts.starter.continue(spec);
-  }
-
-  private async skip(task: TaskState): Promise<boolean> {
-    const args = ['skip', '--task', task.unit.name];
-    const wasWaiting = needOfTask(this.spec, task.key) !== null;
-    if (task.work && changeOf(task.work)?.fileCount) {
+  private async skip(task: TaskStatus): Promise<boolean> {
+    const wasWaiting = requestAbout(this.spec, task.key) !== undefined;
+    let keep = false;
+    if (task.isUnfinished && task.change?.fileCount) {
       // A worktree's files are not in the working tree, so there is nothing to keep.
-      const keep = task.work.worktree ? [] : ['Skip and Keep Files'];
-      const detail = `It stays unticked. Its change to ${filesOf(task)} is set aside${keep.length > 0 ? ', unless you keep it' : ''}.`;
-      const answer = await confirm(`Skip task ${firstLineOf(labelOf(task))}?`, detail, 'Skip', ...keep);
+      const more = task.worktree === null ? ['Skip and Keep Files'] : [];
+      const detail = `It stays unticked. Its change to ${filesOf(task)} is set aside${more.length > 0 ? ', unless you keep it' : ''}.`;
+      const answer = await confirm(`Skip task ${headingOf(task)}?`, detail, 'Skip', ...more);
       if (answer === undefined) return false;
-      if (answer !== 'Skip') args.push('--keep');
+      keep = answer !== 'Skip';
     }
-    await this.send(args);
-    if (wasWaiting) await this.goOn();
+    await this.send({ type: 'skip', task: task.name, keep });
+    if (wasWaiting) await this.continueRun();
     return true;
   }
 
-  private async reopen(task: TaskState): Promise<boolean> {
+  private async reopen(task: TaskStatus): Promise<boolean> {
     const { spec, parts } = this;
     const comments = parts.comments.of(spec, task.key);
     const words = await vscode.window.showInputBox({
-      title: `Reopen task ${task.unit.name}`,
+      title: `Reopen task ${task.name}`,
       prompt: `What should its next builder change?${comments.length > 0 ? ' Your line comments go along.' : ''}`,
       ignoreFocusOut: true,
       validateInput: (text) => (feedbackWith(text, comments) ? null : 'The builder needs to know what to change.'),
     });
     if (words === undefined) return false;
-    await this.send(['reopen', '--task', task.unit.name, '--feedback-file', '-'], feedbackWith(words, comments));
+    await this.send({ type: 'reopen', task: task.name, feedback: feedbackWith(words, comments) });
     parts.comments.remove(spec, comments);
     return true;
   }
 }
 
-function filesOf(task: TaskState): string {
-  const work = latestKeptWork(task);
-  return counted((work && changeOf(work)?.fileCount) ?? 0, 'file');
-}
+const headingOf = ({ name, title }: TaskStatus): string => firstLine(`${name} "${title}"`);
+const filesOf = ({ change }: TaskStatus): string => count(change?.fileCount ?? 0, 'file');
 
 function confirm(question: string, detail: string, ...buttons: string[]): Thenable<string | undefined> {
   return vscode.window.showWarningMessage(question, { modal: true, detail }, ...buttons);

@@ -10,12 +10,13 @@ import { writeSkeleton } from '../../spec/write/new-spec';
 import { git } from '../../git/git';
 import type { Catalog } from '../specs/catalog';
 import { stampOf } from '../specs/files';
-import { CONFIG_FILE, type Repository } from '../specs/repository';
+import type { Repository } from '../specs/repository';
 import type { SetupAction } from '../panel/messages';
 import type { Notice } from '../panel/view-types';
 import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../panel/views/notices';
 import { assertTrusted, type Cli } from './cli';
 import type { Terminals } from './terminals';
+import { CONFIG_FILE } from '../../core/settings';
 
 const WALKTHROUGH_WAITS_MS = [400, 1000, 2000, 0];
 

@@ -8,10 +8,11 @@ import { goalWith, placeOf } from '../specs/goal';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import type { Panel } from '../panel/panel';
 import type { Origin } from '../panel/messages';
-import { firstLineOf, withoutLinks } from '../words';
+import { withoutLinks } from '../words';
 import { assertTrusted, type Cli } from './cli';
 import { askForSpecName, pickFolder } from './setup';
 import { refuseIfBusy, type Starter } from './start';
+import { firstLine } from '../../text/format';
 
 export class Scouting {
   constructor(
@@ -71,7 +72,7 @@ async function askForGoal(root: string, origin: Origin | undefined): Promise<str
     title: 'Start Scout Loop',
     prompt: withoutLinks(`What should be better? Any language will do.${along}`),
     placeHolder: 'The import is slow',
-    value: problem === undefined ? '' : `Fix the problem at ${place}: ${firstLineOf(problem, 500)}`,
+    value: problem === undefined ? '' : `Fix the problem at ${place}: ${firstLine(problem, 500)}`,
     ignoreFocusOut: true,
     validateInput: (text) => (text.trim() || quote !== undefined ? null : 'A Scout loop needs a goal.'),
   });

@@ -6,9 +6,13 @@ import { scoutFor } from '../../store/scout-loops';
 import { locateStore } from '../../store/paths';
 import type { Catalog } from '../specs/catalog';
 import type { Repository } from '../specs/repository';
-import { argumentsToContinue, configOf, configuredKeys } from '../specs/run-arguments';
+import { SCOPE_FLAGS } from '../../status/next-steps';
+import { readConfig } from '../../store/config';
+import type { Config } from '../../store/config-schema';
+import { count, firstLine } from '../../text/format';
+import type { NextStart } from '../panel/views/spec-card';
 import type { TrackedSpec } from '../specs/tracked-spec';
-import { counted, firstLineOf, nameOf } from '../words';
+import { nameOf } from '../words';
 import type { Cli } from './cli';
 import type { Terminals } from './terminals';
 
@@ -48,19 +52,19 @@ export class Starter {
     private readonly catalog: Catalog,
   ) {}
 
-  /** A new run, as the config and the remembered answer have it. `scope` is `--task NAME` and the like. */
+  /** A run with the flags of the last one if that is unfinished, and else by the config and the remembered answer. `scope` is `--task NAME` and the like. */
   start(spec: TrackedSpec, scope: string[] = []): Promise<void> {
     return this.launch(spec, async () => {
-      const { root } = spec.location;
-      const configured = configuredKeys(root);
-      // A task's name holds for the way in which the tree is cut now.
+      const carried = this.carriedFlags(spec);
+      const settled = settledBy(spec.location.root, carried);
+      // A task's name holds only for the granularity that the panel shows.
       const { granularity } = spec.state.run?.settings ?? DEFAULT_SETTINGS;
       const isRecut = scope.length > 0 && granularity !== DEFAULT_SETTINGS.granularity;
-      const given = [...scope, ...(isRecut ? ['--granularity', granularity] : [])];
-      const chosen = await this.chosenArguments(this.subjectOf(spec, given));
+      const given = [...carried.flat(), ...scope, ...(isRecut ? ['--granularity', granularity] : [])];
+      const chosen = await this.chosenArguments(this.subjectOf(spec, given), settled);
       if (!chosen) return null;
       if (scope.includes('--task')) return [...chosen.flags, ...given];
-      const isSettled = configured.has('jobs') || (configured.has('agent') && configured.has('mode'));
+      const isSettled = settled.has('jobs') || (settled.has('agent') && settled.has('mode'));
       const isOpenChoice = chosen.plan.width > 1 && !isSettled && this.jobsFlags(spec).length === 0;
       if (isOpenChoice && !(await this.chooseJobs(spec, chosen.plan.width))) return null;
       return [...chosen.flags, ...this.jobsFlags(spec), ...given];
@@ -70,11 +74,14 @@ export class Starter {
   /** A Scout loop on this goal. False if the person thinks better of it. */
   async scout(repository: Repository, goal: string): Promise<boolean> {
     const { root } = repository;
-    const chosen = await this.chosenArguments({
-      root,
-      dryRun: (flags) => this.cli.json<DryRun>(root, ['scout', '--goal-file', '-', '--dry-run', ...flags], goal),
-      ...wordsForScout(goal),
-    });
+    const chosen = await this.chosenArguments(
+      {
+        root,
+        dryRun: (flags) => this.cli.json<DryRun>(root, ['scout', '--goal-file', '-', '--dry-run', ...flags], goal),
+        ...wordsForScout(goal),
+      },
+      settledBy(root, []),
+    );
     if (!chosen) return false;
     repository.refresh();
     refuseIfBusy(repository);
@@ -88,10 +95,11 @@ export class Starter {
     }
   }
 
-  /** How many of its tasks the next start runs side by side. */
-  jobsOf(spec: TrackedSpec): number {
-    const jobs = this.memory.get<number>(jobsKeyOf(spec)) ?? configOf(spec.location.root).jobs;
-    return typeof jobs === 'number' ? jobs : DEFAULT_SETTINGS.jobs;
+  nextStartOf(spec: TrackedSpec): NextStart {
+    const flags = this.carriedFlags(spec);
+    const carried = flags.find(([flag]) => flag === '--jobs')?.[1];
+    const jobs = this.memory.get<number>(jobsKeyOf(spec)) ?? carried ?? configOf(spec.location.root).jobs;
+    return { jobs: Number(jobs ?? DEFAULT_SETTINGS.jobs), flags };
   }
 
   async rememberJobs(spec: TrackedSpec, jobs: number): Promise<void> {
@@ -112,13 +120,10 @@ export class Starter {
     return picked !== undefined;
   }
 
-  /** Goes on with the last run, as that was started. */
+  /** Continues the last run with the very flags that it had. */
   continue(spec: TrackedSpec, extra: string[] = []): Promise<void> {
     return this.launch(spec, async () => {
-      const configured = configuredKeys(spec.location.root);
-      // The panel's choice has outranked the config's, and still does.
-      const jobs = configured.has('jobs') ? this.jobsFlags(spec) : [];
-      const args = [...argumentsToContinue(spec.state, configured), ...jobs, ...extra];
+      const args = [...(spec.status.flagsToContinue ?? []).flat(), ...extra];
       await this.dryRun(spec, args);
       return args;
     });
@@ -132,7 +137,16 @@ export class Starter {
 
   async forgetChoices(): Promise<void> {
     for (const key of this.memory.keys()) if (key.startsWith('choice:')) await this.memory.update(key, undefined);
+    await this.memory.update(FORGOTTEN_AT, new Date().toISOString());
     this.catalog.changed.fire(null);
+  }
+
+  /** The flags of the last run, unless that is finished or the person has asked to forget them. The panel's choice of jobs wins. */
+  private carriedFlags(spec: TrackedSpec): string[][] {
+    const { flagsToContinue, runs } = spec.status;
+    if ((runs.at(-1)?.startedAt ?? '') < this.memory.get(FORGOTTEN_AT, '')) return [];
+    const dropped = [...SCOPE_FLAGS, ...this.jobsFlags(spec).slice(0, 1)];
+    return flagsToContinue?.filter(([flag = '']) => !dropped.includes(flag)) ?? [];
   }
 
   private jobsFlags(spec: TrackedSpec): string[] {
@@ -143,8 +157,8 @@ export class Starter {
   private subjectOf(spec: TrackedSpec, scope: string[]): Subject {
     const { root, name } = spec.location;
     const dryRun = (flags: string[]): Promise<DryRun> => this.dryRun(spec, [...flags, ...scope]);
-    if (spec.state.scout) return { root, dryRun, ...wordsForScout(spec.state.scout.goal) };
-    const question = ({ tasks }: DryRun): string => `Start Ralph Loop on ${counted(tasks.length, 'task')} of ${name}?`;
+    if (spec.status.scout) return { root, dryRun, ...wordsForScout(spec.status.scout.goal) };
+    const question = ({ tasks }: DryRun): string => `Start Ralph Loop on ${count(tasks.length, 'task')} of ${name}?`;
     return { root, dryRun, question, waitsFor: 'your approval of each task' };
   }
 
@@ -175,12 +189,15 @@ export class Starter {
   }
 
   /** Null if the person thinks better of it. */
-  private async chosenArguments(subject: Subject): Promise<{ flags: string[]; plan: DryRun } | null> {
+  private async chosenArguments(
+    subject: Subject,
+    settled: Set<string>,
+  ): Promise<{ flags: string[]; plan: DryRun } | null> {
     const { root } = subject;
-    const configured = configuredKeys(root);
+
     const flagsOf = ({ agent, mode }: Partial<Choice>): string[] => [
-      ...(agent && !configured.has('agent') ? ['--agent', agent] : []),
-      ...(mode && !configured.has('mode') ? ['--mode', mode] : []),
+      ...(agent && !settled.has('agent') ? ['--agent', agent] : []),
+      ...(mode && !settled.has('mode') ? ['--mode', mode] : []),
     ];
     const remembered = this.memory.get<Choice>(keyOf(root));
     let plan: DryRun | null;
@@ -188,18 +205,18 @@ export class Starter {
       plan = await subject.dryRun(flagsOf(remembered ?? {}));
     } catch (error) {
       const code = isUserError(error) ? error.code : null;
-      if (code === 'agent-not-found' && remembered && !configured.has('agent')) {
+      if (code === 'agent-not-found' && remembered && !settled.has('agent')) {
         await this.memory.update(keyOf(root), undefined);
-        return this.chosenArguments(subject);
+        return this.chosenArguments(subject, settled);
       }
       if (code !== 'agent-choice') throw error;
       const agent = await this.pickAgent(root);
       plan = agent === undefined ? null : await subject.dryRun(['--agent', agent]);
     }
     if (!plan) return null;
-    if (configured.has('agent') && configured.has('mode')) return { flags: [], plan };
+    if (settled.has('agent') && settled.has('mode')) return { flags: [], plan };
     if (remembered?.agent === plan.agent) return { flags: flagsOf(remembered), plan };
-    const mode = await askForMode(subject, plan, configured.has('mode') ? [plan.mode] : ['manual', 'auto']);
+    const mode = await askForMode(subject, plan, settled.has('mode') ? [plan.mode] : ['manual', 'auto']);
     if (!mode) return null;
     await this.memory.update(keyOf(root), { agent: plan.agent, mode });
     return { flags: flagsOf({ agent: plan.agent, mode }), plan };
@@ -225,6 +242,22 @@ export class Starter {
   }
 }
 
+const FORGOTTEN_AT = 'choicesForgottenAt';
+
+/** A broken config is the runner's to report. */
+function configOf(root: string): Config {
+  try {
+    return readConfig(root);
+  } catch {
+    return {};
+  }
+}
+
+/** The settings that the person need not be asked for, such as `agent`, `mode` and `jobs`. */
+function settledBy(root: string, flags: string[][]): Set<string> {
+  return new Set([...Object.keys(configOf(root)), ...flags.map(([flag = '']) => flag.slice(2))]);
+}
+
 const isUnderway = (spec: TrackedSpec): boolean => spec.isLive || spec.isStarting;
 const keyOf = (root: string): string => `choice:${root}`;
 const jobsKeyOf = (spec: TrackedSpec): string => `choice:jobs:${spec.id}`;
@@ -234,13 +267,13 @@ export function refuseIfBusy(repository: Repository | undefined): void {
   if (!other) return;
   throw new UserError('run-is-live', {
     problem: `${nameOf(other)} is running in this working tree, which has room for one run.`,
-    nextStep: 'Stop it, or wait until it ends.',
+    nextSteps: ['Stop it, or wait until it ends.'],
   });
 }
 
 function wordsForScout(goal: string): Pick<Subject, 'question' | 'waitsFor'> {
   return {
-    question: () => `Start a Scout loop on "${firstLineOf(goal, 80)}"?`,
+    question: () => `Start a Scout loop on "${firstLine(goal, 80)}"?`,
     waitsFor: 'your choice of candidates, and your approval of each change',
   };
 }
@@ -248,7 +281,7 @@ function wordsForScout(goal: string): Pick<Subject, 'question' | 'waitsFor'> {
 async function askForMode(subject: Subject, plan: DryRun, modes: Mode[]): Promise<Mode | undefined> {
   const meanings: Record<Mode, string> = {
     manual: `Manual mode waits for ${subject.waitsFor}.`,
-    auto: 'Auto mode goes on by itself, and stops when it needs you.',
+    auto: 'Auto mode continues by itself, and stops when it needs you.',
   };
   const detail = [
     `Builder: ${plan.agent}\nReviewer: ${plan.reviewer ?? 'none'}`,

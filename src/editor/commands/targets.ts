@@ -2,10 +2,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { TaskState } from '../../core/state';
+import type { TaskStatus } from '../../status/task';
 import { contains, isFile, realPathOf } from '../../spec/files';
 import type { Catalog } from '../specs/catalog';
-import { inOrderOfNeed } from '../specs/standing';
+import { inOrderOfNeed } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { specViewOf } from '../panel/views/tree';
 import { joined, taskTitleOf, withoutIcons, withoutLinks } from '../words';
@@ -38,17 +38,17 @@ export async function specFor(catalog: Catalog, argument: unknown, wanted: Wante
 export async function taskFor(
   spec: TrackedSpec,
   argument: unknown,
-  fits: (task: TaskState) => boolean,
-): Promise<TaskState | undefined> {
+  fits: (task: TaskStatus) => boolean,
+): Promise<TaskStatus | undefined> {
   const key = Target.safeParse(argument).data?.task;
-  if (key !== undefined) return spec.state.tasks[key];
-  const tasks = spec.state.order.flatMap((each) => spec.state.tasks[each] ?? []).filter(fits);
+  if (key !== undefined) return spec.status.tasksByKey[key];
+  const tasks = spec.status.tasks.filter(fits);
   if (tasks.length === 0)
     void vscode.window.showInformationMessage(withoutLinks(`No task of ${spec.location.name} fits.`));
   if (tasks.length <= 1) return tasks[0];
   const items = tasks.map((task) => ({
     task,
-    label: withoutIcons(`${task.unit.name} ${taskTitleOf(spec.state, task)}`),
+    label: withoutIcons(`${task.name} ${taskTitleOf(spec, task)}`),
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which task?' }))?.task;
 }

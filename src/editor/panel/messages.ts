@@ -1,5 +1,6 @@
 // What the panel can ask of the host. The host parses all that arrives; the webview imports only the types.
 import * as z from 'zod';
+import { CommandSchema } from '../../store/command-schema';
 
 const spec = z.string();
 const task = z.int().nonnegative();
@@ -40,16 +41,10 @@ export type SetupAction = z.infer<typeof SetupAction>;
 const RunAction = z.union([
   z.object({ type: z.enum(['start', 'start-red', 'pause', 'resume', 'stop', 'spec-of-deferred']), spec }),
   z.object({ type: z.literal('jobs'), spec, jobs: z.int().positive() }),
-  z.object({ type: z.literal('mode'), spec, mode: z.enum(['auto', 'manual']) }),
-  z.object({ type: z.literal('note'), spec, text: z.string().min(1) }),
   z.object({ type: z.enum(['run-task', 'run-until', 'skip', 'reopen', 'undo']), spec, task }),
-  // The attempt comes along so that a click on a card that is out of date cannot judge newer work.
-  z.object({ type: z.literal('approve'), spec, task, attempt }),
-  z.object({ type: z.literal('reject'), spec, task, attempt, feedback: z.string(), remember: z.boolean() }),
-  z.object({ type: z.literal('mine'), spec, task, attempt, path: z.string() }),
-  // So does the id of a Scout loop's question.
-  z.object({ type: z.literal('scout-approve'), spec, question: z.string(), candidates: z.array(z.int().positive()) }),
-  z.object({ type: z.literal('scout-reject'), spec, question: z.string(), feedback: z.string().min(1) }),
+  z.object({ type: z.literal('command'), spec, command: CommandSchema }),
+  // The request's id comes along so that a click on a card that is out of date cannot judge newer work.
+  z.object({ type: z.literal('reply'), spec, request: z.string(), command: CommandSchema }),
 ]);
 export type RunAction = z.infer<typeof RunAction>;
 

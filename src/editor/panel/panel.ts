@@ -6,7 +6,7 @@ import type { Starter } from '../commands/start';
 import { ActivityFeed } from '../specs/activity';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
-import { inOrderOfNeed, isAsking, needOf, needsPerson, questionOf } from '../specs/standing';
+import { inOrderOfNeed, isAsking, needsPerson, requestsOf } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { VIEW_ID } from '../names';
 import { type Action, type FileRef, type Selection, ToHost } from './messages';
@@ -29,7 +29,7 @@ export class Panel implements vscode.Disposable {
   private focus: Focus | null = null;
   private renders = 0;
   private isRenderDue = false;
-  private readonly needs = new WeakMap<TrackedSpec, string>();
+  private readonly requests = new WeakMap<TrackedSpec, string>();
   private readonly listener: Disposable;
 
   constructor(
@@ -39,9 +39,9 @@ export class Panel implements vscode.Disposable {
     private readonly starter: Starter,
     private readonly perform: (action: Action) => Promise<boolean>,
   ) {
-    for (const spec of catalog.specs) this.yieldToNeedOf(spec);
+    for (const spec of catalog.specs) this.showNewRequestOf(spec);
     this.listener = catalog.changed.on((spec) => {
-      if (spec) this.yieldToNeedOf(spec);
+      if (spec) this.showNewRequestOf(spec);
       this.renderSoon();
     });
   }
@@ -129,12 +129,11 @@ export class Panel implements vscode.Disposable {
   }
 
   /** A new review or question takes the place of the spec's own card, but not of another task that the person is reading. */
-  private yieldToNeedOf(spec: TrackedSpec): void {
-    const need = needOf(spec);
-    const id = need ? `${need.task.key} ${need.attempt.number}` : (questionOf(spec)?.id ?? '');
-    const isNew = id !== '' && this.needs.has(spec) && this.needs.get(spec) !== id;
-    this.needs.set(spec, id);
-    if (isNew && this.pinned?.spec === spec.id && (!need || (this.pinned.task ?? need.task.key) === need.task.key)) {
+  private showNewRequestOf(spec: TrackedSpec): void {
+    const { id = '', task = null } = requestsOf(spec)[0] ?? {};
+    const isNew = id !== '' && this.requests.has(spec) && this.requests.get(spec) !== id;
+    this.requests.set(spec, id);
+    if (isNew && this.pinned?.spec === spec.id && (task === null || (this.pinned.task ?? task) === task)) {
       this.pinned = null;
     }
   }
@@ -167,11 +166,11 @@ export class Panel implements vscode.Disposable {
     const selection = this.pinned && this.catalog.get(this.pinned.spec) ? this.pinned : followed(specs);
     const spec = selection && this.catalog.get(selection.spec);
     if (!spec) return null;
-    const task = selection.task === undefined ? undefined : spec.state.tasks[selection.task];
+    const task = selection.task === undefined ? undefined : spec.status.tasksByKey[selection.task];
     if (task) return taskCardOf(spec, task, selection, specs);
-    const { scout } = spec.state;
+    const { scout } = spec.status;
     const part = scout && selection.part !== undefined ? partCardOf(spec, scout, selection.part) : null;
-    return part ?? specCardOf(spec, specs, this.starter.jobsOf(spec));
+    return part ?? specCardOf(spec, specs, this.starter.nextStartOf(spec));
   }
 }
 
@@ -182,5 +181,5 @@ function followed(specs: readonly TrackedSpec[]): Selection | null {
     ordered.find((each) => (each.isLive && isAsking(each)) || each.isStarting) ??
     ordered.find((each) => isAsking(each) || each.isLive) ??
     ordered.sort((a, b) => b.state.now.localeCompare(a.state.now) || +needsPerson(b) - +needsPerson(a))[0];
-  return spec ? { spec: spec.id, task: spec.isStarting ? undefined : needOf(spec)?.task.key } : null;
+  return spec ? { spec: spec.id, task: requestsOf(spec)[0]?.task ?? undefined } : null;
 }

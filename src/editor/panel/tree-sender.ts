@@ -1,4 +1,4 @@
-import { inOrderOfNeed } from '../specs/standing';
+import { inOrderOfNeed } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import type { Notice, TaskPatch, ToPanel } from './view-types';
 import { scoutTreeOf } from './views/scout-tree';
@@ -21,7 +21,7 @@ export class TreeSender {
       const views = taskViewsOf(spec);
       const texts = new Map(views.map((view) => [view.key, JSON.stringify(view)]));
       const changed = views.filter(({ key }) => known?.tasks.get(key) !== texts.get(key));
-      const scout = spec.state.scout ? scoutTreeOf(spec, spec.state.scout) : undefined;
+      const scout = spec.status.scout ? scoutTreeOf(spec, spec.status.scout) : undefined;
       tasks[spec.id] = { order: views.map(({ key }) => key), changed, scout };
       this.sent.set(spec, { version: spec.version, tasks: texts });
     }

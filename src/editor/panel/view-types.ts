@@ -2,9 +2,13 @@
 import type { FileChange, Tree } from '../../core/evidence';
 import type { Mode } from '../../core/settings';
 import type { TaskKey, Time } from '../../core/state';
-import type { RunStatus } from '../../status/spec';
-import type { TaskStatus } from '../../core/tasks';
+import type { Control, TaskAction } from '../../status/actions';
+import type { Tone } from '../../status/labels';
+import type { RunState } from '../../status/overall';
+import type { TaskProgress } from '../../status/task';
 import type { Selection, SetupAction } from './messages';
+
+export type { Control, TaskAction, Tone };
 
 export type ToPanel =
   /** `tasks` holds, by spec, only what differs from the last message. */
@@ -46,7 +50,7 @@ export interface CandidateView {
   /** With "blocking", if it is. */
   priority: string;
   isUrgent: boolean;
-  standing: 'Proposed' | 'Deferred' | 'Chosen';
+  choice: 'Proposed' | 'Deferred' | 'Chosen';
   task: TaskKey | null;
 }
 
@@ -56,10 +60,7 @@ export interface Notice {
   actions: { label: string; action: SetupAction; isButton?: boolean }[];
 }
 
-export type SpecState = RunStatus | 'starting' | 'unreadable';
-export type Control = 'start' | 'pause' | 'resume' | 'stop';
-export type TaskAction = 'run-task' | 'run-until' | 'skip' | 'reopen' | 'undo';
-export type Tone = 'live' | 'passed' | 'failed' | 'warning' | 'waiting' | 'neutral';
+export type SpecState = RunState | 'starting' | 'unreadable';
 
 export interface SpecView {
   id: string;
@@ -68,26 +69,23 @@ export interface SpecView {
   place: string;
   state: SpecState;
   stateLabel: string;
-  /** A Scout loop asks something, which is no failure. */
+  tone: Tone;
+  /** It asks something, which is no failure. */
   hasQuestion: boolean;
   done: number;
   total: number;
   controls: Control[];
 }
 
-export interface Mark {
-  label: string;
-  meaning: string;
-}
-
 export interface TaskView {
   key: TaskKey;
   name: string;
   title: string;
-  state: TaskStatus;
+  state: TaskProgress;
   stateLabel: string;
+  tone: Tone;
   /** Reasons to trust it less. */
-  marks: Mark[];
+  cautions: { label: string; message: string }[];
   /** Attempts, time and cost. */
   facts: string;
   actions: TaskAction[];
@@ -113,7 +111,7 @@ export interface StepView {
 
 export type Card = SpecCard | TaskCard | PartCard;
 
-/** What a run is doing, in the main tree or in one worktree. */
+/** What a run is doing, in the working tree or in one worktree. */
 export interface WorkerView {
   label: string;
   tone: Tone;
@@ -159,12 +157,13 @@ export interface ScoutSummary {
 export type ScoutAsk = { id: string } & (
   | { kind: 'choice'; candidates: (CandidateView & { evidence: string })[] }
   | { kind: 'consent'; command: string; caution: string; target: string }
-  | { kind: 'question'; asker: string; text: string }
+  | { kind: 'question'; headline: string; text: string }
 );
 
 export interface SpecCard {
   kind: 'spec';
   spec: SpecView;
+  headline: string | null;
   reason: string | null;
   waitingUntil: Time | null;
   workers: WorkerView[];
@@ -173,8 +172,9 @@ export interface SpecCard {
   scout: ScoutSummary | null;
   /** Null unless a run is live. */
   mode: Mode | null;
-  /** The card's one button. */
-  nextStep: { control: Control; label: string } | null;
+  button: { control: Control; label: string } | null;
+  /** The flags that the button would continue the run with. */
+  flags: string | null;
   /** The checks that were red before the first task. */
   redAtStart: CheckView[];
   facts: { label: string; value: string }[];
@@ -222,6 +222,7 @@ export interface TaskCard {
 }
 
 export interface Ask {
+  id: string;
   kind: 'review' | 'question' | 'blocked';
   html: string | null;
 }
@@ -235,6 +236,7 @@ export interface Evidence {
   unchecked: boolean;
   verdicts: { label: string; tone: Tone; html: string | null }[];
   flags: string[];
+  denied: string[];
   handbacks: string[];
   notes: string[];
   logs: { label: string; log: string }[];

@@ -8,7 +8,7 @@ import type { FileRef, Selection } from '../panel/messages';
 import { uriOf } from './snapshots';
 
 export async function openDiff(spec: TrackedSpec, file: FileRef, line?: number): Promise<void> {
-  const title = `${path.posix.basename(file.path)} (Task ${spec.state.tasks[file.task]?.unit.name ?? ''})`;
+  const title = `${path.posix.basename(file.path)} (Task ${spec.status.tasksByKey[file.task]?.name ?? ''})`;
   const selection =
     line === undefined ? undefined : new vscode.Range(Math.max(0, line - 1), 0, Math.max(0, line - 1), 0);
   const sides = [uriOf({ ...file, side: 'old' }), uriOf({ ...file, side: 'new' })];
@@ -16,12 +16,12 @@ export async function openDiff(spec: TrackedSpec, file: FileRef, line?: number):
 }
 
 export async function openChanges(spec: TrackedSpec, selection: Selection & { task: number }): Promise<void> {
-  const task = spec.state.tasks[selection.task];
+  const task = spec.status.tasksByKey[selection.task];
   const shown = task && shownAttempt(task, selection.attempt);
   const comparison = shown && comparisonOf(shown, selection.range);
   const files = comparison ? await filesOf(spec.location.root, comparison) : [];
   if (!comparison || files.length === 0) {
-    throw new UserError('not-now', { problem: 'This attempt has no changed file to show.', nextStep: '' });
+    throw new UserError('not-now', { problem: 'This attempt has no changed file to show.', nextSteps: [] });
   }
   const { from, to, range } = comparison;
   const resources = files.map((file) => {
@@ -29,6 +29,6 @@ export async function openChanges(spec: TrackedSpec, selection: Selection & { ta
     const [before, after] = [uriOf({ ...ref, side: 'old' }), uriOf({ ...ref, side: 'new' })];
     return [after, file.status === 'added' ? undefined : before, file.status === 'deleted' ? undefined : after];
   });
-  const title = `Task ${task.unit.name}${range === 'attempt' ? `, attempt ${shown.attempt.number}` : ''}`;
+  const title = `Task ${task.name}${range === 'attempt' ? `, attempt ${shown.number}` : ''}`;
   await vscode.commands.executeCommand('vscode.changes', `${title} of ${spec.location.name}`, resources);
 }

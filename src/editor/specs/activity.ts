@@ -1,7 +1,5 @@
 // What each running agent is doing, from the end of its log.
 import path from 'node:path';
-import { runningScoutAgent } from '../../core/scout/candidates';
-import { runningAgents } from '../../core/tasks';
 import { stampOf, tailOf } from './files';
 import { coalesce, type Disposable } from './signal';
 import type { TrackedSpec } from './tracked-spec';
@@ -26,9 +24,8 @@ export class ActivityFeed implements Disposable {
     const wanted = new Map<string, string>();
     for (const spec of specs) {
       if (!spec.isLive || !spec.store) continue;
-      for (const agent of [runningScoutAgent(spec.state), ...runningAgents(spec.state).map((each) => each.agent)]) {
-        if (agent) wanted.set(feedOf(spec, agent), path.join(spec.store.logs, agent.log));
-      }
+      for (const { log } of spec.status.checkouts)
+        if (log !== null) wanted.set(feedOf(spec, { log }), path.join(spec.store.logs, log));
     }
     for (const [feed, owned] of this.followed) {
       if (wanted.has(feed)) continue;

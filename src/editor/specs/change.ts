@@ -1,14 +1,9 @@
 // Which two snapshots a card compares, and the files that differ between them.
 import type { Change, FileChange, Tree } from '../../core/evidence';
-import type { Attempt, TaskState, Work } from '../../core/state';
-import { attemptsOf, worksOf } from '../../core/tasks';
+import type { AttemptStatus } from '../../status/attempt';
+import type { TaskStatus } from '../../status/task';
 import { changedFiles } from '../../git/trees';
 import type { Selection } from '../panel/messages';
-
-export interface Shown {
-  work: Work;
-  attempt: Attempt;
-}
 
 export interface Comparison {
   range: 'task' | 'attempt';
@@ -19,17 +14,15 @@ export interface Comparison {
 }
 
 /** The attempt of this number, or else the latest. */
-export function shownAttempt(task: TaskState, number: number | undefined): Shown | null {
-  const attempts = attemptsOf(task);
-  const attempt = attempts.find((each) => each.number === number) ?? attempts.at(-1);
-  const work = attempt && worksOf(task).find((each) => each.attempts.includes(attempt));
-  return work ? { work, attempt } : null;
+export function shownAttempt({ attempts }: TaskStatus, number: number | undefined): AttemptStatus | undefined {
+  return attempts.find((each) => each.number === number) ?? attempts.at(-1);
 }
 
-export function comparisonOf({ work, attempt }: Shown, range: Selection['range']): Comparison | null {
-  const { change } = attempt;
+export function comparisonOf(
+  { change, earlierChange: earlier }: AttemptStatus,
+  range: Selection['range'],
+): Comparison | null {
   if (!change) return null;
-  const earlier = work.attempts.findLast((each) => each.number < attempt.number && each.change)?.change ?? null;
   return earlier && range === 'attempt'
     ? { range, from: earlier.tree, to: change.tree, change, earlier }
     : { range: 'task', from: change.base, to: change.tree, change, earlier };

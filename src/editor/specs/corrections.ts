@@ -1,9 +1,11 @@
 // The corrections and patterns in a spec's progress.md, which is the person's file and has the last word.
 import path from 'node:path';
-import { likenessOf, readMemory } from '../../memory/progress';
+import { readMemory } from '../../memory/progress';
 import type { CorrectionView } from '../panel/view-types';
 import { stampOf } from './files';
 import type { TrackedSpec } from './tracked-spec';
+import { teachersOf } from '../../memory/teachers';
+import { whoIs } from '../../status/context';
 
 export const besideTasks = (spec: TrackedSpec, name: string): string => path.join(path.dirname(spec.id), name);
 
@@ -11,14 +13,15 @@ const read = new WeakMap<TrackedSpec, { stamp: string; texts: string[] }>();
 
 /** Corrections, then patterns, the latest of each first. One that a person or another tool wrote there was taught by no task. */
 export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
-  const { lessons, tasks } = spec.state;
-  const teachers = new Map(lessons.map((lesson) => [likenessOf(lesson.text), lesson]));
+  const teacherOf = teachersOf(spec.state);
   return textsOf(spec).map((text) => {
-    const lesson = teachers.get(likenessOf(text));
-    const unit = lesson && tasks[lesson.task]?.unit;
-    const by = lesson?.by === 'person' ? 'you' : `the ${lesson?.by ?? ''}`;
+    const teacher = teacherOf(text);
     const words = text.replace(/^❌\s*(.*?)\s*→\s*✅\s*/u, 'Wrong: $1\nRight: ');
-    return { text, words, taughtBy: unit ? `Task ${unit.name}, from ${by}` : null };
+    return {
+      text,
+      words,
+      taughtBy: teacher ? `Task ${teacher.task}, from ${whoIs(teacher.by, { person: 'you' })}` : null,
+    };
   });
 }
 

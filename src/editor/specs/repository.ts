@@ -12,8 +12,7 @@ import type { SpecLocation } from '../../spec/types';
 import { coalesce, type Disposable } from './signal';
 import { TrackedSpec } from './tracked-spec';
 import { watchFolder, watchSpecPlaces } from './watch';
-
-export const CONFIG_FILE = '.ralph-loop.json';
+import { CONFIG_FILE } from '../../core/settings';
 
 /** Longer than the 50 ms in which chokidar drops further changes, so that the end of a save is always read. */
 const SAVE_SETTLE_MS = 60;
@@ -128,7 +127,7 @@ export class Repository implements Disposable {
   private track(location: SpecLocation): TrackedSpec {
     const spec = new TrackedSpec(location, this.home.store, (changed) => {
       // It was expected, and did not come.
-      if (isScoutPath(location.path) && !changed.state.run && !changed.isStarting) this.rescanSoon.request();
+      if (isScoutPath(location.path) && !changed.status.runs.length && !changed.isStarting) this.rescanSoon.request();
       this.onChange(changed);
     });
     const watcher = spec.store && watchFolder(spec.store.folder, this.refreshSoon.request);

@@ -1,11 +1,11 @@
 // One spec as it stands now: its task file, its journal and its runner.
 import path from 'node:path';
 import { type Problem, problemOf } from '../../core/errors';
-import { applyTaskList } from '../../core/fold/task-list';
+import { withTaskList } from '../../store/current-state';
 import { DEFAULT_SETTINGS } from '../../core/settings';
 import { EMPTY_STATE, type State, type TaskKey } from '../../core/state';
-import { type Status, statusOf } from '../../status/spec';
-import { runningAgent } from '../../core/tasks';
+import { type SpecStatus, specStatusOf } from '../../status/spec';
+
 import { JournalReader } from '../../store/journal-reader';
 import type { Holder } from '../../store/lock';
 import { type TaskList, readTaskList } from '../../store/task-list';
@@ -23,23 +23,21 @@ export class TrackedSpec {
   /** Null where there is no git. */
   readonly store: SpecStore | null;
   state: State = EMPTY_STATE;
-  status: Status = statusOf(EMPTY_STATE, false);
+  status: SpecStatus = specStatusOf(EMPTY_STATE, { isLive: false, now: EMPTY_STATE.now });
   /** The live runner. */
   runner: Holder | null = null;
   /** A runner or a command has the lock for it. A run keeps that until it has written its reports. */
   isLocked = false;
-  plan: TaskList | null = null;
+  taskList: TaskList | null = null;
   problem: Problem | null = null;
   /** Differs whenever the person's drafts do. */
   draftsStamp = '';
-  /** The commands of the latest checks that were started, in the main tree and in each task's worktree. */
-  readonly checking = new Map<TaskKey | 'main', string[]>();
   /** Grows with each change, for those who cache. */
   version = 0;
 
   private readonly reader: JournalReader | null;
-  private planProblem: Problem | null = null;
-  private planStamp = '';
+  private taskListProblem: Problem | null = null;
+  private taskListStamp = '';
   private stamp = '';
   private starting: { runs: number; timer: NodeJS.Timeout } | null = null;
 
@@ -74,13 +72,13 @@ export class TrackedSpec {
   /** Where the task stands in the file, unless the file has moved on under a running agent. */
   unitOf(key: TaskKey): SpecUnit | undefined {
     const { name, title } = this.state.tasks[key]?.unit ?? {};
-    const units = this.plan?.units ?? [];
+    const units = this.taskList?.units ?? [];
     return units.find((unit) => unit.name === name) ?? units.find((unit) => unit.title === title);
   }
 
   /** Has the task file read again, since its warnings also depend on the documents beside it. */
   forgetTaskList(): void {
-    this.planStamp = '';
+    this.taskListStamp = '';
     this.stamp = '';
   }
 
@@ -93,19 +91,17 @@ export class TrackedSpec {
     const runner = isRunning ? holder : null;
     const draftsStamp = this.store ? stampOf(draftsFileOf(this.store)) : '';
     const isLocked = holder?.spec === this.location.path;
-    const sources = [this.reader?.offset, journalProblem?.problem, this.planStamp, draftsStamp];
+    const sources = [this.reader?.offset, journalProblem?.problem, this.taskListStamp, draftsStamp];
     const stamp = [...sources, runner?.pid, isLocked].join('\n');
     if (stamp === this.stamp) return;
 
     this.stamp = stamp;
     this.runner = runner;
     this.isLocked = isLocked;
-    this.problem = journalProblem ?? this.planProblem;
+    this.problem = journalProblem ?? this.taskListProblem;
     this.draftsStamp = draftsStamp;
-    // While an agent runs its marks count for nothing, so the journal's plan stands.
-    const isFrozen = runningAgent(journaled) !== undefined || journaled.intent !== null;
-    this.state = this.plan && !isFrozen ? applyTaskList(journaled, this.plan.event) : journaled;
-    this.status = statusOf(this.state, this.isLive);
+    this.state = this.taskList ? withTaskList(journaled, this.taskList) : journaled;
+    this.status = specStatusOf(this.state, { isLive: this.isLive, now: new Date().toISOString() });
     if (this.starting && runCountOf(journaled) !== this.starting.runs) this.setStarting(false);
     else this.changed();
   }
@@ -117,31 +113,27 @@ export class TrackedSpec {
 
   private readJournal(): Problem | null {
     try {
-      for (const event of this.reader?.read() ?? []) {
-        if (event.type !== 'checks-started') continue;
-        const isAside = event.task !== null && this.reader?.state.tasks[event.task]?.work?.worktree;
-        this.checking.set((isAside ? event.task : null) ?? 'main', event.commands);
-      }
+      this.reader?.read();
       return null;
     } catch (error) {
       return problemOf(error);
     }
   }
 
-  /** Parsing is the dear part of a refresh, so it is done only when the file or the way to cut it has changed. */
+  /** Parsing is the slow part of a refresh, so it is done only when the file or its granularity has changed. */
   private readTasks({ run, scout }: State): void {
     const { granularity, optional, jobs } = run?.settings ?? DEFAULT_SETTINGS;
     const stamp = JSON.stringify([stampOf(this.id), granularity, optional, jobs, scout && [scout.chosen]]);
-    if (stamp === this.planStamp) return;
-    this.planStamp = stamp;
+    if (stamp === this.taskListStamp) return;
+    this.taskListStamp = stamp;
     try {
       const isUnopened = !scout && isScoutPath(this.location.path);
       const cut = { granularity, optional, jobs };
-      this.plan = isUnopened ? null : readTaskList(this.location, { ...EMPTY_STATE, scout }, cut);
-      this.planProblem = null;
+      this.taskList = isUnopened ? null : readTaskList(this.location, { ...EMPTY_STATE, scout }, cut);
+      this.taskListProblem = null;
     } catch (error) {
-      this.plan = null;
-      this.planProblem = problemOf(error);
+      this.taskList = null;
+      this.taskListProblem = problemOf(error);
     }
   }
 }

@@ -5,7 +5,7 @@ import { parseSpec } from '../../spec/parse';
 import type { SpecUnit } from '../../spec/types';
 import { unitsOf } from '../../spec/units';
 import type { Catalog } from '../specs/catalog';
-import { controlsOf } from '../specs/standing';
+import { controlsOf } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { SETTINGS } from '../names';
 import type { Control, TaskView } from '../panel/view-types';
@@ -59,10 +59,11 @@ function lensesOf(spec: TrackedSpec, document: vscode.TextDocument): vscode.Code
   return [
     ...controlsOf(spec).map((control) => lens(1, CONTROLS[control], control)),
     lens(1, joined([stateLabel, `${done} of ${total} done`]), 'show'),
-    ...taskViewsOf(spec).flatMap(({ key, name, state, stateLabel, marks, facts, actions, attempts }) => {
+    ...taskViewsOf(spec).flatMap(({ key, name, state, stateLabel, cautions, facts, actions, attempts }) => {
       const line = lines.get(name);
       if (line === undefined) return [];
-      const standing = joined([`$(${ICONS[state]}) ${stateLabel}`, ...marks.map(({ label }) => label), facts]);
+      const more = cautions.map(({ label }) => label).filter((label) => !stateLabel.toLowerCase().includes(label));
+      const standing = joined([`$(${ICONS[state]}) ${stateLabel}`, ...new Set(more), facts]);
       return [
         ...(state !== 'open' || attempts.length > 0 ? [lens(line, standing, 'show', key)] : []),
         ...(actions.includes('run-task') ? [lens(line, 'Run this task', 'runTask', key)] : []),
@@ -74,7 +75,7 @@ function lensesOf(spec: TrackedSpec, document: vscode.TextDocument): vscode.Code
 
 /** In a document with unsaved edits the tasks are on other lines than on disk. */
 function unitsIn(spec: TrackedSpec, document: vscode.TextDocument): SpecUnit[] {
-  if (!document.isDirty) return spec.plan?.units ?? [];
+  if (!document.isDirty) return spec.taskList?.units ?? [];
   try {
     const edited = parseSpec(spec.location, Buffer.from(document.getText()));
     return unitsOf(edited, spec.state.run?.settings ?? DEFAULT_SETTINGS);

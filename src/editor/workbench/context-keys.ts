@@ -4,7 +4,8 @@ import * as vscode from 'vscode';
 import { contains, realPathOf } from '../../spec/files';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
-import { deferredCountOf, isAsking } from '../specs/standing';
+import { isAsking } from '../specs/attention';
+import { deferredCountOf } from '../panel/views/scout-cards';
 
 export function publishContextKeys(catalog: Catalog): Disposable {
   const published = new Map<string, string>();
@@ -26,7 +27,7 @@ export function publishContextKeys(catalog: Catalog): Disposable {
     publish('hasSpecs', specs.length > 0);
     publish(
       'hasRun',
-      specs.some(({ state }) => state.run),
+      specs.some(({ status }) => status.runs.length > 0),
     );
     publish(
       'isLive',
@@ -35,11 +36,11 @@ export function publishContextKeys(catalog: Catalog): Disposable {
     publish('isWaiting', specs.some(isAsking));
     publish(
       'hasScout',
-      specs.some(({ state }) => state.scout),
+      specs.some(({ status }) => status.scout),
     );
     publish(
       'hasDeferred',
-      specs.some(({ state }) => deferredCountOf(state.scout) > 0),
+      specs.some((spec) => deferredCountOf(spec) > 0),
     );
   });
 }

@@ -10,16 +10,16 @@ const BUSY_FOLDER =
 /** The deepest package, and a spec's folder in it. */
 const MAX_DEPTH = 7;
 
-export function watchArrivals(catalog: Catalog, onArrival: () => void): vscode.Disposable {
+export function watchNewSpecs(catalog: Catalog, onNewSpec: () => void): vscode.Disposable {
   const watcher = vscode.workspace.createFileSystemWatcher('**', false, true, true);
   watcher.onDidCreate((uri) => {
     const name = vscode.workspace.asRelativePath(uri, false);
     if (TELLING_NAME.test(name)) {
-      if (!name.includes('node_modules/') && !catalog.ofTaskFile(uri.fsPath)) onArrival();
+      if (!name.includes('node_modules/') && !catalog.ofTaskFile(uri.fsPath)) onNewSpec();
       return;
     }
     // Of a folder that is moved in, or made with all that it holds at once, the editor reports only the folder.
-    if (!BUSY_FOLDER.test(`${name}/`) && name.split('/').length <= MAX_DEPTH && isFolder(uri.fsPath)) onArrival();
+    if (!BUSY_FOLDER.test(`${name}/`) && name.split('/').length <= MAX_DEPTH && isFolder(uri.fsPath)) onNewSpec();
   });
   return watcher;
 }

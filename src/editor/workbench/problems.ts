@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Catalog } from '../specs/catalog';
 import type { TrackedSpec } from '../specs/tracked-spec';
+import { problemText } from '../words';
 
 export function reportWarnings(catalog: Catalog): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('ralph-loop');
@@ -13,7 +14,7 @@ export function reportWarnings(catalog: Catalog): vscode.Disposable {
       reported.delete(id);
     }
     for (const spec of catalog.specs) {
-      const source = spec.plan ?? spec.problem;
+      const source = spec.taskList ?? spec.problem;
       if (reported.get(spec.id) !== source) collection.set(vscode.Uri.file(spec.id), diagnosticsOf(spec));
       reported.set(spec.id, source);
     }
@@ -21,12 +22,11 @@ export function reportWarnings(catalog: Catalog): vscode.Disposable {
   return vscode.Disposable.from(collection, listener);
 }
 
-function diagnosticsOf({ plan, problem }: TrackedSpec): vscode.Diagnostic[] {
+function diagnosticsOf({ taskList, problem }: TrackedSpec): vscode.Diagnostic[] {
   const { Warning, Error } = vscode.DiagnosticSeverity;
-  if (plan) return plan.spec.warnings.map(({ line, message }) => diagnosticAt(line, message, Warning));
+  if (taskList) return taskList.spec.warnings.map(({ line, message }) => diagnosticAt(line, message, Warning));
   if (problem?.code !== 'bad-spec') return [];
-  const line = Number(/\bline (\d+)/i.exec(problem.problem)?.[1] ?? 1);
-  return [diagnosticAt(line, `${problem.problem} ${problem.nextStep}`, Error)];
+  return [diagnosticAt(problem.line ?? 1, problemText(problem), Error)];
 }
 
 function diagnosticAt(line: number, message: string, severity: vscode.DiagnosticSeverity): vscode.Diagnostic {

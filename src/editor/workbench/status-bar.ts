@@ -1,7 +1,7 @@
 // The status bar item, and the badge on the activity bar.
 import * as vscode from 'vscode';
 import type { Catalog } from '../specs/catalog';
-import { inOrderOfNeed, needOf, needsPerson } from '../specs/standing';
+import { inOrderOfNeed, needsPerson, requestsOf } from '../specs/attention';
 import { BADGE_VIEW_ID } from '../names';
 import type { SpecState } from '../panel/view-types';
 import { specViewOf } from '../panel/views/tree';
@@ -14,6 +14,7 @@ const ICONS: Partial<Record<SpecState, string>> = {
   paused: 'debug-pause',
   blocked: 'error',
   interrupted: 'warning',
+  complete: 'warning',
 };
 
 export function showStatus(catalog: Catalog): vscode.Disposable {
@@ -36,9 +37,10 @@ export function showStatus(catalog: Catalog): vscode.Disposable {
       return;
     }
     const { name, state, stateLabel, done, total } = specViewOf(spec, specs);
-    const isWaiting = needOf(spec)?.kind === 'review' && state !== 'starting';
-    const label = isWaiting ? 'Needs review' : stateLabel;
-    item.text = `$(${(isWaiting ? 'eye' : ICONS[state]) ?? 'sync'}) Ralph${total > 0 ? ` ${done}/${total}` : ''}: ${label}`;
+    const [request] = requestsOf(spec);
+    const label = request?.label.text ?? stateLabel;
+    const icon = request?.label.tone === 'waiting' ? 'eye' : ICONS[state];
+    item.text = `$(${icon ?? 'sync'}) Ralph${total > 0 ? ` ${done}/${total}` : ''}: ${label}`;
     item.tooltip = `${name}: ${label}${total > 0 ? `, ${done} of ${total} tasks done` : ''}`;
     item.accessibilityInformation = { label: `Ralph Loop, ${item.tooltip}` };
     item.backgroundColor = needsPerson(spec) ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;

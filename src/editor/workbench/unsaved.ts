@@ -11,7 +11,7 @@ export function mirrorTicks(catalog: Catalog): Disposable {
   const lastRead = new WeakMap<TrackedSpec, Spec>();
   let queue = Promise.resolve();
   return catalog.changed.on((spec) => {
-    const [before, after] = [spec && lastRead.get(spec), spec?.plan?.spec];
+    const [before, after] = [spec && lastRead.get(spec), spec?.taskList?.spec];
     if (!spec || !after || before === after) return;
     lastRead.set(spec, after);
     const document = vscode.workspace.textDocuments.find(

@@ -28,7 +28,7 @@ export function socketUnder(parent: string, uid: number, key: string): string {
     if (systemCodeOf(cause) !== 'EEXIST') {
       throw new UserError('write-failed', {
         problem: `Cannot create the folder for the control socket: ${messageOf(cause)}`,
-        nextStep: `Make ${parent} writable, then run the command again.`,
+        nextSteps: [`Make ${parent} writable, then run the command again.`],
         cause,
       });
     }
@@ -37,7 +37,7 @@ export function socketUnder(parent: string, uid: number, key: string): string {
   if (!stats.isDirectory() || stats.uid !== uid || (stats.mode & 0o077) !== 0) {
     throw new UserError('write-failed', {
       problem: `${folder} is not a folder that only you can enter, so it cannot hold the control socket.`,
-      nextStep: 'Remove it, then run the command again.',
+      nextSteps: ['Remove it, then run the command again.'],
     });
   }
   return `${folder}/${shortHash(key)}.sock`;

@@ -1,5 +1,5 @@
 import { type ParsedLine, parseDiff } from '../../text/diff';
-import type { Diff } from '../input';
+import type { Diff } from '../model';
 import { markup, type Markup } from './markup';
 
 /** A unified diff in colour. Neighbouring lines of one kind share an element, which keeps a large page light. */

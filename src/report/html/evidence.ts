@@ -1,13 +1,14 @@
 // What an opened task shows.
 import type { FileChange } from '../../core/evidence';
-import type { Verdict } from '../../core/state';
+import type { VerdictStatus } from '../../status/evidence';
+import { STANDINGS } from '../../status/task';
+import { placeText } from '../phrases';
 import { duration, excerpt, msBetween } from '../../text/format';
-import type { AgentReport, AttemptReport, CheckReport, TaskReport } from '../model/types';
-import { attemptLabel, checkLabel, fateText, type Label, placeText, STANDINGS, verdictLabel } from '../wording';
+import type { AgentReport, AttemptReport, CheckReport, TaskReport } from '../model';
 import { diffView } from './diff';
 import { type Content, inline, markup, type Markup, prose, quoted } from './markup';
 import { lineCounts } from './overview';
-import { badge, result, standingIcon } from './parts';
+import { badge, icon, result } from './parts';
 
 /** In characters. */
 export interface Limits {
@@ -18,7 +19,7 @@ export interface Limits {
 export function evidence(task: TaskReport, limits: Limits): Content {
   const blocks = [
     task.concerns.length > 0 &&
-      markup`<div class="callout ${STANDINGS[task.standing].tone === 'bad' ? 'bad' : 'warn'}">${task.concerns.map((concern) => markup`<p>${inline(concern, 4000)}</p>`)}</div>`,
+      markup`<div class="callout ${task.label.tone === 'failed' ? 'bad' : 'warn'}">${task.concerns.map((concern) => markup`<p>${inline(concern, 4000)}</p>`)}</div>`,
     task.subtasks.length > 0 && subtasks(task),
     task.attempts.length === 0 &&
       task.checks.length > 0 &&
@@ -31,7 +32,7 @@ export function evidence(task: TaskReport, limits: Limits): Content {
 
 function subtasks(task: TaskReport): Markup {
   const rows = task.subtasks.map(
-    ({ name, title, standing }) => markup`<li>${standingIcon(standing)}
+    ({ name, title, standing }) => markup`<li>${icon(STANDINGS[standing].tone)}
       <span class="label"><span class="name">${name}</span> ${inline(title)}</span>
       <span class="facts">${STANDINGS[standing].text}</span></li>`,
   );
@@ -45,22 +46,22 @@ function attempt(attempt: AttemptReport, limits: Limits): Markup {
   const isNoteworthy = ({ role, outcome, denied }: AgentReport): boolean =>
     role === 'reviewer' && (outcome !== 'finished' || denied.length > 0 || attempt.verdicts.length === 0);
   const reviewer = agents.findLast(({ role }) => role === 'reviewer');
-  const verdict = (verdict: Verdict): Markup =>
+  const verdict = (verdict: VerdictStatus): Markup =>
     step(
-      'Verdict',
-      markup`${result(verdictLabel(verdict))} ${verdict.by === 'reviewer' && reviewer && agentName(reviewer)}
-        ${verdict.feedback && quoted(verdict.feedback)}`,
+      verdict.kind === 'question' ? 'Question' : verdict.kind === 'answer' ? 'Answer' : 'Verdict',
+      markup`${result(verdict.label)} ${verdict.by === 'reviewer' && reviewer && agentName(reviewer)}
+        ${verdict.text && quoted(verdict.text)}`,
     );
-  // A change from a worktree is checked again in the main tree, after its review.
+  // A change from a worktree is checked again in the working tree, after its review.
   const afterLanding = attempt.checks.filter(({ inWorktree }) => attempt.inWorktree && !inWorktree);
   const beforeReview = attempt.checks.filter((check) => !afterLanding.includes(check));
-  const fate = fateText(attempt);
+  const fate = attempt.fate;
   const steps = [
     plan && step('Target', quoted(plan.target)),
     plan && step('Verification', plan.verify === null ? 'The full checks' : markup`<code>${plan.verify}</code>`),
     agents.filter(({ role }) => role === 'builder').map((each) => step('Builder', agent(each))),
     attempt.flags.map(({ message }) =>
-      step('Flag', markup`${result({ text: 'Flagged', tone: 'warn' })} ${inline(message)}`),
+      step('Flag', markup`${result({ text: 'Flagged', tone: 'warning' })} ${inline(message)}`),
     ),
     attempt.handbacks.map(({ name, title, reason }) => step('Handed back', inline(`${name} ${title}: ${reason}`))),
     checks(beforeReview, limits, attempt),
@@ -68,27 +69,19 @@ function attempt(attempt: AttemptReport, limits: Limits): Markup {
     verdicts.filter(({ by }) => by !== 'person').map(verdict),
     checks(afterLanding, limits, attempt),
     verdicts.filter(({ by }) => by === 'person').map(verdict),
-    failure?.kind === 'recalled' && step('Why', quoted(failure.feedback)),
-    // Every other failure is told by one of the steps above.
-    failure?.kind === 'empty' && step('Failure', quoted(failure.feedback)),
+    // A builder that failed has said why in its own step.
+    attempt.unexplainedFailure !== null &&
+      failure?.kind !== 'builder' &&
+      step('Why', quoted(attempt.unexplainedFailure)),
   ].flat();
-  return markup`<h3>Attempt ${number} ${badge(attemptLabel(attempt))}
-    ${fate && badge({ text: fate, tone: 'quiet' })}
+  return markup`<h3>Attempt ${number} ${badge(attempt.label)}
+    ${fate && badge({ text: fate, tone: 'neutral' })}
     ${endedAt && markup`<span class="facts">${duration(msBetween(startedAt, endedAt))}</span>`}</h3>
     ${steps.some(Boolean) && markup`<dl class="steps">${steps}</dl>`}`;
 }
 
-const TROUBLES: Record<AgentReport['outcome'], Label | null> = {
-  finished: null,
-  unfinished: { text: 'Not ended', tone: 'busy' },
-  failed: { text: 'Failed', tone: 'bad' },
-  fatal: { text: 'Could not work', tone: 'bad' },
-  interrupted: { text: 'Interrupted', tone: 'warn' },
-  'rate-limited': { text: 'Rate limited', tone: 'warn' },
-};
-
 function agent(agent: AgentReport): Markup {
-  const trouble = TROUBLES[agent.outcome];
+  const trouble = agent.outcome !== 'finished' && agent.label;
   return markup`${trouble && result(trouble)} ${agentName(agent)}
     ${agent.message && (trouble ? quoted(agent.message) : prose(agent.message))}
     ${agent.denied.length > 0 && markup`<p class="note">Denied tool calls: ${codeList(agent.denied)}</p>`}`;
@@ -102,7 +95,7 @@ function checks(all: readonly CheckReport[], limits: Limits, attempt?: AttemptRe
   return all.map((check) =>
     step(
       'Check',
-      markup`${result(checkLabel(check))} <code>${check.command}</code> <span class="facts">${duration(check.durationMs)} ${placeText(check, attempt)}</span>
+      markup`${result(check.label)} <code>${check.command}</code> <span class="facts">${duration(check.durationMs)} ${placeText(check, attempt)}</span>
         ${check.output.trim() && markup`<details class="more"><summary>Output</summary><pre>${excerpt(check.output.trimEnd(), limits.output)}</pre></details>`}`,
     ),
   );
@@ -110,7 +103,7 @@ function checks(all: readonly CheckReport[], limits: Limits, attempt?: AttemptRe
 
 function change(task: TaskReport, limits: Limits): Markup {
   const more = task.fileCount - task.files.length;
-  return markup`<h3>Change ${task.inWorktree && badge({ text: 'Not in the working tree', tone: 'warn' })} ${task.commit && markup`<span class="facts">commit <code>${task.commit.slice(0, 10)}</code></span>`}</h3>
+  return markup`<h3>Change ${task.inWorktree && badge({ text: 'Not in the working tree', tone: 'warning' })} ${task.commit && markup`<span class="facts">commit <code>${task.commit.slice(0, 10)}</code></span>`}</h3>
     <ul class="files">${task.files.map(file)}${more > 0 && markup`<li class="facts">and ${more} more</li>`}</ul>
     ${task.editedTests.length > 0 && markup`<p class="note">Existing tests that it edited: ${codeList(task.editedTests)}</p>`}
     ${task.outsideEdits.length > 0 && markup`<p class="note">Edited meanwhile, and no part of this task: ${codeList(task.outsideEdits)}</p>`}

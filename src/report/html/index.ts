@@ -1,8 +1,7 @@
 // summary.html: one file that loads nothing.
 import { createHash } from 'node:crypto';
 import { localTime, localZone } from '../../text/format';
-import type { ReportInput } from '../input';
-import { reportOf } from '../model';
+import type { Report } from '../model';
 import { lessons } from './lessons';
 import { Markup, markup } from './markup';
 import { concerns, header } from './overview';
@@ -14,10 +13,8 @@ import { STYLE } from './style';
 import { cost, timing } from './tables';
 import { taskTree } from './tasks';
 import { timeline } from './timeline';
-import { stateLabel } from '../wording';
 
-export function renderSummary(input: ReportInput): string {
-  const report = reportOf(input);
+export function renderSummary(report: Report): string {
   const sections = [concerns, scoutOutputs, taskTree, requirements, timeline, timing, cost, lessons].map((each) =>
     each(report),
   );
@@ -27,7 +24,7 @@ export function renderSummary(input: ReportInput): string {
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${new Markup(policy())}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${report.spec.name}: ${stateLabel(report).text} · Ralph Loop</title>
+    <title>${report.spec.name}: ${report.label.text} · Ralph Loop</title>
     <link rel="icon" href="data:,">
     <style>${new Markup(STYLE)}</style>
     </head>

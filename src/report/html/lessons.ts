@@ -1,4 +1,4 @@
-import type { LessonReport, Report } from '../model/types';
+import type { LessonReport, Report } from '../model';
 import { type Content, Markup, markup, styledInline } from './markup';
 import { icon, section } from './parts';
 
@@ -25,10 +25,10 @@ export function lessons(report: Report): Content {
 
 /** Not every machine has a font for the two emoji. */
 function withIcons(text: string): Markup {
-  const sign = (tone: 'good' | 'bad', meaning: string): string =>
+  const sign = (tone: 'passed' | 'failed', meaning: string): string =>
     markup`${icon(tone)}<span class="unseen">${meaning}</span>`.html;
   const { html } = styledInline(text);
   return new Markup(
-    html.replace(/^❌\ufe0f?/, sign('bad', 'Wrong:')).replace(/(?<=→ )✅\ufe0f?/, sign('good', 'Right:')),
+    html.replace(/^❌\ufe0f?/, sign('failed', 'Wrong:')).replace(/(?<=→ )✅\ufe0f?/, sign('passed', 'Right:')),
   );
 }

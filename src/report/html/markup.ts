@@ -42,11 +42,6 @@ export function inline(text: string, maxLength = 1000): Markup {
   return new Markup(literal.renderInline(shorten(text, maxLength)));
 }
 
-/** One of the terminal's messages. They quote commands, which the page can set as code. */
-export function sentence(text: string): Markup {
-  return inline(text.replace(/"(ralph-loop [^"`]*)"/g, '`$1`'), 4000);
-}
-
 /** A line that was written as Markdown. */
 export function styledInline(text: string): Markup {
   return new Markup(styled.renderInline(shorten(text, 3000)));

@@ -1,39 +1,45 @@
 // The top of the page: where the spec stands, and what to look at first.
-import { count, duration } from '../../text/format';
-import type { Report } from '../model/types';
-import * as wording from '../wording';
-import { type Content, inline, markup, type Markup, quoted, sentence } from './markup';
-import { result, section, stackedBar, taskLink } from './parts';
+import { count, duration, grouped } from '../../text/format';
+import type { Report } from '../model';
+import { type Content, inline, markup, type Markup, quoted } from './markup';
+import { result, section, stackedBar, taskLink, TONE_CLASSES } from './parts';
+import { COVERAGES } from '../../status/criteria';
+import type { Tone } from '../../status/labels';
+import { STANDINGS } from '../../status/task';
+import { costCell, filesText, NOT_REPORTED, sideBySideText, tokensCell } from '../phrases';
 
 const MAX_CONCERNS_SHOWN = 8;
 
 export function header(report: Report): Markup {
-  const state = wording.stateLabel(report);
-  const nextStep = wording.nextStepOf(report);
+  const state = report.label;
+  const tone = TONE_CLASSES[state.tone];
+  const nextSteps = report.nextSteps.map(
+    ({ text, command }) => markup`<p>${inline(text, 4000)}${command !== null && markup`: <code>${command}</code>`}</p>`,
+  );
   return markup`<header>
     <p class="eyebrow"><strong>Ralph Loop</strong> <span>${report.spec.path}</span></p>
-    <div class="title"><h1>${report.scout ? 'Scout loop' : report.spec.name}</h1><span class="state ${state.tone}">${result(state)}</span></div>
+    <div class="title"><h1>${report.scout ? 'Scout loop' : report.spec.name}</h1><span class="state ${tone}">${result(state)}</span></div>
     ${report.scout && markup`<div class="goal"><span class="facts">Goal</span>${quoted(report.scout.goal)}</div>`}
-    <p class="headline">${wording.headlineOf(report)}</p>
+    <p class="headline">${report.headline}</p>
     ${report.totals.tasks > 0 && progress(report)}
     ${
-      (report.reason ?? nextStep) &&
-      markup`<div class="callout ${state.tone}">
-        ${report.reason && markup`<p>${sentence(report.reason)}</p>`}
-        ${nextStep && markup`<p><strong>Next step:</strong> ${sentence(nextStep)}</p>`}</div>`
+      (report.reason !== null || nextSteps.length > 0) &&
+      markup`<div class="callout ${tone}">
+        ${report.reason && markup`<p>${inline(report.reason, 4000)}</p>`}
+        ${nextSteps.length > 0 && markup`<p><strong>Next</strong></p>${nextSteps}`}</div>`
     }
     ${report.totals.startedAt && figures(report)}</header>`;
 }
 
 function progress({ tasks, totals }: Report): Markup {
-  const groups = Object.entries(wording.STANDINGS)
+  const groups = Object.entries(STANDINGS)
     .filter(([standing]) => standing !== 'left-out')
     .map(([standing, label]) => ({ ...label, size: tasks.filter((task) => task.standing === standing).length }))
     .filter(({ size }) => size > 0);
-  const parts = groups.map(({ size, tone }) => ({ size, className: tone }));
+  const parts = groups.map(({ size, tone }) => ({ size, className: TONE_CLASSES[tone] }));
   const legend = groups.map(
     ({ size, text, tone }) =>
-      markup`<li><i class="swatch ${tone}"></i>${size.toLocaleString('en-US')} ${text.toLowerCase()}</li>`,
+      markup`<li><i class="swatch ${TONE_CLASSES[tone]}"></i>${grouped(size)} ${text.toLowerCase()}</li>`,
   );
   return markup`<div class="progress">${stackedBar(parts, totals.tasks)}<ul class="legend">${legend}</ul></div>`;
 }
@@ -41,40 +47,40 @@ function progress({ tasks, totals }: Report): Markup {
 function figures(report: Report): Markup {
   const { totals, spend, criteria, lessons, scout } = report;
   const figure = (name: string, value: string | number, note: Content): Markup =>
-    markup`<div><dt>${name}</dt><dd class="${value === wording.NOT_REPORTED ? 'figure unknown' : 'figure'}">${value}</dd><dd>${note}</dd></div>`;
+    markup`<div><dt>${name}</dt><dd class="${value === NOT_REPORTED ? 'figure unknown' : 'figure'}">${value}</dd><dd>${note}</dd></div>`;
   const verified = criteria.filter(({ coverage }) => coverage === 'verified').length;
   const corrections = lessons.filter(({ kind }) => kind === 'correction').length;
   const unresolved = lessons.filter(({ text }) => /^\W*UNRESOLVED/.test(text)).length;
-  const tokens = wording.tokensText(spend.total);
-  const { waiting } = totals.phasesMs;
+  const tokens = tokensCell(spend.total);
+  const { waiting = 0 } = totals.phasesMs;
   const aboutTime = waiting > 0 ? `${duration(waiting)} waiting` : `over all ${scout ? 'roles' : 'tasks'}`;
   const attempted = report.tasks.filter(({ attempts }) => attempts.length > 0).length;
   return markup`<dl class="figures card">
     ${criteria.length > 0 && figure('Requirements', `${verified} of ${criteria.length}`, 'criteria verified')}
-    ${figure(scout ? 'Iterations' : 'Attempts', totals.attempts.toLocaleString('en-US'), `on ${count(attempted, scout ? 'candidate' : 'task')}`)}
-    ${figure('Files changed', wording.filesText(report), lineCounts(totals.linesAdded, totals.linesRemoved))}
-    ${figure('Time', duration(totals.wallMs), wording.sideBySideText(report) ?? aboutTime)}
-    ${figure('Cost', wording.costText(spend.total), /\d/.test(tokens) ? `${tokens} tokens` : spend.total.runs > 0 ? `tokens ${tokens}` : 'no agent ran')}
-    ${figure('Corrections', corrections.toLocaleString('en-US'), unresolved > 0 ? `${unresolved} unresolved` : `and ${count(lessons.length - corrections, 'pattern')}`)}</dl>`;
+    ${figure(scout ? 'Iterations' : 'Attempts', grouped(totals.attempts), `on ${count(attempted, scout ? 'candidate' : 'task')}`)}
+    ${figure('Files changed', filesText(report), lineCounts(totals.linesAdded, totals.linesRemoved))}
+    ${figure('Time', duration(totals.wallMs), sideBySideText(report) ?? aboutTime)}
+    ${figure('Cost', costCell(spend.total), /\d/.test(tokens) ? `${tokens} tokens` : spend.total.runs > 0 ? `tokens ${tokens}` : 'no agent ran')}
+    ${figure('Corrections', grouped(corrections), unresolved > 0 ? `${unresolved} unresolved` : `and ${count(lessons.length - corrections, 'pattern')}`)}</dl>`;
 }
 
 export function lineCounts(added: number, removed: number): Markup {
-  return markup`<span class="lines"><span class="good">+${added.toLocaleString('en-US')}</span> <span class="bad">−${removed.toLocaleString('en-US')}</span></span>`;
+  return markup`<span class="lines"><span class="good">+${grouped(added)}</span> <span class="bad">−${grouped(removed)}</span></span>`;
 }
 
 export function concerns({ tasks, criteria }: Report): Content {
-  const urgency = (tone: wording.Tone): number => ['bad', 'busy', 'warn', 'good', 'quiet'].indexOf(tone);
+  const urgency = (tone: Tone): number => ['failed', 'waiting', 'live', 'warning', 'passed', 'neutral'].indexOf(tone);
   const items = tasks
     .filter((task) => task.concerns.length > 0)
     .map((task) => ({
-      label: wording.concernLabel(task),
+      label: task.label,
       subject: taskLink(task.key, markup`Task ${task.name}: ${inline(task.title, 200)}`),
       detail: inline(task.concerns.join(' '), 400),
     }));
   const uncited = criteria.filter(({ coverage }) => coverage === 'uncited').map(({ id }) => id);
   if (uncited.length > 0) {
     items.push({
-      label: wording.COVERAGES.uncited,
+      label: COVERAGES.uncited,
       subject: markup`<a href="#requirements">${count(uncited.length, 'criterion', 'criteria')} that no task cites</a>`,
       detail: inline(`No task was asked to meet ${uncited.join(', ')}.`, 400),
     });

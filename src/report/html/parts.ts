@@ -1,8 +1,17 @@
 // Small pieces that several sections of the page use.
 import type { TaskKey } from '../../core/state';
-import type { Standing } from '../model/types';
-import { type Label, STANDINGS, type Tone } from '../wording';
+import type { Label, Tone } from '../../status/labels';
 import { type Content, markup, type Markup } from './markup';
+
+/** The page's style and icons have one class for each tone. */
+export const TONE_CLASSES: Record<Tone, string> = {
+  passed: 'good',
+  warning: 'warn',
+  failed: 'bad',
+  live: 'busy',
+  waiting: 'busy',
+  neutral: 'quiet',
+};
 
 export function section(id: string, title: string, body: Content, aside?: Content): Markup {
   return markup`<section id="${id}" aria-labelledby="${id}-title">
@@ -10,20 +19,16 @@ export function section(id: string, title: string, body: Content, aside?: Conten
 }
 
 export function badge({ text, tone }: Label): Markup {
-  return markup`<span class="badge ${tone}">${text}</span>`;
+  return markup`<span class="badge ${TONE_CLASSES[tone]}">${text}</span>`;
 }
 
 /** Its shape tells the tone without colour. It is decoration, so a label has to stand beside it. */
 export function icon(tone: Tone): Markup {
-  return markup`<svg class="icon ${tone}" aria-hidden="true"><use href="#icon-${tone}"/></svg>`;
-}
-
-export function standingIcon(standing: Standing): Markup {
-  return icon(STANDINGS[standing].tone);
+  return markup`<svg class="icon ${TONE_CLASSES[tone]}" aria-hidden="true"><use href="#icon-${TONE_CLASSES[tone]}"/></svg>`;
 }
 
 export function result(label: Label): Markup {
-  return markup`<span class="result ${label.tone}">${icon(label.tone)}${label.text}</span>`;
+  return markup`<span class="result ${TONE_CLASSES[label.tone]}">${icon(label.tone)}${label.text}</span>`;
 }
 
 export function taskLink(key: TaskKey | null, content: Content): Markup {

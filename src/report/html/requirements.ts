@@ -1,8 +1,10 @@
 // Each acceptance criterion, traced to the tasks that cite it.
-import type { CriterionReport, Report } from '../model/types';
-import { COVERAGES, coverageText, STANDINGS } from '../wording';
+import type { Report } from '../model';
 import { type Content, markup, type Markup, styledInline } from './markup';
-import { result, section, taskLink } from './parts';
+import { result, section, taskLink, TONE_CLASSES } from './parts';
+import { COVERAGES, type CriterionStatus } from '../../status/criteria';
+import { STANDINGS } from '../../status/task';
+import { coverageText } from '../phrases';
 
 export function requirements(report: Report): Content {
   if (report.criteria.length === 0) return null;
@@ -14,10 +16,11 @@ export function requirements(report: Report): Content {
   return section('requirements', 'Requirements traced', body, markup`<p class="facts">${coverageText(report)}</p>`);
 }
 
-function row({ id, text, coverage, citedBy }: CriterionReport): Markup {
+function row({ id, text, coverage, citedBy }: CriterionStatus): Markup {
   const citers = citedBy.map(({ name, task, standing }) => {
     const label = STANDINGS[standing];
-    const remark = standing !== 'verified' && markup` <span class="${label.tone}">${label.text.toLowerCase()}</span>`;
+    const remark =
+      standing !== 'verified' && markup` <span class="${TONE_CLASSES[label.tone]}">${label.text.toLowerCase()}</span>`;
     return markup`<li>${taskLink(task, `Task ${name}`)}${remark}</li>`;
   });
   return markup`<tr class="${coverage}"><th scope="row">${id}</th><td>${styledInline(text)}</td>

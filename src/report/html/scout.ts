@@ -1,8 +1,8 @@
 // The five outputs of a Scout loop.
 import { excerpt } from '../../text/format';
-import type { Report } from '../model/types';
-import type { Item } from '../../status/scout-outputs';
-import { type Content, inline, markup, type Markup, quoted, sentence } from './markup';
+import type { Report } from '../model';
+import type { Item } from '../scout-outputs';
+import { type Content, inline, markup, type Markup, quoted } from './markup';
 import { icon, section } from './parts';
 
 const MAX_OUTPUT_LENGTH = 4000;
@@ -19,6 +19,6 @@ function row({ text, facts = [], quote, isPrinted, result }: Item): Markup {
     (isPrinted
       ? markup`<details class="more"><summary>Output</summary><pre>${excerpt(quote, MAX_OUTPUT_LENGTH)}</pre></details>`
       : quoted(quote));
-  return markup`<li>${result && icon(result)}<div><p>${sentence(text)}</p>
+  return markup`<li>${result && icon(result === 'good' ? 'passed' : 'failed')}<div><p>${inline(text, 4000)}</p>
     ${facts.map((fact) => markup`<p class="detail">${inline(fact, 4000)}</p>`)}${body}</div></li>`;
 }

@@ -1,9 +1,10 @@
 // The time of each task, and the tokens and cost of each role.
-import type { AnyRole, Time } from '../../core/state';
+import type { Time } from '../../core/state';
 import { count, duration, localTime } from '../../text/format';
-import { phasesOf } from '../model/timeline';
-import { type Phase, type Report, SCOUT_PHASES, type Spend, TASK_PHASES, type TaskReport } from '../model/types';
-import { costText, PHASE_NAMES, sideBySideText, tokensText } from '../wording';
+import { phasesInOrder, phasesOf, phaseTitle } from '../../status/timeline';
+import type { Spend } from '../../status/spend';
+import type { Report, TaskReport } from '../model';
+import { costCell, sideBySideText, tokensCell } from '../phrases';
 import { type Content, inline, markup, type Markup } from './markup';
 import { scrolling, section, stackedBar, taskLink } from './parts';
 
@@ -22,26 +23,26 @@ export function timing(report: Report): Content {
   const day = localTime(totals.startedAt).slice(0, 10);
   const isOneDay = localTime(totals.endedAt).startsWith(day);
   const clock = (time: Time | null): string => (time ? localTime(time).slice(isOneDay ? 11 : 5) : '');
-  const working = SCOUT_PHASES.filter((phase) => phase !== 'waiting');
-  const workMs = ({ phasesMs }: Timed): number => working.reduce((sum, phase) => sum + phasesMs[phase], 0);
+  const phases = phasesInOrder(report.roles);
+  const working = phases.filter((phase) => phase !== 'waiting');
+  const workMs = ({ phasesMs }: Timed): number => working.reduce((sum, phase) => sum + (phasesMs[phase] ?? 0), 0);
   const longest = rows.reduce((most, each) => Math.max(most, workMs(each)), 0);
   const row = ({ label, startedAt, endedAt, elapsedMs, phasesMs, spend }: Timed): Markup => {
-    const parts = working.map((phase) => ({ size: phasesMs[phase], className: phase }));
-    const isTold = (phase: Phase): boolean =>
-      phasesMs[phase] > 0 || (startedAt !== null && TASK_PHASES.includes(phase));
-    const split = SCOUT_PHASES.filter(isTold)
-      .map((phase) => `${PHASE_NAMES[phase]} ${duration(phasesMs[phase])}`)
+    const parts = working.map((phase) => ({ size: phasesMs[phase] ?? 0, className: phase }));
+    const split = phases
+      .filter((phase) => phasesMs[phase])
+      .map((phase) => `${phaseTitle(phase)} ${duration(phasesMs[phase] ?? 0)}`)
       .join(', ');
     return markup`<tr><th scope="row">${label}</th>
       ${numbers(clock(startedAt), clock(endedAt), duration(elapsedMs ?? 0))}
       <td class="split" title="${split}">${stackedBar(parts, longest)}<span class="unseen">${split}</span></td>
-      ${numbers(tokensText(spend), costText(spend))}</tr>`;
+      ${numbers(tokensCell(spend), costCell(spend))}</tr>`;
   };
   const table = markup`<table class="timing">
     <thead><tr><th scope="col">Task</th>${numberHeads('Start', 'End', 'Elapsed')}<th scope="col" class="split">Work</th>${numberHeads('Tokens', 'Cost')}</tr></thead>
     <tbody>${rows.map(row)}</tbody>
     <tfoot><tr><th scope="row">Total</th>${numbers(clock(totals.startedAt), clock(totals.endedAt), duration(totals.wallMs))}
-    <td class="split"></td>${numbers(tokensText(spend.total), costText(spend.total))}</tr></tfoot></table>`;
+    <td class="split"></td>${numbers(tokensCell(spend.total), costCell(spend.total))}</tr></tfoot></table>`;
   const sideBySide = sideBySideText(report);
   const note =
     sideBySide &&
@@ -66,24 +67,13 @@ function outsideTasks({ timeline, totals }: Report, spend: Spend): Timed {
   };
 }
 
-const ROLES: [AnyRole, string][] = [
-  ['scout', 'Scout'],
-  ['planner', 'Planner'],
-  ['builder', 'Builder'],
-  ['reviewer', 'Reviewer'],
-  ['critic', 'Critic'],
-];
-
-export function cost({ spend, agents }: Report): Content {
+export function cost({ spend, roles }: Report): Content {
   const { runs, runsWithoutCost, runsWithoutTokens } = spend.total;
   if (runs === 0) return null;
   const row = (name: string, who: readonly string[], each: Spend): Markup =>
     markup`<tr><th scope="row">${name} <span class="facts">${who.join(', ')}</span></th>
-      ${numbers(String(each.runs), tokensText(each, each.inputTokens), tokensText(each, each.outputTokens), costText(each))}</tr>`;
-  const rows = ROLES.map(([role, name]) => {
-    const each = spend[role];
-    return each && each.runs > 0 && row(name, agents[role] ?? [], each);
-  });
+      ${numbers(String(each.runs), tokensCell(each, each.inputTokens), tokensCell(each, each.outputTokens), costCell(each))}</tr>`;
+  const rows = roles.map((role) => role.spend.runs > 0 && row(role.title, role.agents, role.spend));
   const table = markup`<table class="roles">
     <thead><tr><th scope="col">Role</th>${numberHeads('Runs', 'Tokens in', 'Tokens out', 'Cost')}</tr></thead>
     <tbody>${rows}</tbody>
@@ -93,7 +83,7 @@ export function cost({ spend, agents }: Report): Content {
     runsWithoutTokens > 0 && `${runsWithoutTokens} reported no tokens`,
   ].filter(Boolean);
   const note =
-    gaps.length > 0 && `Of ${count(runs, 'agent run')}, ${gaps.join(' and ')}. A sum that lacks some is marked ≥.`;
+    gaps.length > 0 && `Of ${count(runs, 'agent run')}, ${gaps.join(' and ')}. A sum that lacks some says "at least".`;
   const body = markup`${scrolling('Tokens and cost by role', table)}<p class="note">As the agents reported them. Tokens in include cached ones. ${note}</p>`;
   return section('cost', 'Tokens and cost', body);
 }

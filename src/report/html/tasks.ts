@@ -1,10 +1,11 @@
 // The task tree.
-import { count, duration, runOn, shorten } from '../../text/format';
-import type { Report, TaskReport } from '../model/types';
-import { approversText, checkLabel, placeText, STANDINGS } from '../wording';
+import { count, listOf, runOn, shorten } from '../../text/format';
+import type { Report, TaskReport } from '../model';
 import { evidence } from './evidence';
 import { type Content, inline, markup, type Markup, styledInline } from './markup';
-import { badge, section, standingIcon } from './parts';
+import { badge, icon, section } from './parts';
+import { lowered } from '../../status/labels';
+import { approversText, placeText } from '../phrases';
 
 /** What all diffs together, and all output together, may add to the page. */
 const PAGE_BUDGET = 4_000_000;
@@ -34,29 +35,28 @@ export function taskTree({ tasks, totals }: Report): Content {
 }
 
 function row(task: TaskReport): Markup {
-  const facts = [
-    task.subtasks.length > 0 && count(task.subtasks.length, 'subtask'),
-    task.attempts.length > 1 && count(task.attempts.length, 'attempt'),
-    task.elapsedMs !== null && duration(task.elapsedMs),
-  ].filter(Boolean);
-  return markup`${standingIcon(task.standing)}
+  const subtasks = task.subtasks.length > 0 ? [count(task.subtasks.length, 'subtask')] : [];
+  const facts = [...task.cautions.map(({ label }) => label), ...subtasks, ...task.facts];
+  return markup`${icon(task.label.tone)}
     <span class="label"><span class="name">${task.name}</span> ${inline(task.title)}</span>
-    <span class="facts">${facts.join(' · ')}</span>
-    <span class="standing">${badge(STANDINGS[task.standing])}</span>`;
+    <span class="facts">${[...new Set(facts)].join(' · ')}</span>
+    <span class="standing">${badge(task.label)}</span>`;
 }
 
 /** What shows on hover and on focus, and under a closed task in print. */
 function peek(task: TaskReport): Markup {
-  const files = task.files.slice(0, 4).map(({ path }) => path);
-  const more = task.fileCount > files.length ? ` and ${task.fileCount - files.length} more` : '';
   const checks = task.checks.map((check) => {
-    const outcome = [checkLabel(check).text.toLowerCase(), placeText(check)].filter(Boolean).join(' ');
+    const outcome = [lowered(check.label), placeText(check)].filter(Boolean).join(' ');
     return `${shorten(check.command, 60)} (${outcome})`;
   });
   const facts = Object.entries({
     Checks: checks.join(', '),
     'Approved by': approversText(task),
-    Files: files.join(', ') + more,
+    Files: listOf(
+      task.files.map(({ path }) => path),
+      4,
+      task.fileCount,
+    ),
   }).filter(([, value]) => value);
   const idle = task.standing === 'left-out' ? 'Optional, and not asked for.' : 'Not started.';
   const lead = task.summary ? styledInline(shorten(runOn(task.summary), 240)) : inline(task.concerns[0] ?? '', 240);

@@ -1,9 +1,9 @@
 // The run as one lane for each phase or, where tasks ran side by side, as rows of tasks.
 import type { TaskKey } from '../../core/state';
 import { duration, localTime, msBetween } from '../../text/format';
-import { overlay } from '../model/periods';
-import { type Phase, type Report, SCOUT_PHASES, type Span, TASK_PHASES } from '../model/types';
-import { PHASE_NAMES } from '../wording';
+import { overlay } from '../../status/periods';
+import { type Phase, phasesInOrder, phaseTitle, type Span } from '../../status/timeline';
+import type { Report } from '../model';
 import { type Content, markup, type Markup } from './markup';
 import { percent, section } from './parts';
 
@@ -24,13 +24,13 @@ interface Placed {
 
 type Names = ReadonlyMap<TaskKey, string>;
 
-export function timeline({ timeline: spans, tasks, totals, scout }: Report): Content {
+export function timeline({ timeline: spans, tasks, totals, roles }: Report): Content {
   const [first] = spans;
   if (!first) return null;
   const last = spans.reduce((latest, { to }) => (to > latest ? to : latest), first.to);
   const { placed, isShortened } = place(spans, overlay(spans.filter(({ phase }) => phase !== 'waiting')).coveredMs);
   const names = new Map(tasks.map(({ key, name }) => [key, name]));
-  const phases = scout ? SCOUT_PHASES : TASK_PHASES;
+  const phases = phasesInOrder(roles);
   const isSideBySide = totals.mostAtOnce > 1;
   const bar = ({ span, start, end }: Placed): Markup => {
     const task = span.task !== null && names.has(span.task) && `Task ${names.get(span.task) ?? ''}: `;
@@ -41,9 +41,9 @@ export function timeline({ timeline: spans, tasks, totals, scout }: Report): Con
   const marks = (own: readonly Placed[]): Markup =>
     markup`<svg class="names" aria-hidden="true">${taskMarks(own, names)}</svg>`;
   const phaseLane = (phase: Phase): Markup => {
-    const total = duration(totals.phasesMs[phase]);
-    return markup`<span>${swatch(phase, PHASE_NAMES[phase])}</span>
-      <svg class="lane" role="img" aria-label="${PHASE_NAMES[phase]}: ${total} in all">${placed.filter(({ span }) => span.phase === phase).map(bar)}</svg>
+    const total = duration(totals.phasesMs[phase] ?? 0);
+    return markup`<span>${swatch(phase, phaseTitle(phase))}</span>
+      <svg class="lane" role="img" aria-label="${phaseTitle(phase)}: ${total} in all">${placed.filter(({ span }) => span.phase === phase).map(bar)}</svg>
       <span class="facts">${total}</span>`;
   };
   const taskLane = (own: readonly Placed[]): Markup => {
@@ -54,7 +54,7 @@ export function timeline({ timeline: spans, tasks, totals, scout }: Report): Con
     ? sideBySide(placed).map(taskLane)
     : markup`<span class="facts">Task</span>${marks(placed)}<span></span>${phases.map(phaseLane)}`;
   const legend = [
-    ...phases.map((phase) => swatch(phase, `${PHASE_NAMES[phase]} ${duration(totals.phasesMs[phase])}`)),
+    ...phases.map((phase) => swatch(phase, `${phaseTitle(phase)} ${duration(totals.phasesMs[phase] ?? 0)}`)),
     swatch('worktree-checks', 'Checks that ran in a worktree'),
   ];
   const body = markup`<div class="card timeline${isSideBySide && ' side-by-side'}">${lanes}

@@ -1,5 +1,5 @@
 // The parts of a prompt that give way when room is short. Whatever is left out is named with its path.
-import type { CommonBriefing } from './briefing';
+import type { PromptSources } from '../role';
 import { bullets, bytesOf, fenced, paragraphs, section, someOf } from './text';
 
 const MAX_STEERING_BYTES = 18_000;
@@ -15,8 +15,8 @@ export interface Background {
   particular: string;
 }
 
-export function backgroundOf(briefing: CommonBriefing, roomBytes: number): Background {
-  const { steering, cited, citesAll, unresolved, reading } = briefing.context;
+export function backgroundOf(sources: PromptSources, roomBytes: number): Background {
+  const { steering, cited, citesAll, unresolved, reading } = sources.context;
   const toRead = section(
     'Reading',
     bullets(
@@ -60,7 +60,7 @@ export function backgroundOf(briefing: CommonBriefing, roomBytes: number): Backg
   const matching = fit(guides(false));
   return {
     stable: paragraphs(section('Rules of this project', always), toRead),
-    memory: memoryOf(briefing, Math.max(left, 0) + MIN_MEMORY_BYTES),
+    memory: memoryOf(sources, Math.max(left, 0) + MIN_MEMORY_BYTES),
     particular: paragraphs(
       section('Rules for the files of this task', matching),
       section(
@@ -77,7 +77,7 @@ export function backgroundOf(briefing: CommonBriefing, roomBytes: number): Backg
   };
 }
 
-function memoryOf({ memory, answers }: CommonBriefing, maxBytes: number): string {
+function memoryOf({ memory, state: { answers } }: PromptSources, maxBytes: number): string {
   const { path, corrections, patterns, leftOut } = memory(maxBytes);
   return paragraphs(
     section(

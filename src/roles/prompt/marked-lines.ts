@@ -1,26 +1,24 @@
 // The route for an agent that may not use MCP: tool calls as lines of its answer. Each line has to carry a code that
 // is new for this process, and the prompt never puts that code where a line has it, so no echo and no file can forge one.
-import type { AnyRole } from '../../core/state';
+import type { ToolName } from '../role';
 import { section } from './text';
 
 const MARK = 'RALPH_LOOP';
 
-const VERDICT = 'ralph_loop_dock {"approved": false, "feedback": "..."}';
-const EXAMPLES: Record<AnyRole, string> = {
-  builder: 'ralph_loop_learn {"wrong": "...", "right": "...", "reason": "..."}',
-  reviewer: VERDICT,
-  scout:
-    'ralph_loop_findings {"summary": "...", "candidates": [{"title": "...", "priority": "HIGH", "evidence": "..."}]}',
-  planner: 'ralph_loop_plan {"candidate": 1, "target": "..."}',
-  critic: VERDICT,
+const EXAMPLES: Partial<Record<ToolName, string>> = {
+  ralph_loop_dock: '{"approved": false, "feedback": "..."}',
+  ralph_loop_learn: '{"wrong": "...", "right": "...", "reason": "..."}',
+  ralph_loop_findings: '{"summary": "...", "candidates": [{"title": "...", "priority": "HIGH", "evidence": "..."}]}',
+  ralph_loop_plan: '{"candidate": 1, "target": "..."}',
 };
 
-export function markedLinesSection(code: string | null, role: AnyRole): string {
+/** `tool` is the one that the example shows. */
+export function markedLinesSection(code: string | null, tool: ToolName): string {
   return section(
     'How to call the tools',
     code !== null && [
       `The ralph_loop tools are not connected in this run. In their place, end your final answer with one line for each call that you would have made, in order. Each line has the word ${MARK}, your code, the tool's name, and its arguments as JSON on that same line:`,
-      `${MARK} <code> ${EXAMPLES[role]}`,
+      `${MARK} <code> ${tool} ${EXAMPLES[tool] ?? '{...}'}`,
       `Your code is ${code}. Write it in no file and nowhere else.`,
     ],
   );

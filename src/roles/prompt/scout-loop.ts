@@ -1,19 +1,9 @@
 // What several prompts of a Scout loop share. The Scout may have read the web, so all its words count as untrusted.
-import type { Iteration } from '../../core/scout/candidates';
-import type { Candidate, IterationPlan, Scout, ScoutRole } from '../../core/scout/state';
-import type { CheckRun } from '../../core/state';
-import { backgroundOf } from './background';
-import type { CommonBriefing } from './briefing';
-import { markedLinesSection } from './marked-lines';
-import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section } from './text';
-
-export interface ScoutBriefing extends CommonBriefing {
-  scout: Scout;
-  /** The project's checks. */
-  checks: string[];
-  iterations: Iteration[];
-  iterationsLeft: number;
-}
+import { type Iteration, iterationsOf, outcomeOf } from '../../core/outcome';
+import { positionOf } from '../../core/scout/candidates';
+import type { Candidate, IterationPlan } from '../../core/scout/types';
+import type { CheckRun, RoleName, Scout, State, Verdict } from '../../core/state';
+import { abridged, bullets, fenced, paragraphs, section } from './text';
 
 const MAX_EVIDENCE_CHARS = 12_000;
 
@@ -24,22 +14,9 @@ export function untrusted(text: string): string {
   );
 }
 
-/** The whole prompt of a Scout, a Planner or a Critic. */
-export function scoutLoopPrompt(
-  role: ScoutRole,
-  briefing: ScoutBriefing,
-  { rules, own, closing }: Record<'rules' | 'own' | 'closing', string>,
-): string {
-  const { scout, lineCode } = briefing;
-  const particular = paragraphs(
-    section('The goal', 'The person wrote this. Answer in its language.', fenced(scout.goal)),
-    own,
-    markedLinesSection(lineCode, role),
-    scout.silent > 0 && 'The run of this role before yours ended without that call, and so counted for nothing.',
-    closing,
-  );
-  const background = backgroundOf(briefing, PROMPT_BYTES - bytesOf(rules + particular));
-  return `${paragraphs(rules, background.stable, background.memory, background.particular, particular)}\n`;
+export function scoutLoopOf({ scout, run }: State): { scout: Scout; iterationsLeft: number } {
+  if (!scout || !run) throw new Error('No Scout loop is running.');
+  return { scout, iterationsLeft: run.maxIterations - run.iterations };
 }
 
 /** What the builder and the reviewer are given in place of a task's text. */
@@ -90,7 +67,7 @@ export function checksText({ results, knownRed }: CheckRun): string {
   );
 }
 
-export function objectionsTo(role: ScoutRole, { objections }: Scout): string {
+export function objectionsTo(role: RoleName, { objections }: Scout): string {
   return section(
     'What the person turned down',
     objections
@@ -101,14 +78,22 @@ export function objectionsTo(role: ScoutRole, { objections }: Scout): string {
 
 const MAX_ITERATIONS_SHOWN = 8;
 
-export function iterationsSection({ iterations }: ScoutBriefing): string {
+const SAID: Record<Verdict['kind'], string> = {
+  approval: 'approved',
+  rejection: 'rejected',
+  question: 'asked',
+  answer: 'answered',
+};
+
+export function iterationsSection(state: State): string {
+  const iterations = iterationsOf(state);
   const shown = iterations.slice(-MAX_ITERATIONS_SHOWN);
   const skipped = iterations.length - shown.length;
   return section(
     'The iterations so far',
     skipped > 0 && `The first ${skipped} are left out for room.`,
-    shown.map(({ position, attempt, outcome }, index) => {
-      const { plan, checkRuns, verdicts, failure, change } = attempt;
+    shown.map((iteration, index) => {
+      const { plan, checkRuns, verdicts, failure, change } = iteration.attempt;
       const results = checkRuns.at(-1)?.results ?? [];
       const lines = [
         `Target: ${abridged(plan?.target ?? '', 600)}`,
@@ -122,15 +107,21 @@ export function iterationsSection({ iterations }: ScoutBriefing): string {
         ...results.flatMap(({ status, output }) =>
           status === 'green' && output.trim() ? output.trim().slice(-400) : [],
         ),
-        ...verdicts.map(
-          ({ by, approved, feedback }) => `The ${by} ${approved ? 'approved' : 'rejected'}. ${abridged(feedback, 800)}`,
-        ),
+        ...verdicts.map(({ by, kind, feedback }) => `The ${by} ${SAID[kind]}. ${abridged(feedback, 800)}`),
         ...(failure && !verdicts.some(({ approved }) => !approved) ? [abridged(failure.feedback, 1200)] : []),
       ];
       return paragraphs(
-        `## Iteration ${skipped + index + 1}: candidate ${position}, ${outcome}`,
+        `## Iteration ${skipped + index + 1}: candidate ${positionOf(iteration.task)}, ${resultOf(iteration)}`,
         fenced(lines.join('\n')),
       );
     }),
   );
+}
+
+function resultOf({ work, attempt }: Iteration): string {
+  if (work.undone) return 'undone';
+  const outcome = outcomeOf(work, attempt);
+  if (outcome !== 'accepted') return outcome;
+  if (work.tick?.handbacks.length) return 'left to a person';
+  return work.tick?.verified ? outcome : `${outcome}, unverified`;
 }

@@ -14,12 +14,13 @@ const SOURCE: Record<Failure['kind'], string> = {
   checks: 'failed the checks',
   reviewer: 'was rejected by the reviewer',
   person: 'was rejected by the person',
-  recalled: 'could not be brought into the main tree',
+  recalled: 'could not be merged into the working tree',
 };
 
-export function taskSection({ task, scout, specPath, reopenedWith, notes }: Briefing): string {
+export function taskSection({ task, scout, specPath, attempt }: Briefing): string {
+  const { unit, reopenedWith } = task;
   return section(
-    scout ? `The task: candidate ${task.name} of a Scout loop` : `The task: ${task.name} of ${specPath}`,
+    scout ? `The task: candidate ${unit.name} of a Scout loop` : `The task: ${unit.name} of ${specPath}`,
     scout ? iterationText(scout) : fenced(task.text, 'markdown'),
     task.leftOut.length > 0 && [
       'These optional subtasks are left out of this run:',
@@ -29,7 +30,7 @@ export function taskSection({ task, scout, specPath, reopenedWith, notes }: Brie
       'This task was finished once, and its files are still there. The person reopened it with these words:',
       fenced(reopenedWith),
     ],
-    notes.map((note) => paragraphs('A note from the person:', fenced(note))),
+    attempt.notes.map((note) => paragraphs('A note from the person:', fenced(note))),
   );
 }
 
@@ -56,9 +57,7 @@ export function feedbackOf(earlier: readonly Attempt[]): string {
           fenced(age === 0 ? failure.feedback : abridged(failure.feedback, MAX_OLDER_CHARS)),
         ],
         verdicts
-          .filter(
-            ({ by, approved, feedback }) => by !== 'person' && !approved && feedback !== failure?.feedback && age === 0,
-          )
+          .filter(({ kind }) => kind === 'question' && age === 0)
           .map(({ by, feedback }) =>
             paragraphs(`In attempt ${number} the ${by} asked for a person:`, fenced(feedback)),
           ),
@@ -68,4 +67,11 @@ export function feedbackOf(earlier: readonly Attempt[]): string {
       );
     }),
   );
+}
+
+/** The attempt before this one went wrong in a way that has a lesson in it. */
+export function wasMistaken(earlier: readonly Attempt[]): boolean {
+  const { failure, verdicts = [] } = earlier.at(-1) ?? {};
+  if (!failure || failure.kind === 'builder' || failure.kind === 'recalled') return false;
+  return !verdicts.some(({ kind }) => kind === 'answer');
 }

@@ -3,55 +3,54 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { problemOf } from '../../core/errors';
-import { runningAgent } from '../../core/tasks';
+import { mainAgent } from '../../core/agents';
+import { listOf } from '../../text/format';
 import { addLesson } from '../../memory/progress';
 import { restoreMarks } from '../../spec/write/tick';
 import { reportFile } from '../checkouts/files';
 import type { Session } from '../session';
 import type { Checkout } from '../checkouts/checkout';
 
-interface Guarded {
+interface Protected {
   file: string;
   copy: string;
 }
 
-/** The reports in a worktree are only copies, and need no guard. */
-function guardedFiles({ spec, main }: Session, checkout: Checkout): { tasks: Guarded; reports: Guarded[] } {
+/** The reports in a worktree are only copies, and need no protection. */
+function protectedFiles({ spec, main }: Session, checkout: Checkout): { tasks: Protected; reports: Protected[] } {
   const { location } = checkout;
   const prefix = checkout === main ? 'guard' : `guard-${path.basename(checkout.root)}`;
-  const guarded = (file: string, name: string): Guarded => ({
+  const protect = (file: string, name: string): Protected => ({
     file,
     copy: path.join(spec.folder, `${prefix}-${name}`),
   });
   const reports = checkout === main ? (['progress', 'times'] as const) : [];
   return {
-    tasks: guarded(path.join(location.root, location.path), 'tasks'),
-    reports: reports.map((report) => guarded(reportFile(location, report), report)),
+    tasks: protect(path.join(location.root, location.path), 'tasks'),
+    reports: reports.map((report) => protect(reportFile(location, report), report)),
   };
 }
 
 export function backUpProtectedFiles(session: Session, checkout: Checkout): void {
-  const { tasks, reports } = guardedFiles(session, checkout);
+  const { tasks, reports } = protectedFiles(session, checkout);
   for (const { file, copy } of [tasks, ...reports]) {
     fs.rmSync(copy, { force: true });
     if (fs.existsSync(file)) fs.writeFileSync(copy, fs.readFileSync(file));
   }
 }
 
-export const HEARTBEAT_MS = 1000;
-
-/** The copy's time says until when the runner watched its agent. */
+/** The time of the task file's copy records until when the runner watched its agent. */
 export function recordHeartbeat(session: Session, checkout: Checkout): void {
-  fs.utimes(guardedFiles(session, checkout).tasks.copy, new Date(), new Date(), () => undefined);
+  fs.utimes(protectedFiles(session, checkout).tasks.copy, new Date(), new Date(), () => undefined);
 }
 
 /** Null where there is no telling. */
-export function lastAliveMs(session: Session, checkout: Checkout): number | null {
-  return fs.statSync(guardedFiles(session, checkout).tasks.copy, { throwIfNoEntry: false })?.mtimeMs ?? null;
+export function lastHeartbeatMs(session: Session, checkout: Checkout): number | null {
+  return fs.statSync(protectedFiles(session, checkout).tasks.copy, { throwIfNoEntry: false })?.mtimeMs ?? null;
 }
 
 export function restoreProtectedFiles(session: Session, checkout: Checkout): void {
-  const { tasks, reports } = guardedFiles(session, checkout);
+  const { tasks, reports } = protectedFiles(session, checkout);
   if (fs.existsSync(tasks.copy)) putMarksBack(session, checkout, fs.readFileSync(tasks.copy));
   for (const { file, copy } of reports) {
     if (fs.existsSync(file) || !fs.existsSync(copy)) continue;
@@ -73,17 +72,17 @@ function putMarksBack(session: Session, { location }: Checkout, before: Buffer):
   }
   if (wasDeleted) session.notice(`${location.path} was deleted while an agent ran, and has been put back.`);
   if (names.length > 0) {
-    const list =
-      names.length > 10 ? `${names.slice(0, 10).join(', ')} and ${names.length - 10} more` : names.join(', ');
-    session.notice(`The marks of ${list} changed while an agent ran, and have been put back. Only the runner ticks.`);
+    session.notice(
+      `The marks of ${listOf(names, 10)} changed while an agent ran, and have been put back. Only the runner ticks.`,
+    );
   }
 }
 
-/** The copy is from before this agent's own lessons. */
+/** The copy was made before this agent recorded its own lessons, so they are added again. */
 function relearn(session: Session, file: string): void {
-  const running = runningAgent(session.state);
+  const task = mainAgent(session.state)?.task;
   for (const lesson of session.state.lessons) {
-    const isRecent = lesson.task === running?.task.key && lesson.attempt === running.attempt.number;
-    if (isRecent && lesson.standing === 'kept') addLesson(file, session.location.name, lesson);
+    const isRecent = lesson.task === task?.key && lesson.attempt === task.work?.attempts.at(-1)?.number;
+    if (isRecent && lesson.status === 'kept') addLesson(file, session.location.name, lesson);
   }
 }

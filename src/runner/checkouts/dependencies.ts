@@ -35,7 +35,7 @@ export function setupStamp(root: string, command: string | null): string {
   return hash.digest('hex');
 }
 
-/** Where nothing says how to install them, a worktree gets the main tree's dependencies. */
+/** Where nothing says how to install them, a worktree gets the working tree's dependencies. */
 export async function lendDependencies(from: string, to: string): Promise<void> {
   const [modules, environment] = [path.join(from, 'node_modules'), path.join(from, '.venv')];
   if (fs.existsSync(modules)) {
@@ -48,7 +48,7 @@ export async function lendDependencies(from: string, to: string): Promise<void> 
   if (fs.existsSync(environment) && !leadsInto(environment, from)) linkEntries(environment, path.join(to, '.venv'));
 }
 
-/** An editable install would make a worktree's tests import the main tree's code. */
+/** An editable install would make a worktree's tests import the working tree's code. */
 function leadsInto(environment: string, root: string): boolean {
   const list = (folder: string): string[] =>
     fs.existsSync(folder) ? fs.readdirSync(folder).map((name) => path.join(folder, name)) : [];

@@ -10,6 +10,8 @@ import type { Repository } from '../../git/repository';
 import { Snapshots } from '../../git/snapshots';
 import { isScoutPath } from '../../store/scout-loops';
 import type { Store } from '../../store/paths';
+import { builderSpans } from '../../core/ownership';
+import { CONFIG_FILE } from '../../core/settings';
 
 const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html', scout: 'report.md' };
 
@@ -52,7 +54,7 @@ export class Files {
   ) {
     // Many people keep their specs out of git, and an edit to one still has to be seen.
     this.snapshots = new Snapshots(this.repository, {
-      always: () => [...documentsOf(location), '.ralph-loop.json'],
+      always: () => [...documentsOf(location), CONFIG_FILE],
       onLeftOut,
     });
     const reports = (['progress', 'times', 'summary'] as const).map((report) => reportPath(location, report));
@@ -64,16 +66,8 @@ export class Files {
     return this.reports.has(file);
   }
 
-  /** A builder that is still running owns what has changed up to `now`. A landing stands for the builders before it. */
-  ownershipOf({ attempts, disowned, landing }: Work, now: Tree): Ownership {
-    const spans = attempts
-      .flatMap(({ agents }) => agents)
-      .filter(({ role, inWorktree }) => role === 'builder' && !(landing && inWorktree))
-      .map(({ tree, end }): [Tree, Tree] => [tree, end?.tree ?? now]);
-    return {
-      spans: landing ? [[landing.from, landing.to], ...spans] : spans,
-      isExempt: (file) => this.isReport(file) || disowned.includes(file),
-    };
+  ownershipOf(work: Work, now: Tree): Ownership {
+    return { spans: builderSpans(work, now), isExempt: (file) => this.isReport(file) || work.disowned.includes(file) };
   }
 
   dispose(): void {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { UserError } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
 import type { Worktree } from '../../core/state';
-import { agentOn, type StartedTask } from '../../core/tasks';
+import type { StartedTask } from '../../core/tasks';
 import type { SnapshotRefs } from '../../git/refs';
 import { commitOfSnapshot, resetWorktree } from '../../git/worktrees';
 import { digestOf, type Store } from '../../store/paths';
@@ -55,7 +55,7 @@ export class Pool {
     if (redirection) {
       throw new UserError('not-now', {
         problem: `${redirection} is set, so git in a worktree would work on your own files.`,
-        nextStep: 'Unset it, and run again.',
+        nextSteps: ['Unset it, and run again.'],
       });
     }
     const folder = this.enter();
@@ -67,7 +67,8 @@ export class Pool {
     };
     const label = path.join(repository.gitDir, 'ralph-loop-owner');
     const isOwn = fs.existsSync(repository.root) && fs.existsSync(label) && fs.readFileSync(label, 'utf8') === owner;
-    const tree = agentOn(task)?.agent.tree ?? task.work.attempts.at(-1)?.tree ?? worktree.tree;
+    const attempt = task.work.attempts.at(-1);
+    const tree = attempt?.agents.find(({ end }) => !end)?.tree ?? attempt?.tree ?? worktree.tree;
     if (!isOwn) {
       fs.rmSync(fs.existsSync(repository.root) ? label : repository.gitDir, { force: true, recursive: true });
       await resetWorktree(repository, { commonDir: store.commonDir, head: await this.commitOf(worktree.tree), tree });

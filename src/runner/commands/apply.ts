@@ -1,126 +1,131 @@
 // Following a person's command. It is the same whether a run is live or the command took the lock for itself.
+import { mainAgent } from '../../core/agents';
+import type { Runner } from '../../core/commands/effect';
+import { handleCommand } from '../../core/commands/handle';
 import type { Command } from '../../core/commands/table';
 import { UserError } from '../../core/errors';
 import type { LoopEvent, NewEvent } from '../../core/events';
-import { handleCommand, type Runner } from '../../core/commands/handle';
+import { CONTINUE, type NextStep } from '../../core/next-step';
 import type { State, TaskKey } from '../../core/state';
-import { attemptsOf, changeOf, labelOf, runningAgent, latestKeptWork, taskAt } from '../../core/tasks';
+import { attemptsOf, labelOf, taskAt } from '../../core/tasks';
 import { patternText } from '../../memory/progress';
+import { liveTaskStatus } from '../../status/latest';
+import type { Reply } from '../../store/socket-client';
+import { count } from '../../text/format';
 import { learn } from '../lessons';
 import type { Session } from '../session';
 import { startUndo } from '../steps/undo';
 
-/** What to tell the person, once the events have brought it about. Null is "not yet". It throws if it cannot be. */
-export type Outcome = (event: LoopEvent, state: State) => string | null;
+/** The reply, once the events have brought it about. Null is "not yet". It throws if the command has failed. */
+type Pending = (event: LoopEvent, state: State) => string | null;
 
-/** Records what the command means. Gives the reply, or the way to find it in the events that follow. */
-export async function applyCommand(session: Session, command: Command, runner: Runner): Promise<string | Outcome> {
+/** Records what the command means. `reply` resolves once it has had its effect, which may need more steps. */
+export async function applyCommand(
+  session: Session,
+  command: Command,
+  runner: Runner,
+): Promise<{ reply: Promise<Reply> }> {
   const { events, task: key, undo } = handleCommand(session.state, command, runner);
   for (const event of events) session.record(event);
-  const goOn = runner === 'none' ? ` "ralph-loop ${session.state.scout ? 'scout' : 'run'}" goes on.` : '';
-  if (key === undefined) return replyToScout(events[0])?.concat(goOn) ?? replyToSteering(command, events.length > 0);
-  const task = taskAt(session.state, key);
-  const label = `Task ${labelOf(task)}`;
-  if (undo) {
-    const work = latestKeptWork(task);
-    const count = (work && changeOf(work)?.fileCount) ?? 0;
-    const saved = await startUndo(session, key, undo.skip);
-    const reply = [
-      `${label} is ${undo.skip ? 'skipped' : 'undone'}.`,
-      count > 0
-        ? `Its change to ${count} ${count === 1 ? 'file' : 'files'} is taken back; "git restore --source=${saved} -- PATH" brings a file back.`
-        : 'It had changed no file.',
-      work?.tick?.commit ? 'Its commit stays, and the undo is an uncommitted change.' : '',
-    ];
-    return ({ type }) => (type === 'task-undone' ? reply.join(' ').trim() : null);
+  if (key !== undefined && command.type === 'reject' && command.remember) {
+    const attempt = attemptsOf(taskAt(session.state, key)).length;
+    learn(session, { kind: 'pattern', text: patternText(command.feedback), task: key, attempt, by: 'person' });
   }
+  const outcome =
+    key === undefined
+      ? outcomeForRun(command, events[0])
+      : undo
+        ? await undoTask(session, key, undo.skip)
+        : outcomeForTask(session.state, command, key, runner);
+  const message = typeof outcome === 'string' ? Promise.resolve(outcome) : awaitOutcome(session, outcome);
+  const needsRun = runner === 'none' && !['mine', 'note'].includes(command.type);
+  const nextSteps: NextStep[] = command.type === 'pause' ? [{ type: 'resume' }] : needsRun ? [CONTINUE] : [];
+  return { reply: message.then((text) => ({ message: text, nextSteps })) };
+}
+
+async function undoTask(session: Session, key: TaskKey, skip: boolean): Promise<Pending> {
+  const { change, commit } = liveTaskStatus(session.state, key);
+  const saved = await startUndo(session, key, skip);
+  const sentences = [
+    `Task ${labelOf(taskAt(session.state, key))} is ${skip ? 'skipped' : 'undone'}.`,
+    change?.fileCount
+      ? `Its change to ${count(change.fileCount, 'file')} is taken back; "git restore --source=${saved} -- PATH" brings a file back.`
+      : 'It had changed no file.',
+    commit ? 'Its commit stays, and the undo is an uncommitted change.' : [],
+  ];
+  return ({ type }) => (type === 'task-undone' ? sentences.flat().join(' ') : null);
+}
+
+function outcomeForTask(state: State, command: Command, key: TaskKey, runner: Runner): string | Pending {
+  const task = taskAt(state, key);
+  const name = `Task ${labelOf(task)}`;
   switch (command.type) {
     case 'approve':
-      return approvalOutcome(key, goOn);
+      return (event, now) => ('task' in event && event.task === key ? approvalOutcome(event, now, key) : null);
     case 'reject':
-      if (command.remember) {
-        learn(session, {
-          kind: 'pattern',
-          text: patternText(command.feedback),
-          task: key,
-          attempt: attemptsOf(task).length,
-          by: 'person',
-        });
-      }
-      return `${label} goes back to a builder with your feedback.${goOn}`;
+    case 'answer': {
+      const isAnswer = task.work?.attempts.at(-1)?.verdicts.at(-1)?.kind === 'answer';
+      return `${name} goes back to a builder with your ${isAnswer ? 'answer' : 'feedback'}.`;
+    }
     case 'reopen':
-      if (runningAgent(session.state) || runner === 'busy') return `${label} will be reopened after the present step.`;
-      return ({ type }) => (type === 'task-reopened' ? `${label} is open again, with its files kept.${goOn}` : null);
+      if (mainAgent(state) ?? runner === 'busy') return `${name} will be reopened after the present step.`;
+      return ({ type }) => (type === 'task-reopened' ? `${name} is open again, with its files kept.` : null);
     case 'mine':
       return ({ type }) =>
         type === 'change-measured' ? `${command.path} is no longer part of the task's change.` : null;
     default:
-      return `${label} is skipped${attemptsOf(task).length > 0 ? ', with its files kept' : ''}.${goOn}`;
+      return `${name} is skipped${attemptsOf(task).length > 0 ? ', with its files kept' : ''}.`;
   }
 }
 
-function approvalOutcome(key: TaskKey, goOn: string): Outcome {
-  return (event, state) => {
-    const task = taskAt(state, key);
-    if (!('task' in event) || event.task !== key) return null;
-    if (event.type === 'task-recalled')
-      return `Task ${labelOf(task)} was not ticked, and will be done again in your working tree. ${event.reason}${goOn}`;
-    if (event.type === 'approval-refused') {
-      throw new UserError('person-needed', {
-        problem: `Task ${labelOf(task)} was not ticked. ${event.reason}`,
-        nextStep:
-          'Mend that and approve again, or reject it. "ralph-loop approve --force" ticks it in spite of red checks, as unverified.',
-      });
-    }
-    if (event.type !== 'task-ticked') return null;
-    const { verified, commit } = task.work?.tick ?? {};
-    const isEmpty = task.work && changeOf(task.work)?.fileCount === 0;
-    const facts = [
-      verified ? [] : 'as unverified',
-      isEmpty ? 'although it changed no file' : [],
-      commit ? `in commit ${commit.slice(0, 8)}` : [],
-    ];
-    return `${[`Task ${labelOf(task)} is ticked`, ...facts.flat()].join(', ')}.${goOn}`;
-  };
+function approvalOutcome(event: LoopEvent, state: State, key: TaskKey): string | null {
+  const name = `Task ${labelOf(taskAt(state, key))}`;
+  if (event.type === 'task-recalled')
+    return `${name} was not ticked, and will be done again in your working tree. ${event.reason}`;
+  if (event.type === 'approval-refused') {
+    const ifRed: NextStep[] = ['Fix the checks and approve again.', { type: 'reject' }, { type: 'force' }];
+    const nextSteps = event.cause === 'red' ? ifRed : ['Approve again once its files have stopped changing.'];
+    throw new UserError('person-needed', { problem: `${name} was not ticked. ${event.reason}`, nextSteps });
+  }
+  if (event.type !== 'task-ticked') return null;
+  const { commit, cautions } = liveTaskStatus(state, key);
+  const ticked = `${name} is ticked${commit ? `, in commit ${commit.slice(0, 8)}` : ''}.`;
+  return [ticked, ...cautions.map(({ message }) => message)].join('\n');
 }
 
-function replyToScout(event: NewEvent | undefined): string | undefined {
-  if (event?.type === 'consent-given') return 'The verification may run.';
-  if (event?.type === 'scout-sent-back') return 'Your words go to the next agent.';
-  if (event?.type !== 'candidates-chosen') return undefined;
-  return `The candidates to work on: ${event.positions.join(', ') || 'none'}.`;
-}
-
-function replyToSteering(command: Command, hasEffect: boolean): string | Outcome {
+function outcomeForRun(command: Command, event: NewEvent | undefined): string | Pending {
   switch (command.type) {
     case 'stop':
       return ({ type }) => (type === 'run-ended' ? 'The run is stopped.' : null);
     case 'pause':
-      return 'The run holds after the current attempt. "ralph-loop resume" goes on.';
+      return 'The run will pause after the current attempt.';
     case 'resume':
-      return hasEffect ? 'The run goes on.' : 'The run was not paused.';
+      return event ? 'The run continues.' : 'The run was not paused.';
     case 'mode':
       return `The run is now in ${command.mode} mode.`;
-    default:
+    case 'note':
       return 'The next builder gets your note.';
+    case 'approve':
+      if (event?.type !== 'candidates-chosen') return 'The verification may run.';
+      return `The candidates to work on: ${event.positions.join(', ') || 'none'}.`;
+    default:
+      return 'Your words go to the next agent.';
   }
 }
 
-/** Resolves with the reply once an event gives it. A run that ends first rejects it, with its own reason. */
-export function awaitOutcome(session: Session, outcome: Outcome): Promise<string> {
+/** A run that ends first rejects it, with its own reason. */
+function awaitOutcome(session: Session, outcome: Pending): Promise<string> {
   return new Promise((resolve, reject) => {
     const stop = session.listen({
       onEvent: (event, state) => {
         try {
-          const reply = outcome(event, state);
-          if (reply === null && event.type === 'run-ended') {
-            throw new UserError('person-needed', {
-              problem: `The run ended first. ${event.reason}`,
-              nextStep: event.nextStep ?? '',
-            });
+          const message = outcome(event, state);
+          if (message === null && event.type === 'run-ended') {
+            const problem = `The run ended first. ${event.reason}`;
+            throw new UserError('person-needed', { problem, nextSteps: event.nextSteps ?? [] });
           }
-          if (reply === null) return;
-          resolve(reply);
+          if (message === null) return;
+          resolve(message);
         } catch (error) {
           reject(error instanceof Error ? error : new Error(String(error)));
         }

@@ -2,33 +2,12 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
-import * as z from 'zod';
+
 import type { Command } from '../../core/commands/table';
 import { problemOf, UserError } from '../../core/errors';
 import { LineSplitter } from '../../process/lines';
-import type { Reply } from '../../store/socket-client';
-
-const target = { task: z.string().optional(), attempt: z.int().optional() };
-
-const CommandMessage: z.ZodType<Command> = z.discriminatedUnion('type', [
-  z.object({
-    type: z.literal('approve'),
-    force: z.boolean(),
-    candidates: z.array(z.int()).optional(),
-    verify: z.string().optional(),
-    ...target,
-  }),
-  z.object({ type: z.literal('reject'), feedback: z.string(), remember: z.boolean(), ...target }),
-  z.object({ type: z.literal('skip'), keep: z.boolean(), ...target }),
-  z.object({ type: z.literal('undo'), ...target }),
-  z.object({ type: z.literal('mine'), path: z.string(), ...target }),
-  z.object({ type: z.literal('reopen'), task: z.string(), feedback: z.string() }),
-  z.object({ type: z.literal('note'), text: z.string() }),
-  z.object({ type: z.literal('mode'), mode: z.enum(['auto', 'manual']) }),
-  z.object({ type: z.literal('pause') }),
-  z.object({ type: z.literal('resume') }),
-  z.object({ type: z.literal('stop') }),
-]);
+import type { Reply, Response } from '../../store/socket-client';
+import { CommandSchema } from '../../store/command-schema';
 
 export interface ControlServer {
   /** Takes no more commands. Replies that are due still go out. */
@@ -39,7 +18,7 @@ export interface ControlServer {
 
 export async function serveCommands(
   socket: string,
-  handle: (command: Command) => Promise<string>,
+  handle: (command: Command) => Promise<Reply>,
 ): Promise<ControlServer> {
   const connections = new Set<net.Socket>();
   const server = net.createServer((connection) => {
@@ -59,13 +38,13 @@ export async function serveCommands(
   };
 }
 
-async function answer(line: string, handle: (command: Command) => Promise<string>): Promise<Reply> {
+async function answer(line: string, handle: (command: Command) => Promise<Reply>): Promise<Response> {
   try {
-    const command = CommandMessage.safeParse(JSON.parse(line));
-    if (command.success) return { message: await handle(command.data) };
+    const command = CommandSchema.safeParse(JSON.parse(line));
+    if (command.success) return await handle(command.data);
     throw new UserError('bad-argument', {
       problem: 'The live run does not know this command.',
-      nextStep: 'It may be of another version of Ralph Loop. Stop it, and run again.',
+      nextSteps: ['It may be of another version of Ralph Loop. Stop it, and run again.'],
     });
   } catch (error) {
     return { problem: problemOf(error) };

@@ -1,55 +1,55 @@
 // A person's command where no run is live. It takes the lock and runs the same `decide` as a run would.
 import type { Command } from '../../core/commands/table';
-import { decideWithoutRun, leftOver, type Step } from '../../core/decide';
+import { cancelApproval, decideBeforeCommand, decideWithoutRun, leftOver, type Step } from '../../core/decide';
 import { problemOf, UserError } from '../../core/errors';
 import type { State } from '../../core/state';
-import { worktreeTasks, unfinishedTask } from '../../core/tasks';
 import type { SpecLocation } from '../../spec/types';
 import { readTaskList } from '../../store/task-list';
 import type { Store } from '../../store/paths';
 import { openSession } from '../open-session';
-import { awaitOutcome, applyCommand } from './apply';
+import { applyCommand } from './apply';
 import { writeReports } from '../write-reports';
 import type { Listener, Session } from '../session';
 import { perform } from '../steps';
 import { abandonAgent } from '../steps/recover';
+import type { Reply } from '../../store/socket-client';
+import { count } from '../../text/format';
 
 export async function commandWithoutRun(
   store: Store,
   location: SpecLocation,
   command: Command,
   { signal, ...listener }: Listener & { signal: AbortSignal },
-): Promise<string> {
+): Promise<Reply> {
   const { session, leftovers, release } = await openSession(store, location, null);
   signal.addEventListener('abort', () => session.stopper.abort());
   try {
     const notices: string[] = [];
     session.listen({ onEvent: (event) => event.type === 'notice' && notices.push(event.text) });
     const withNotices = (reply: string): string => [...notices, reply].join('\n');
-    if (command.type === 'stop') return withNotices(await clearUp(session, leftovers));
+    if (command.type === 'stop') return { message: withNotices(await clearUp(session, leftovers)), nextSteps: [] };
     if (command.type === 'skip' && command.keep) await abandonAgent(session);
     await performAll(session, leftOver);
     refreshTaskList(session);
-    dropApproval(session);
-    await performAll(session, decideWithoutRun);
+    await performAll(session, decideBeforeCommand);
     if (
       session.editedAfterCrash.length > 0 &&
       (command.type === 'undo' || (command.type === 'skip' && !command.keep))
     ) {
       throw new UserError('person-needed', {
         problem: withNotices('Nothing was taken back.'),
-        nextStep: 'Give the command again to take them back with the rest.',
+        nextSteps: ['Give the command again to take them back with the rest.'],
       });
     }
 
     session.listen(listener);
-    const order = await applyCommand(session, command, 'none');
-    const reply = typeof order === 'string' ? Promise.resolve(order) : awaitOutcome(session, order);
+    const { reply } = await applyCommand(session, command, 'none');
     // A refusal is thrown further down, once the steps have ended.
     reply.catch(() => undefined);
     await performAll(session, decideWithoutRun);
     if (session.state.run) await writeReports(location, session.state);
-    return withNotices(await reply);
+    const { message, nextSteps } = await reply;
+    return { message: withNotices(message), nextSteps };
   } finally {
     release();
   }
@@ -59,8 +59,9 @@ async function performAll(session: Session, next: (state: State) => Step | null)
   for (let step = next(session.state); step; step = next(session.state)) {
     await perform(session, step);
     if (!session.stopper.signal.aborted) continue;
-    dropApproval(session);
-    throw new UserError('stopped', { problem: 'The command was stopped.', nextStep: 'Give it again to finish it.' });
+    const cancellation = cancelApproval(session.state);
+    if (cancellation) await perform(session, cancellation);
+    throw new UserError('stopped', { problem: 'The command was stopped.', nextSteps: ['Give it again to finish it.'] });
   }
 }
 
@@ -70,7 +71,7 @@ async function clearUp(session: Session, leftovers: number): Promise<string> {
     return step?.type === 'recover-agent' || step?.type === 'measure' ? step : null;
   });
   if (leftovers === 0) return 'No run is live.';
-  return `No run is live. ${leftovers === 1 ? 'One process' : `${leftovers} processes`} that a dead run had left had to be ended.`;
+  return `No run is live. Ended ${count(leftovers, 'process', 'processes')} that a dead run had left behind.`;
 }
 
 function refreshTaskList(session: Session): void {
@@ -80,20 +81,5 @@ function refreshTaskList(session: Session): void {
   } catch (error) {
     // Undoing the task that broke the task file has to work.
     if (problemOf(error).code !== 'bad-spec') throw error;
-  }
-}
-
-/** An approval that was cut short gives way to whatever the person says now. */
-function dropApproval(session: Session): void {
-  const { state } = session;
-  for (const task of state.intent ? [] : [unfinishedTask(state), ...worktreeTasks(state)]) {
-    const attempt = task?.work.attempts.at(-1);
-    if (task && attempt?.approval)
-      session.record({
-        type: 'approval-refused',
-        task: task.key,
-        attempt: attempt.number,
-        reason: 'It was cut short.',
-      });
   }
 }

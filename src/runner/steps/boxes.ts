@@ -28,6 +28,6 @@ export function setMarks(location: SpecLocation, refs: readonly TaskRef[], statu
   if (findBoxes(readSpec(location), refs).every((box) => box.status === status)) return;
   throw new UserError('write-failed', {
     problem: `The marks in ${location.path} did not stay as they were written.`,
-    nextStep: 'See whether another program is writing that file, then run again.',
+    nextSteps: ['See whether another program is writing that file, then run again.'],
   });
 }

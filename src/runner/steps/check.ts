@@ -3,48 +3,43 @@ import type { Check, CheckResult, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
 import { runCheck } from '../../checks/run-check';
 import { differences } from '../../git/trees';
-import { checksFor, checksOfAttempt, touchedBy, touchedByAll } from '../choose-checks';
+import { checksOfAttempt, checksOfSpec } from '../choose-checks';
 import { registryOf, type Session } from '../session';
 import type { Checkout } from '../checkouts/checkout';
+import { needsSecondCheckRun } from '../../core/checks';
+import { changedPaths, taskAt } from '../../core/tasks';
 
 const MAX_WRITTEN_LISTED = 200;
 const MAX_GREEN_CHARS = 1000;
 
-interface Round {
+interface CheckRequest {
   checkout: Checkout;
   task: TaskKey | null;
   checks: Check[];
 }
 
-export async function check(
-  session: Session,
-  { purpose, task, final }: Extract<Step, { type: 'check' }>,
-): Promise<void> {
+export async function check(session: Session, { purpose, task }: Extract<Step, { type: 'check' }>): Promise<void> {
   const key = purpose === 'attempt' ? task : null;
   const checkout = await session.checkoutOf(key);
   const { state } = session;
-  const checks =
-    key === null
-      ? checksFor(checkout.root, state, { touched: touchedByAll(state), final })
-      : checksOfAttempt(checkout.root, state, key);
+  const checks = key === null ? checksOfSpec(checkout.root, state) : checksOfAttempt(checkout.root, state, key);
   const before = await checkout.snapshot();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
-  let round = await runAndLook(session, { checkout, task: key, checks }, before);
-  const own = key === null ? [] : touchedBy(state, key);
-  // A formatter and the person look alike here, so files that changed under the checks are checked once more.
-  if (round?.wrote.some((file) => own.includes(file))) {
+  let round = await runAndSnapshot(session, { checkout, task: key, checks }, before);
+  const own = key === null ? [] : changedPaths(taskAt(state, key));
+  if (round && needsSecondCheckRun(round.wrote, own)) {
     const { wrote } = round;
-    round = await runAndLook(session, { checkout, task: key, checks }, round.tree);
+    round = await runAndSnapshot(session, { checkout, task: key, checks }, round.tree);
     if (round) round.wrote = [...new Set([...wrote, ...round.wrote])];
   }
   if (round)
     session.record({ type: 'checks-ended', purpose, task, ...round, wrote: round.wrote.slice(0, MAX_WRITTEN_LISTED) });
 }
 
-async function runAndLook(
+async function runAndSnapshot(
   session: Session,
-  round: Round,
+  round: CheckRequest,
   before: Tree,
 ): Promise<{ results: CheckResult[]; tree: Tree; wrote: string[] } | null> {
   const { checkout } = round;
@@ -61,7 +56,10 @@ async function runAndLook(
 }
 
 /** Null if the run was stopped. */
-export async function runChecks(session: Session, { checkout, task, checks }: Round): Promise<CheckResult[] | null> {
+export async function runChecks(
+  session: Session,
+  { checkout, task, checks }: CheckRequest,
+): Promise<CheckResult[] | null> {
   const { store, settings, state } = session;
   const results: CheckResult[] = [];
   for (const each of checks) {

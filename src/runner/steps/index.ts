@@ -1,21 +1,21 @@
-// Performs the steps that `decide` chooses. No rule of the loop lives here.
+// Performs the steps that `decide` chooses. A step asks src/core wherever a rule applies.
 import type { Step } from '../../core/decide';
 import type { Intent } from '../../core/state';
 import { readTaskList } from '../../store/task-list';
 import type { AgentLauncher } from '../agents/launcher';
 import { withdrawLessons } from '../lessons';
 import type { Session } from '../session';
-import { build, review } from './run-agent';
+import { runAgent } from './run-agent';
 import { startAttempt, startTask } from './start';
 import { check } from './check';
-import { measure, observe } from './measure';
+import { compareFiles, measure } from './measure';
 import { recoverAgent } from './recover';
-import { consult, listCandidates, recoverScoutAgent } from './scout';
+import { listCandidates } from './scout';
 import { finishLanding, prepareWorktree, startLanding } from './worktree';
 import { finishTick, startTick } from './tick';
 import { finishReopen, finishUndo } from './undo';
 
-/** Only a live run has a crew. */
+/** Only a live run can start agents, so only it has a launcher. */
 export async function perform(session: Session, step: Step, launcher?: AgentLauncher): Promise<void> {
   await dispatch(session, step, () => {
     if (!launcher) throw new Error(`Only a live run can ${step.type}.`);
@@ -27,7 +27,7 @@ function dispatch(session: Session, step: Step, launcher: () => AgentLauncher): 
   switch (step.type) {
     case 'record':
       return session.record(step.event);
-    case 'read-plan':
+    case 'read-tasks':
       return session.record(readTaskList(session.location, session.state).event);
     case 'start-task':
       return startTask(session, step);
@@ -35,32 +35,31 @@ function dispatch(session: Session, step: Step, launcher: () => AgentLauncher): 
       return prepareWorktree(session, step.task, launcher().setup.config.setup);
     case 'start-attempt':
       return startAttempt(session, step.task);
-    case 'build':
-      return build(session, launcher(), step.task);
+    case 'run-agent':
+      return runAgent(session, launcher(), step);
     case 'measure':
       return measure(session, step.task);
     case 'check':
       return check(session, step);
-    case 'review':
-      return review(session, launcher(), step.task);
-    case 'observe':
-      return observe(session, step.task);
+
+    case 'compare-files':
+      return compareFiles(session, step.task);
     case 'start-landing':
       return startLanding(session, step.task);
     case 'start-tick':
       return startTick(session, step.task);
-    case 'consult':
-      return consult(session, launcher(), step.role);
+
     case 'list-candidates':
       return listCandidates(session);
     case 'carry-out':
       return carryOut(session, step.intent);
     case 'recover-agent':
-      return step.task === null ? recoverScoutAgent(session) : recoverAgent(session, step.task);
+      return recoverAgent(session, step.task);
     case 'withdraw-lessons':
       return withdrawLessons(session);
     case 'wait':
-      throw new Error('Waiting is the loop’s own business.');
+    case 'end-run':
+      throw new Error(`Only the loop itself can ${step.type}.`);
   }
 }
 

@@ -1,8 +1,9 @@
-// Finding out what a task has changed, and whether that has moved since.
-import { isDeepStrictEqual } from 'node:util';
+// Finding out what a task has changed, and whether files have changed since its checks.
+import { protectedChecks } from '../../core/checks';
+import { whoseFilesChanged } from '../../core/ownership';
 import type { Change, FileChange, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
-import { changeOf, type StartedTask } from '../../core/tasks';
+import type { StartedTask } from '../../core/tasks';
 import { documentsOf } from '../../spec/find';
 import { decode } from '../../text/decode';
 import { withoutMarks } from '../../spec/write/tick';
@@ -26,8 +27,8 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
   const { tree, number } = session.latestAttempt(key);
   const { base, outside } = await baseOf(files.repository, files.ownershipOf(task.work, tree), tree);
   await session.refs.keep(base);
-  const changed = await filesOf(store.root, task, [base, tree]);
-  const { flags, editedTests } = await judge(session, task, { base, tree, files: changed });
+  const changed = await changedFiles(store.root, base, tree);
+  const { flags, editedTests } = await flagsOf(session, task, { base, tree, files: changed });
   const written = new Set([
     location.path,
     ...task.work.attempts.flatMap(({ checkRuns }) => checkRuns.flatMap(({ wrote }) => wrote)),
@@ -44,18 +45,7 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
   session.record({ type: 'change-measured', task: key, attempt: number, change });
 }
 
-/** A change is measured again whenever the tree around it moves, and its files are then mostly as they were. */
-async function filesOf(root: string, { work }: StartedTask, [base, tree]: [Tree, Tree]): Promise<FileChange[]> {
-  const earlier = changeOf(work) ?? work.landing?.change;
-  if (!earlier || earlier.files.length < earlier.fileCount) return changedFiles(root, base, tree);
-  const [before, now] = await Promise.all([
-    differences(root, earlier.base, earlier.tree),
-    differences(root, base, tree),
-  ]);
-  return isDeepStrictEqual(before, now) ? earlier.files : changedFiles(root, base, tree);
-}
-
-export async function observe(session: Session, key: TaskKey): Promise<void> {
+export async function compareFiles(session: Session, key: TaskKey): Promise<void> {
   const { store, location } = session;
   const checkout = await session.checkoutOf(key);
   const { files } = checkout;
@@ -69,16 +59,11 @@ export async function observe(session: Session, key: TaskKey): Promise<void> {
     paths.length > 0
       ? await ownFiles(files.repository, files.ownershipOf(session.startedTask(key).work, tree))
       : new Map();
-  // No check reads the task file, and the person may tick and add tasks there at any time.
-  const moved = paths.some((file) => own.has(file))
-    ? 'own'
-    : paths.some((file) => file !== location.path)
-      ? 'other'
-      : null;
+  const moved = whoseFilesChanged(paths, { own, taskFile: location.path });
   session.record({ type: 'tree-observed', task: key, attempt: attempt.number, tree, moved });
 }
 
-async function judge(
+async function flagsOf(
   session: Session,
   task: StartedTask,
   change: { base: Tree; tree: Tree; files: FileChange[] },
@@ -94,7 +79,7 @@ async function judge(
       path.startsWith(folder),
   );
   const scope: FlagScope = {
-    checks: [...new Set([...(settings.checks ?? existingChecks(session, task)), ...settings.finalChecks])],
+    checks: protectedChecks(state, task),
     specDocuments: [...documentsOf(location), ...gone.map(({ path }) => path), location.path],
     // Only the person's words can allow an edit, and in a Scout loop a task's text is an agent's.
     taskText: state.scout?.goal ?? task.work.text,
@@ -105,20 +90,6 @@ async function judge(
   };
   scope.definitions = await definitionsIn(store.root, change.base, scope);
   return findFlags(await withTexts(session, change, scope), scope);
-}
-
-/** The detected checks that had found tests before this task began. The task's own new ones are its to shape. */
-function existingChecks({ state }: Session, { key, work }: StartedTask): string[] {
-  const earlier = [...state.pastRuns, state.run].flatMap((run) =>
-    typeof run?.baseline === 'object' && run.baseline ? run.baseline : [],
-  );
-  const ticks = state.tasks.flatMap((task) =>
-    task.key === key ? [] : (task.work?.attempts.at(-1)?.checkRuns.at(-1) ?? []),
-  );
-  const results = [...earlier.filter(({ startedAt }) => startedAt <= work.startedAt), ...ticks].flatMap(
-    (run) => run.results,
-  );
-  return results.filter(({ status }) => status !== 'no-tests').map(({ command }) => command);
 }
 
 async function definitionsIn(root: string, base: Tree, scope: FlagScope): Promise<Record<string, string | null>> {

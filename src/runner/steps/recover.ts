@@ -1,59 +1,60 @@
-// An agent that outlived its runner. It may have gone on working, and so may the person.
+// An agent whose runner died. It may have kept working, and so may the person.
+import { agentOn, mainAgent } from '../../core/agents';
 import type { Tree } from '../../core/evidence';
+import { authorAfterCrash } from '../../core/ownership';
 import { INTERRUPTED, type TaskKey } from '../../core/state';
-import { agentOn, runningAgent, taskAt } from '../../core/tasks';
 import { replaceEntries } from '../../git/replace-entries';
 import { currentBranch } from '../../git/repository';
 import { statInTree } from '../../git/snapshots';
 import { type Difference, differences } from '../../git/trees';
+import { roleNamed } from '../../roles';
+import { listOf } from '../../text/format';
+import { lastHeartbeatMs, restoreProtectedFiles } from '../agents/protected-files';
 import type { Session } from '../session';
-import { closeAgent } from './run-agent';
-import { lastAliveMs, HEARTBEAT_MS } from '../agents/protected-files';
+import { recordAgentEnd } from './run-agent';
 
 const MAX_NAMED = 20;
 
-export async function recoverAgent(session: Session, key: TaskKey): Promise<void> {
-  const agent = agentOn(taskAt(session.state, key))?.agent;
-  if (agent?.role !== 'builder' || agent.inWorktree) return closeAgent(session, key, INTERRUPTED);
+export async function recoverAgent(session: Session, key: TaskKey | null): Promise<void> {
+  const agent = agentOn(session.state, key);
+  const builder = agent && roleNamed(agent.role).mayWrite ? agent : undefined;
   // On another branch, all that differs between the two would pass for the builder's work.
-  await session.requireBranchOf(key);
-  const aliveMs = lastAliveMs(session, session.main) ?? Infinity;
-  await closeAgent(session, key, INTERRUPTED, (now) => sortOut(session, [agent.tree, now], aliveMs));
+  if (builder && !builder.inWorktree && key !== null) await session.requireBranchOf(key);
+  const checkout = await session.checkoutOf(key);
+  const heartbeatMs = lastHeartbeatMs(session, checkout) ?? Infinity;
+  restoreProtectedFiles(session, checkout);
+  // What has changed since the crash may be anyone's, so it is not held against a read-only agent.
+  if (!builder) return recordAgentEnd(session, key, INTERRUPTED);
+  const now = await checkout.snapshot();
+  const tree = builder.inWorktree ? now : await withoutPersonsEdits(session, [builder.tree, now], heartbeatMs);
+  recordAgentEnd(session, key, { ...INTERRUPTED, tree });
 }
 
-/** What was written after any builder would have timed out is the person's. What came sooner is doubtful, and is named. */
-async function sortOut(session: Session, [start, now]: [Tree, Tree], aliveMs: number): Promise<Tree> {
+/** Gives the files as the builder left them, and names those whose author is not known. */
+async function withoutPersonsEdits(session: Session, [start, now]: [Tree, Tree], heartbeatMs: number): Promise<Tree> {
   const { main, location, settings } = session;
-  const lateness = ({ path }: Difference): number => (statInTree(main.root, path)?.mtimeMs ?? 0) - aliveMs;
-  const late = (await differences(main.root, start, now)).filter(
-    (each) => lateness(each) > 2 * HEARTBEAT_MS && !main.files.isReport(each.path) && each.path !== location.path,
+  const changed = (await differences(main.root, start, now)).filter(
+    ({ path }) => !main.files.isReport(path) && path !== location.path,
   );
-  const persons = late.filter((each) => lateness(each) > settings.timeouts.agent * 1000);
-  session.editedAfterCrash = late.filter((each) => !persons.includes(each)).map(({ path }) => path);
+  const writtenBy = (author: ReturnType<typeof authorAfterCrash>): Difference[] =>
+    changed.filter(({ path }) => {
+      const afterMs = (statInTree(main.root, path)?.mtimeMs ?? 0) - heartbeatMs;
+      return authorAfterCrash(afterMs, settings.timeouts.agent * 1000) === author;
+    });
+  session.editedAfterCrash = writtenBy('unknown').map(({ path }) => path);
   if (session.editedAfterCrash.length > 0) {
-    const more =
-      session.editedAfterCrash.length > MAX_NAMED ? ` and ${session.editedAfterCrash.length - MAX_NAMED} more` : '';
     session.notice(
-      `These files changed after the runner had died, and count as its builder's: ${session.editedAfterCrash.slice(0, MAX_NAMED).join(', ')}${more}. ` +
+      `These files changed after the runner had died, and count as its builder's: ${listOf(session.editedAfterCrash, MAX_NAMED)}. ` +
         '"ralph-loop mine --file PATH" takes one out of the task\'s change.',
     );
   }
-  const earlier = new Map(persons.map(({ path, before }) => [path, before]));
+  const earlier = new Map(writtenBy('person').map(({ path, before }) => [path, before]));
   return session.refs.keep(await replaceEntries(main.files.repository, now, earlier));
 }
 
-/** Lets go of a builder that was cut off on another branch, without looking at the files of this one. */
+/** Ends an agent that was cut off on another branch, without looking at the files of this one. */
 export async function abandonAgent(session: Session): Promise<void> {
-  const running = runningAgent(session.state);
-  if (!running || running.task.work?.branch === (await currentBranch(session.main.files.repository))) return;
-  const { task, attempt, agent } = running;
-  const tree = agent.role === 'builder' ? agent.tree : null;
-  session.record({
-    type: 'agent-ended',
-    task: task.key,
-    attempt: attempt.number,
-    role: agent.role,
-    ...INTERRUPTED,
-    tree,
-  });
+  const { task, agent } = mainAgent(session.state) ?? {};
+  if (!task || !agent || task.work?.branch === (await currentBranch(session.main.files.repository))) return;
+  recordAgentEnd(session, task.key, { ...INTERRUPTED, tree: roleNamed(agent.role).mayWrite ? agent.tree : null });
 }

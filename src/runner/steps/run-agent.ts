@@ -1,85 +1,95 @@
-// Running a builder or a reviewer.
-import { builderPrompt } from '../../roles/builder';
-import { reviewerPrompt } from '../../roles/reviewer';
+// Running an agent of any role, on a task or on the spec as a whole.
+import path from 'node:path';
+import { agentOn } from '../../core/agents';
+import type { Step } from '../../core/decide';
+import type { Subject } from '../../core/events';
 import type { Tree } from '../../core/evidence';
-import type { AgentEnd, Role, TaskKey } from '../../core/state';
-import { agentOn, taskAt } from '../../core/tasks';
+import { HEARTBEAT_MS } from '../../core/ownership';
+import type { AgentEnd, TaskKey } from '../../core/state';
 import { lostFromStage, readStaged } from '../../git/staged';
-import { builderBriefing, reviewerBriefing } from '../agents/prompt-sources';
-import type { AgentLauncher, Job } from '../agents/launcher';
-import { taskTools } from '../dock/task-tools';
+import { differences } from '../../git/trees';
+import { roleNamed } from '../../roles';
+import { listOf } from '../../text/format';
+import type { AgentLauncher } from '../agents/launcher';
+import { promptSourcesOf } from '../agents/prompt-sources';
+import { backUpProtectedFiles, recordHeartbeat, restoreProtectedFiles } from '../agents/protected-files';
+import { toolsFor } from '../dock/tools';
 import type { Session } from '../session';
-import { restoreProtectedFiles, recordHeartbeat, HEARTBEAT_MS, backUpProtectedFiles } from '../agents/protected-files';
 
-export async function build(session: Session, launcher: AgentLauncher, key: TaskKey): Promise<void> {
-  await session.requireBranchOf(key);
-  const briefing = builderBriefing(session.location, session.state, key);
-  const keepStaged = async (): Promise<string | null> => {
-    if (briefing.isSideBySide) return null;
-    launcher.staged = await readStaged(session.main.files.repository, launcher.staged);
-    return launcher.staged.tree && session.refs.keep(launcher.staged.tree);
-  };
-  const before = await keepStaged();
-  await runAgent(session, launcher, {
-    role: 'builder',
-    key,
-    prompt: (lineCode) => builderPrompt({ ...briefing, lineCode }),
-  });
-  const after = await keepStaged();
-  const lost = before && after ? await lostFromStage(session.main.files.repository, before, after) : [];
-  if (before && lost.length > 0) {
-    session.notice(
-      `What was staged in ${lost.slice(0, 5).join(', ')} was unstaged while the builder ran. ` +
-        `"git restore --staged --source=${before} -- PATH" stages it again.`,
-    );
-  }
-}
+const MAX_MOVED_LISTED = 20;
 
-export async function review(session: Session, launcher: AgentLauncher, key: TaskKey): Promise<void> {
-  const briefing = await reviewerBriefing(session.location, session.state, key);
-  await runAgent(session, launcher, {
-    role: 'reviewer',
-    key,
-    prompt: (lineCode) => reviewerPrompt({ ...briefing, lineCode }),
-  });
-}
-
-async function runAgent(
+export async function runAgent(
   session: Session,
   launcher: AgentLauncher,
-  { role, key, prompt }: { role: Role; key: TaskKey; prompt: Job['prompt'] },
+  { role: name, task: key }: Extract<Step, { type: 'run-agent' }>,
 ): Promise<void> {
+  const role = roleNamed(name);
+  if (role.mayWrite && key !== null) await session.requireBranchOf(key);
   const checkout = await session.checkoutOf(key);
-  const attempt = session.latestAttempt(key);
-  const at = { task: key, attempt: attempt.number };
-  const tree = role === 'builder' ? await checkout.snapshot() : attempt.tree;
-  const pulse = setInterval(() => recordHeartbeat(session, checkout), HEARTBEAT_MS);
+  const sources = promptSourcesOf(session.location, session.state, key);
+  const subject = subjectOf(session, key);
+  const staged = role.mayWrite && checkout === session.main ? await keepStaged(session) : null;
+  // A reviewer judges the files that were checked, whatever has been edited since.
+  const tree = role.mayWrite || key === null ? await checkout.snapshot() : session.latestAttempt(key).tree;
+  const logFile = session.newLogFile(name);
+
+  const heartbeat = setInterval(() => recordHeartbeat(session, checkout), HEARTBEAT_MS);
   const running = launcher.run({
-    ...at,
-    role,
-    checkout,
-    prompt,
-    tools: taskTools(session, { ...at, by: role }),
-    announce: (start) => {
+    role: name,
+    cwd: checkout.root,
+    taskName: sources.task?.unit.name ?? null,
+    attempt:
+      subject.task === null ? session.state.agents.filter((each) => each.role === name).length + 1 : subject.attempt,
+    tools: toolsFor(role.tools, {
+      session,
+      checks: sources.checks,
+      caller: { by: name, givesVerdict: role.owes === 'verdict', subject },
+    }),
+    prompt: (lineCode) => role.prompt({ ...sources, lineCode }),
+    logFile,
+    onStart: (start) => {
       backUpProtectedFiles(session, checkout);
-      session.record({ type: 'agent-started', ...at, role, ...start, tree });
+      session.record({ type: 'agent-started', ...subject, role: name, ...start, log: path.basename(logFile), tree });
     },
+    onActivity: (activity) => session.show(activity, key),
   });
-  await closeAgent(session, key, await running.finally(() => clearInterval(pulse)));
+  const end = await running.finally(() => clearInterval(heartbeat));
+
+  restoreProtectedFiles(session, checkout);
+  const after = role.mayWrite ? await checkout.snapshot() : null;
+  const moved = key === null && !role.mayWrite ? await filesChangedSince(session, tree) : undefined;
+  recordAgentEnd(session, key, { ...end, tree: after, moved });
+  if (staged) await reportUnstaged(session, staged);
 }
 
-/** `endTree` gives the files that count as those that a builder left. */
-export async function closeAgent(
-  session: Session,
-  key: TaskKey,
-  end: Omit<AgentEnd, 'tree'>,
-  endTree: (now: Tree) => Tree | Promise<Tree> = (now) => now,
-): Promise<void> {
-  const running = agentOn(taskAt(session.state, key));
-  if (!running) throw new Error('No agent was running.');
-  const { attempt, agent } = running;
-  const checkout = await session.checkoutOf(key);
-  restoreProtectedFiles(session, checkout);
-  const tree = agent.role === 'builder' ? await endTree(await checkout.snapshot()) : null;
-  session.record({ type: 'agent-ended', task: key, attempt: attempt.number, role: agent.role, ...end, tree });
+export function recordAgentEnd(session: Session, key: TaskKey | null, end: AgentEnd & { moved?: string[] }): void {
+  const agent = agentOn(session.state, key);
+  if (!agent) throw new Error('No agent was running.');
+  const moved = key === null ? (end.moved ?? []) : undefined;
+  session.record({ type: 'agent-ended', ...subjectOf(session, key), role: agent.role, ...end, moved });
+}
+
+function subjectOf(session: Session, key: TaskKey | null): Subject {
+  return key === null ? { task: null } : { task: key, attempt: session.latestAttempt(key).number };
+}
+
+async function filesChangedSince({ main }: Session, tree: Tree): Promise<string[]> {
+  const changed = (await differences(main.root, tree, await main.snapshot())).map((each) => each.path);
+  return changed.filter((file) => !main.files.isReport(file)).slice(0, MAX_MOVED_LISTED);
+}
+
+/** What the person has staged may exist only in the index, where an agent's `git reset` would destroy it. */
+async function keepStaged(session: Session): Promise<Tree | null> {
+  session.staged = await readStaged(session.main.files.repository, session.staged);
+  return session.staged.tree && session.refs.keep(session.staged.tree);
+}
+
+async function reportUnstaged(session: Session, before: Tree): Promise<void> {
+  const after = await keepStaged(session);
+  const lost = after ? await lostFromStage(session.main.files.repository, before, after) : [];
+  if (lost.length === 0) return;
+  session.notice(
+    `What was staged in ${listOf(lost, 5)} was unstaged while the builder ran. ` +
+      `"git restore --staged --source=${before} -- PATH" stages it again.`,
+  );
 }

@@ -3,8 +3,8 @@ import type { Step } from '../../core/decide';
 import type { TaskKey } from '../../core/state';
 import { attemptsOf, isWorkable, taskAt } from '../../core/tasks';
 import { currentBranch } from '../../git/repository';
-import { unitIn } from '../agents/prompt-sources';
-import { readTaskList } from '../../store/task-list';
+import { hasEditedTaskFile } from '../../core/ownership';
+import { readTaskList, unitIn } from '../../store/task-list';
 import type { Session } from '../session';
 
 export async function startTask(
@@ -28,11 +28,6 @@ export async function startAttempt(session: Session, key: TaskKey): Promise<void
 function textOf({ location, state }: Session, key: TaskKey): string {
   const { work, unit } = taskAt(state, key);
   if (state.scout?.plan) return `${unit.title}\n\nTarget: ${state.scout.plan.target}`;
-  // A builder that reworded its own task is still held to what the person wrote.
-  const wasTampered = work?.attempts
-    .at(-1)
-    ?.change?.flags.some(({ kind, path }) => kind === 'spec-edited' && path === location.path);
-  return (
-    (wasTampered ? undefined : unitIn(readTaskList(location, state), state, key)?.text) ?? work?.text ?? unit.title
-  );
+  if (work && hasEditedTaskFile(work, location.path)) return work.text;
+  return unitIn(readTaskList(location, state), state, key)?.text ?? work?.text ?? unit.title;
 }

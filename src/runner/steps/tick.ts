@@ -1,4 +1,4 @@
-import { matchTasks } from '../../core/units';
+import { boxesToLeaveOpen } from '../../core/ownership';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf, type StartedTask } from '../../core/tasks';
 import { entryOf } from '../../memory/entry';
@@ -7,8 +7,8 @@ import { addTime } from '../../memory/time-log';
 import { parseSpec } from '../../spec/parse';
 import { boxesToTick, withMarks } from '../../spec/write/tick';
 import { commitTask } from '../../git/commit';
-import { unitIn } from '../agents/prompt-sources';
-import { readTaskList, refOf } from '../../store/task-list';
+
+import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import { reportFile } from '../checkouts/files';
 import { maskFor } from '../lessons';
 import type { Session } from '../session';
@@ -22,15 +22,9 @@ export async function startTick(session: Session, key: TaskKey): Promise<void> {
   // A person's command came in meanwhile, and goes first.
   if (session.state.intent) return;
   const { work } = session.startedTask(key);
-  const plan = readTaskList(session.location, session.state);
-  const parts = unitIn(plan, session.state, key)?.parts ?? [];
-  const handedBack = new Set(work.attempts.at(-1)?.handbacks.map(({ name }) => name));
-  const matches = matchTasks(work.parts, parts);
-  const held = parts.filter((_, index) => {
-    const given = work.parts[matches[index] ?? -1];
-    return !given || handedBack.has(given.name);
-  });
-  const boxes = boxesToTick(plan.spec, parts, held);
+  const taskList = readTaskList(session.location, session.state);
+  const parts = unitIn(taskList, session.state, key)?.parts ?? [];
+  const boxes = boxesToTick(taskList.spec, parts, boxesToLeaveOpen(work, parts));
   const left = parts.filter(({ name }) => !boxes.some((box) => box.name === name));
   session.record({ type: 'tick-started', task: key, boxes: boxes.map(refOf), left: left.map(refOf) });
 }

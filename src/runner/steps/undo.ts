@@ -9,8 +9,8 @@ import { replaceEntries } from '../../git/replace-entries';
 import { writeBlob } from '../../git/repository';
 import { applyChange, mergeChange } from '../../git/apply';
 import { differences, treeExists } from '../../git/trees';
-import { unitIn } from '../agents/prompt-sources';
-import { readTaskList, refOf } from '../../store/task-list';
+import { changeToUndo } from '../../core/ownership';
+import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import type { Session } from '../session';
 import { findBoxes, setMarks } from './boxes';
 
@@ -20,27 +20,24 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   const task = taskAt(session.state, key);
   const work = latestKeptWork(task);
   if (work && work === task.work && !work.tick && !work.worktree) await session.requireBranchOf(key);
-  // What is in a worktree only has to be forgotten.
-  const change = work && !work.worktree ? changeOf(work) : null;
+  const change = changeToUndo(work);
   if (change && !(await treeExists(repository.root, change.base, change.tree))) {
     throw new UserError('not-now', {
       problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
-      nextStep: 'Take it back with git, or untick it with "ralph-loop reopen".',
+      nextSteps: ['Take it back with git.', { type: 'reopen', task: task.unit.name }],
     });
   }
   const from = await session.refs.keep(await withoutTick(session, await session.main.snapshot(), work));
-  const plan = change
+  const merge = change
     ? await mergeChange(repository, [change.tree, change.base], from, snapshots.leftOut)
     : { tree: from };
-  if ('conflicts' in plan) {
+  if ('conflicts' in merge) {
     throw new UserError('person-needed', {
-      problem: `Nothing was changed, because later edits overlap those of task ${labelOf(task)} in:\n${plan.conflicts.map((file) => `- ${file}`).join('\n')}`,
-      nextStep: skip
-        ? 'Take those edits back first, or keep all the files with "ralph-loop skip --keep".'
-        : 'Take those edits back first, or mend the files by hand. "ralph-loop diff" shows what the task did.',
+      problem: `Nothing was changed, because later edits overlap those of task ${labelOf(task)} in:\n${merge.conflicts.map((file) => `- ${file}`).join('\n')}`,
+      nextSteps: ['Take those edits back first, or fix the files by hand.', { type: skip ? 'skip-keep' : 'diff' }],
     });
   }
-  session.record({ type: 'undo-started', task: key, from, to: await session.refs.keep(plan.tree), skip });
+  session.record({ type: 'undo-started', task: key, from, to: await session.refs.keep(merge.tree), skip });
   return (work?.worktree && changeOf(work)?.tree) ?? from;
 }
 

@@ -1,7 +1,7 @@
-// Making a task's worktree ready, and bringing its change into the main tree.
+// Making a task's worktree ready, and bringing its change into the working tree.
 import fs from 'node:fs';
 import path from 'node:path';
-import { isGreen, isRed } from '../../core/checks';
+import { checksForNewWorktree, isRed } from '../../core/checks';
 import { problemOf } from '../../core/errors';
 import type { Check, CheckResult, Tree } from '../../core/evidence';
 import { checksFeedback } from '../../core/feedback';
@@ -13,7 +13,7 @@ import type { Session } from '../session';
 import type { Checkout } from '../checkouts/checkout';
 import { runChecks } from './check';
 
-/** A worktree that cannot be used is no reason to stop: its task, and every later one, is done in the main tree. */
+/** A worktree that cannot be used is no reason to stop: its task, and every later one, is done in the working tree. */
 export async function prepareWorktree(session: Session, key: TaskKey, setup: string | undefined): Promise<void> {
   const { pool } = session;
   const problem =
@@ -48,23 +48,13 @@ async function prepare(session: Session, key: TaskKey, configured: string | unde
   const before = await checkout.snapshot();
   const failed = await firstRed(session, checkout, key, command === null ? [] : [{ command, detected: false }]);
   if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
-  // What it wrote among the project's files goes when the worktree is next reset, so then it has to run again.
+  // If the set-up wrote files of the project, the next reset of the worktree removes them, so it has to run again then.
   const lasts = (await checkout.snapshot()) === before;
-  const red = await firstRed(session, checkout, key, provenChecks(session, key));
+  const red = await firstRed(session, checkout, key, checksForNewWorktree(session.state, session.startedTask(key)));
   if (red)
     return `A check that is green in your working tree is red there, so an ignored file may be missing. ${checksFeedback([red])}`;
   if (lasts && !session.stopper.signal.aborted) fs.writeFileSync(stampFile, stamp);
   return null;
-}
-
-/** The checks that have to be green in a worktree that no builder has touched. */
-function provenChecks(session: Session, key: TaskKey): Check[] {
-  const { state, settings } = session;
-  if (session.startedTask(key).work.attempts.length > 0) return [];
-  const green = state.lastChecks?.results.filter(isGreen) ?? [];
-  return green
-    .filter(({ command }) => !settings.finalChecks.includes(command))
-    .map(({ command, detected }) => ({ command, detected }));
 }
 
 async function firstRed(
@@ -82,18 +72,18 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   const { repository, snapshots } = session.main.files;
   const change = changeOf(session.startedTask(key).work);
   const from = await session.main.snapshot();
-  const plan = change
+  const merge = change
     ? await mergeChange(repository, [change.base, change.tree], from, snapshots.leftOut)
     : { tree: from };
-  const to = 'tree' in plan ? await session.refs.keep(plan.tree) : from;
+  const to = 'tree' in merge ? await session.refs.keep(merge.tree) : from;
   // A person's command came in meanwhile, and goes first.
   if (session.state.intent) return;
-  if ('tree' in plan) {
+  if ('tree' in merge) {
     session.record({ type: 'landing-started', task: key, from, to });
     return;
   }
   const reason =
-    `This task was done once in a worktree, and its change conflicts with later ones in ${plan.conflicts.slice(0, 10).join(', ')}. ` +
+    `This task was done once in a worktree, and its change conflicts with later ones in ${merge.conflicts.slice(0, 10).join(', ')}. ` +
     `\`git diff ${change?.base ?? ''} ${change?.tree ?? ''}\` prints that change.`;
   session.record({ type: 'task-recalled', task: key, reason });
 }

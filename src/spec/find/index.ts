@@ -4,6 +4,7 @@ import { UserError } from '../../core/errors';
 import { contains, listFolder, filesIn, fromRoot, isFile, isFolder, realPathOf } from '../files';
 import { FORMATS, layoutOf } from '../formats';
 import type { SpecLocation } from '../types';
+import type { NextStep } from '../../core/next-step';
 
 const MAX_PROJECT_DEPTH = 4;
 const MAX_FOLDERS_SEARCHED = 2000;
@@ -63,7 +64,7 @@ export function resolveSpec(root: string, cwd: string, argument: string | undefi
   if (meant[0] && meant.length === 1) return meant[0];
   if (meant.length > 1) {
     const problem = argument === undefined ? 'There are several specs.' : `"${argument}" fits several specs.`;
-    throw new UserError('no-spec', { problem, nextStep: `Name one of them:\n${listOf(meant)}` });
+    throw new UserError('no-spec', { problem, nextSteps: [`Name one of them:\n${listOf(meant)}`] });
   }
   throw notFound(root, argument, folders, specs);
 }
@@ -151,11 +152,11 @@ function notFound(root: string, argument: string | undefined, folders: string[],
   const folder = [...folders, ...named].find(isFolder);
   let problem = argument === undefined ? `There is no spec in ${root}.` : `There is no spec "${argument}".`;
   if (folder !== undefined) problem = `There is no tasks.md in ${fromRoot(root, folder) || root}.`;
-  const nextStep =
+  const nextSteps: NextStep[] =
     specs.length > 0
-      ? `Give the path of a task file, or one of these:\n${listOf(specs)}`
-      : 'Write one with "ralph-loop new <name>", or give the path of any Markdown checklist.';
-  return new UserError('no-spec', { problem, nextStep });
+      ? [`Give the path of a task file, or one of these:\n${listOf(specs)}`]
+      : [{ type: 'new-spec' }, 'Or give the path of any Markdown checklist.'];
+  return new UserError('no-spec', { problem, nextSteps });
 }
 
 function listOf(specs: SpecLocation[]): string {

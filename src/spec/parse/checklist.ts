@@ -34,7 +34,12 @@ export function scanChecklist(text: string, numbersItsTasks: boolean): Scan {
     else tree.addProse(line, box !== undefined);
     if (tree.depth > MAX_DEPTH) {
       const problem = `line ${line.line}: tasks are nested more than ${MAX_DEPTH} levels deep.`;
-      return { entries: [], marks, warnings: [], fault: { problem, nextStep: 'Flatten the list.' } };
+      return {
+        entries: [],
+        marks,
+        warnings: [],
+        fault: { problem, nextSteps: ['Flatten the list.'], line: line.number },
+      };
     }
   }
   const { entries } = tree;

@@ -14,9 +14,12 @@ export function readSpec(location: SpecLocation): Spec {
   const [hint] = spec.warnings;
   throw new UserError('bad-spec', {
     problem: `${location.path} has no tasks.${hint ? ` Line ${hint.line}: ${hint.message}` : ''}`,
-    nextStep: holdsStories(location)
-      ? 'Add stories to "userStories", each with an "id", a "title" and "passes": false.'
-      : 'Write each task as a checkbox, such as "- [ ] 1. Add the login form".',
+    line: hint?.line,
+    nextSteps: [
+      holdsStories(location)
+        ? 'Add stories to "userStories", each with an "id", a "title" and "passes": false.'
+        : 'Write each task as a checkbox, such as "- [ ] 1. Add the login form".',
+    ],
   });
 }
 
@@ -51,7 +54,7 @@ export function readTaskFile(location: SpecLocation): Buffer {
     const isGone = systemCodeOf(cause) === 'ENOENT';
     throw new UserError('bad-spec', {
       problem: `Cannot read ${location.path}: ${isGone ? 'there is no such file' : messageOf(cause)}.`,
-      nextStep: isGone ? 'Put the file back, or name another spec.' : 'Check the path and its permissions.',
+      nextSteps: [isGone ? 'Put the file back, or name another spec.' : 'Check the path and its permissions.'],
       cause,
     });
   }
@@ -61,6 +64,6 @@ export function readTaskFile(location: SpecLocation): Buffer {
 function tooLarge(location: SpecLocation): UserError {
   return new UserError('bad-spec', {
     problem: `${location.path} is larger than 5 MB, the limit for a task file.`,
-    nextStep: 'Split it into several specs, or move long notes to another file.',
+    nextSteps: ['Split it into several specs, or move long notes to another file.'],
   });
 }

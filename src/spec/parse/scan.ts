@@ -26,7 +26,11 @@ function scanUncached(location: SpecLocation, bytes: Buffer): Scan {
     : scanChecklist(text, layoutOf(location).format.numbersItsTasks);
   const problem = encodingProblem(bytes);
   if (problem?.isUnreadable) {
-    found.fault = { problem: `line ${problem.line}: ${problem.message}`, nextStep: 'Then run the command again.' };
+    found.fault = {
+      problem: `line ${problem.line}: ${problem.message}`,
+      nextSteps: ['Then try again.'],
+      line: problem.line,
+    };
   } else if (problem) found.warnings.unshift({ line: problem.line, message: problem.message });
   found.warnings.push(...markOverviewSections(found.entries));
   const counts = new Map<string | null, number>();

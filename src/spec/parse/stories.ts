@@ -9,7 +9,7 @@ const SPELLING = { done: 'true', open: 'false' };
  */
 export function scanStories(text: string): Scan {
   if (isTooDeep(text)) {
-    const fault = { problem: `the JSON is nested more than ${MAX_DEPTH} levels deep.`, nextStep: 'Flatten it.' };
+    const fault = { problem: `the JSON is nested more than ${MAX_DEPTH} levels deep.`, nextSteps: ['Flatten it.'] };
     return { entries: [], marks: [], warnings: [], fault };
   }
   const errors: ParseError[] = [];
@@ -38,7 +38,8 @@ export function scanStories(text: string): Scan {
   const [error] = errors;
   const fault = error && {
     problem: `line ${lineAt(error.offset)}: this is not valid JSON (${printParseErrorCode(error.error)}).`,
-    nextStep: 'Mend the JSON at that line.',
+    nextSteps: ['Fix the JSON at that line.'],
+    line: lineAt(error.offset),
   };
   return { entries, marks: entries.map(({ mark }) => mark), warnings, fault: fault ?? null };
 }

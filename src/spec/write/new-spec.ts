@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, UserError } from '../../core/errors';
 import { listFolder, isFile } from '../files';
+import { FIX_DISK, messageOf, UserError } from '../../core/errors';
 import { locateSpec } from '../find';
 import type { SpecLocation } from '../types';
 
@@ -27,7 +27,7 @@ export function writeSpec(root: string, name: string, files: Record<string, stri
   if (!NAME.test(name) || RESERVED_ON_WINDOWS.test(name)) {
     throw new UserError('bad-argument', {
       problem: `"${name}" cannot be the name of a spec's folder.`,
-      nextStep: 'Use up to 80 letters, digits and hyphens, such as "user-login".',
+      nextSteps: ['Use up to 80 letters, digits and hyphens, such as "user-login".'],
     });
   }
   const shown = `.kiro/specs/${name}`;
@@ -35,7 +35,7 @@ export function writeSpec(root: string, name: string, files: Record<string, stri
   if (isFile(folder) || listFolder(folder).length > 0) {
     throw new UserError('bad-argument', {
       problem: `${shown} already exists.`,
-      nextStep: 'Edit that spec, or choose another name.',
+      nextSteps: ['Edit that spec, or choose another name.'],
     });
   }
   try {
@@ -44,7 +44,7 @@ export function writeSpec(root: string, name: string, files: Record<string, stri
   } catch (cause) {
     throw new UserError('write-failed', {
       problem: `Cannot write ${shown}: ${messageOf(cause)}`,
-      nextStep: 'Free some disk space or mend the permissions, then try again.',
+      nextSteps: [FIX_DISK],
       cause,
     });
   }

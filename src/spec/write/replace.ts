@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { messageOf, UserError } from '../../core/errors';
+import { FIX_DISK, messageOf, UserError } from '../../core/errors';
 import { replaceWhole } from '../../text/replace-file';
 import type { SpecLocation } from '../types';
 
@@ -10,7 +10,7 @@ export function replaceFile(location: SpecLocation, bytes: Buffer): void {
   } catch (cause) {
     throw new UserError('write-failed', {
       problem: `Cannot write ${location.path}, which is left as it was: ${messageOf(cause)}`,
-      nextStep: 'Free some disk space or mend the permissions, then run the command again.',
+      nextSteps: [FIX_DISK],
       cause,
     });
   }

@@ -37,7 +37,7 @@ class Simulation {
   journal = [];
   isLive = false;
   /** By task: the files as they were when last looked at. */
-  observed = new Map();
+  filesCompared = new Map();
   /** The tasks whose checks were red, or whose files moved, since their latest builder began. */
   redSince = new Set();
 

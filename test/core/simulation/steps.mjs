@@ -102,7 +102,7 @@ const STEPS = {
     const paths = differing(attempt.tree, tree);
     const moved = paths.some((path) => ownFiles(work).has(path)) ? 'own' : paths.length > 0 ? 'other' : null;
     if (moved === 'own') sim.redSince.add(name);
-    sim.observed.set(key, { ...files() });
+    sim.filesCompared.set(key, { ...files() });
     sim.record({ type: 'tree-observed', ...at, tree, moved });
   },
 
@@ -120,7 +120,7 @@ const STEPS = {
     if (sim.state.intent) return;
     const { name, work, attempt } = sim.task(key);
     assert(!work.worktree, `Task ${name} is ticked while its change is in a worktree.`);
-    const seen = sim.observed.get(key) ?? {};
+    const seen = sim.filesCompared.get(key) ?? {};
     const own = Object.fromEntries([...ownFiles(work).keys()].map((path) => [path, seen[path]]));
     sim.ledger.ticking(name, own, { mode: sim.modeAtDecision, hasAttempt: attempt !== undefined });
     sim.record({ type: 'tick-started', task: key, boxes: work.parts, left: [] });

@@ -1,73 +1,65 @@
 // What speaks for and against an attempt: the builder's words, the checks, the verdicts and the flags.
 import path from 'node:path';
-import type { CheckResult } from '../../../core/evidence';
-import type { Attempt, CheckRun, Verdict } from '../../../core/state';
+import type { AttemptStatus } from '../../../status/attempt';
+import type { AgentStatus, CheckStatus } from '../../../status/evidence';
 import { feedOf } from '../../specs/activity';
 import { tailOf } from '../../specs/files';
 import type { TrackedSpec } from '../../specs/tracked-spec';
+import { numbered } from '../../words';
 import type { CheckView, Evidence } from '../view-types';
 import { htmlOf } from './markdown';
-import { isQuestion, resultOf } from './steps';
-import { numbered } from '../../words';
+import { resultOf } from './steps';
 
 const OUTPUT_BYTES = 4000;
 
 /** `isAsking`: the attempt's question is at the top of the card, and is not repeated among the verdicts. */
-export function evidenceOf(spec: TrackedSpec, attempt: Attempt, isAsking: boolean): Evidence {
-  const builder = attempt.agents.findLast(({ role }) => role === 'builder')?.end;
-  const summary = builder?.outcome === 'finished' ? builder.message.trim() : '';
-  const { failure } = attempt;
-  // Red checks, flags and rejections have sections of their own.
-  const isUnexplained = failure?.kind === 'builder' || failure?.kind === 'empty' || failure?.kind === 'recalled';
-  const running = spec.isLive ? attempt.agents.find(({ end }) => !end) : undefined;
+export function evidenceOf(spec: TrackedSpec, attempt: AttemptStatus, isAsking: boolean): Evidence {
+  const { agents, summary } = attempt;
+  const running = agents.find(({ isRunning }) => isRunning);
   return {
-    ...checksOf(spec, attempt.checkRuns.at(-1)),
+    ...checksOf(spec, attempt.checkRuns.at(-1)?.checks),
     feed: running && feedOf(spec, running),
     summaryHtml: summary ? htmlOf(summary) : null,
-    failure: isUnexplained ? failure.feedback : null,
-    verdicts: attempt.verdicts.filter((verdict) => !(isAsking && isQuestion(verdict))).map(verdictOf),
-    flags: [
-      ...(attempt.change?.flags.map(({ message }) => `Flagged: ${message}`) ?? []),
-      ...attempt.agents.flatMap(({ role, end }) => end?.denied.map((call) => `The ${role} was denied: ${call}`) ?? []),
-    ],
+    failure: attempt.unexplainedFailure,
+    verdicts: attempt.verdicts
+      .filter(({ kind }) => !(isAsking && kind === 'question'))
+      .map(({ label, text }) => ({ label: label.text, tone: label.tone, html: text ? htmlOf(text) : null })),
+    flags: attempt.flags.map(({ message }) => `Flagged: ${message}`),
+    denied: agents.flatMap(({ role, denied }) => denied.map((call) => `The ${role} was denied: ${call}`)),
     handbacks: attempt.handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`),
     notes: attempt.notes,
-    logs: numbered(
-      attempt.agents.map(({ role, log }) => ({ label: role === 'builder' ? 'Builder log' : 'Reviewer log', log })),
-    ),
+    logs: logsOf(agents),
   };
 }
 
 /** A checkpoint that was ticked with no agent has checks and nothing else. */
-export function checkpointEvidenceOf(spec: TrackedSpec, run: CheckRun): Evidence {
-  const nothing = { summaryHtml: null, failure: null, verdicts: [], flags: [], handbacks: [], notes: [], logs: [] };
-  return { ...nothing, ...checksOf(spec, run) };
+export function checkpointEvidenceOf(spec: TrackedSpec, checks: CheckStatus[]): Evidence {
+  const nothing = {
+    summaryHtml: null,
+    failure: null,
+    verdicts: [],
+    flags: [],
+    denied: [],
+    handbacks: [],
+    notes: [],
+    logs: [],
+  };
+  return { ...nothing, ...checksOf(spec, checks) };
 }
 
-export function checkViewOf(spec: TrackedSpec, result: CheckResult, run: Pick<CheckRun, 'knownRed'>): CheckView {
-  const { command, log } = result;
-  const output = result.output || (spec.store ? tailOf(path.join(spec.store.logs, log), OUTPUT_BYTES) : '');
-  return { command, log, output: output.trim(), ...resultOf(result, run) };
+export function logsOf(agents: readonly AgentStatus[]): Evidence['logs'] {
+  return numbered(agents.map(({ title, log }) => ({ label: `${title} log`, log })));
 }
 
-export function checksOf(spec: TrackedSpec, run: CheckRun | undefined): Pick<Evidence, 'checks' | 'unchecked'> {
+export function checksOf(spec: TrackedSpec, checks: CheckStatus[] | undefined): Pick<Evidence, 'checks' | 'unchecked'> {
   return {
-    checks: run?.results.map((result) => checkViewOf(spec, result, run)) ?? [],
-    unchecked: run?.results.every(({ status }) => status === 'no-tests') ?? false,
+    checks: checks?.map((check) => checkViewOf(spec, check)) ?? [],
+    unchecked: checks?.every(({ status }) => status === 'no-tests') ?? false,
   };
 }
 
-function verdictOf(verdict: Verdict): Evidence['verdicts'][number] {
-  const { by, approved, feedback, force } = verdict;
-  const who = { person: 'You', reviewer: 'The reviewer', builder: 'The builder' }[by];
-  const did = approved
-    ? `approved${force ? ' by force' : ''}`
-    : isQuestion(verdict)
-      ? 'asked for a person'
-      : 'rejected';
-  return {
-    label: `${who} ${did}`,
-    tone: approved ? 'passed' : 'failed',
-    html: feedback.trim() ? htmlOf(feedback) : null,
-  };
+function checkViewOf({ store }: TrackedSpec, check: CheckStatus): CheckView {
+  const { command, log, label } = check;
+  const output = check.output || (store ? tailOf(path.join(store.logs, log), OUTPUT_BYTES) : '');
+  return { command, log, output: output.trim(), tone: label.tone, result: resultOf(check) };
 }

@@ -1,6 +1,8 @@
 // The welcome views: one for each piece that can be missing.
 import type { Problem } from '../../../core/errors';
 import type { Notice } from '../view-types';
+import { suggests } from '../../../core/next-step';
+import { problemText } from '../../words';
 
 const DEMO = { label: 'Try the demo', action: { type: 'demo' } } as const;
 const WALKTHROUGH = { label: 'Read the walkthrough', action: { type: 'walkthrough' } } as const;
@@ -27,11 +29,11 @@ export const NO_SPEC: Notice = {
 };
 
 /** Null for a problem that is about one spec or one moment, and not about the set-up. */
-export function noticeOf({ code, problem, nextStep }: Problem, root: string): Notice | null {
-  const text = `${problem} ${nextStep}`;
-  switch (code) {
+export function noticeOf(problem: Problem, root: string): Notice | null {
+  const text = problemText(problem);
+  switch (problem.code) {
     case 'no-git':
-      if (!nextStep.includes('git init')) return { text, actions: [LOOK_AGAIN] };
+      if (!suggests(problem, 'git-init')) return { text, actions: [LOOK_AGAIN] };
       return {
         text: `${root.split(/[/\\]/).at(-1) ?? root} is not in a git repository. Ralph Loop needs one to show and to undo what an agent changes. No commit is needed.`,
         actions: [{ label: 'Initialize Repository', action: { type: 'git-init', root } }],

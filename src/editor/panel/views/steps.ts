@@ -1,113 +1,67 @@
-// An attempt as a list of steps: its builder, its checks and its verdicts, in the order in which they happened.
-import { isGreen } from '../../../core/checks';
-import type { CheckResult } from '../../../core/evidence';
-import type { AgentEnd, AgentRun, Attempt, CheckRun, Failure, Time, Verdict, Work } from '../../../core/state';
-import { unfinishedTask } from '../../../core/tasks';
+// An attempt as rows: its agents, its checks and the person's verdicts, in the order in which they happened.
+import type { RunningChecks, Time } from '../../../core/state';
+import type { AttemptStatus } from '../../../status/attempt';
+import type { AgentStatus, CheckRunStatus, CheckStatus, VerdictStatus } from '../../../status/evidence';
+import { type Label, label, lowered } from '../../../status/labels';
+import { costText } from '../../../status/spend';
+import { duration, firstLine } from '../../../text/format';
 import { feedOf } from '../../specs/activity';
 import type { TrackedSpec } from '../../specs/tracked-spec';
-import type { AttemptView, StepView, Tone } from '../view-types';
-import { msBetween } from '../../../text/format';
-import { costOf, durationOf, firstLineOf, joined } from '../../words';
-
-export const FAILURES: Record<Failure['kind'], string> = {
-  builder: 'Builder failed',
-  flagged: 'Flagged',
-  empty: 'Changed nothing',
-  checks: 'Checks failed',
-  reviewer: 'Rejected by the reviewer',
-  person: 'Rejected by you',
-  recalled: 'Redone in your working tree',
-};
-
-export const ENDINGS: Record<AgentEnd['outcome'], [Tone, string | null]> = {
-  finished: ['passed', null],
-  failed: ['failed', 'failed'],
-  'rate-limited': ['warning', 'rate limited'],
-  fatal: ['failed', 'could not work'],
-  interrupted: ['neutral', 'interrupted'],
-};
+import { joined } from '../../words';
+import type { AttemptView, StepView } from '../view-types';
 
 type Timed = [Time, StepView];
 
-export function attemptViewOf(spec: TrackedSpec, work: Work, attempt: Attempt): AttemptView {
-  const isLive = spec.isLive && attempt.endedAt === null;
+export function attemptViewOf(spec: TrackedSpec, attempt: AttemptStatus): AttemptView {
+  const { number, agents, checkRuns, verdicts, mergedAt, checking } = attempt;
   const timed: Timed[] = [
-    ...attempt.agents.map((agent): Timed => [agent.startedAt, agentStep(spec, agent, attempt, isLive)]),
-    ...attempt.checkRuns.flatMap((run) => checkSteps(run).map((step): Timed => [run.startedAt, step])),
-    ...attempt.verdicts.filter(({ by }) => by === 'person').map((each): Timed => [each.at, personStep(each)]),
+    ...agents.map((agent): Timed => [agent.startedAt, agentStep(spec, agent)]),
+    ...checkRuns.flatMap((run) => checkSteps(run).map((step): Timed => [run.startedAt, step])),
+    ...verdicts.filter(({ by }) => by === 'person').map((verdict): Timed => [verdict.at, personStep(verdict)]),
   ];
-  const { landing } = work;
-  if (landing && work.attempts.findLast(({ startedAt }) => startedAt <= landing.at) === attempt) {
-    timed.push([landing.at, { label: 'Merged', detail: 'into your working tree', tone: 'passed' }]);
-  }
+  if (mergedAt !== null) timed.push([mergedAt, { label: 'Merged', detail: 'into your working tree', tone: 'passed' }]);
   const steps = timed.sort(([a], [b]) => Date.parse(a) - Date.parse(b)).map(([, step]) => step);
-  const checking = isLive && checkingOf(spec, work);
-  if (checking) steps.push(checking);
-  const [tone, outcome] = outcomeOf(work, attempt, isLive);
-  if (tone === 'waiting') steps.push({ label: 'You', detail: 'waiting for your verdict', tone });
-  return { number: attempt.number, tone, outcome, steps };
+  if (checking) steps.push(runningChecksStep(checking));
+  const { text: outcome, tone } = shownLabelOf(attempt);
+  if (tone === 'waiting') steps.push({ label: 'You', detail: 'the task waits for you', tone });
+  return { number, tone, outcome, steps };
 }
 
-/** The checks that are running now where this work's files are. */
-export function checkingOf({ state, checking }: TrackedSpec, work: Work): StepView | null {
-  const isInMain = unfinishedTask(state)?.work === work;
-  const since = work.worktree ? work.worktree.checkingSince : isInMain && state.run?.checkingSince;
-  if (!since) return null;
-  const commands = checking.get(isInMain ? 'main' : state.tasks.findIndex((task) => task.work === work));
-  return { label: 'Checks', detail: commands?.join(', ') ?? '', tone: 'live', since };
+/** A row has room for one of the two, and that a change was taken back matters more. */
+export function shownLabelOf(attempt: AttemptStatus): Label {
+  return attempt.fate ? label(attempt.fate, 'neutral') : attempt.label;
 }
 
-export function outcomeOf(work: Work, attempt: Attempt, isLive: boolean): [Tone, string] {
-  const isLast = work.attempts.at(-1) === attempt;
-  if (attempt.failure?.kind === 'recalled') return ['neutral', FAILURES.recalled];
-  if (isLast && work.undone) return ['neutral', 'Undone'];
-  if (isLast && work.tick) return work.tick.forced ? ['warning', 'Forced'] : ['passed', 'Approved'];
-  if (attempt.failure?.kind === 'person' && attempt.verdicts.some(isQuestion)) return ['neutral', 'Answered by you'];
-  if (attempt.failure) return ['failed', FAILURES[attempt.failure.kind]];
-  if (isLast && work.block) return ['failed', 'Blocked'];
-  if (attempt.endedAt !== null) return ['neutral', 'Ended'];
-  if (attempt.awaitingSince !== null && !attempt.approval) return ['waiting', 'Needs review'];
-  return isLive ? ['live', 'Running'] : ['neutral', 'Interrupted'];
+export function agentStep(spec: TrackedSpec, agent: AgentStatus): StepView {
+  const { title, label: result, startedAt, durationMs, outcome, verdict } = agent;
+  if (agent.isRunning)
+    return { label: title, detail: agent.agent, tone: 'live', since: startedAt, feed: feedOf(spec, agent) };
+  const isPlain = outcome === 'finished' && !verdict && result.tone === 'passed';
+  const detail = joined([
+    isPlain ? agent.agent : lowered(result),
+    durationMs > 0 && duration(durationMs),
+    costText(agent.spend),
+  ]);
+  return { label: title, detail, tone: result.tone };
 }
 
-export function isQuestion({ by, approved, feedback }: Verdict): boolean {
-  return !approved && by !== 'person' && feedback.startsWith('BLOCKED:');
+export function checkSteps({ checks }: CheckRunStatus): StepView[] {
+  if (checks.length === 0) return [{ label: 'Checks', detail: 'none found', tone: 'warning' }];
+  return checks.map((check) => ({
+    label: check.command,
+    detail: joined([resultOf(check), check.inWorktree && 'in its worktree']),
+    tone: check.label.tone,
+  }));
 }
 
-export function resultOf(result: CheckResult, run: Pick<CheckRun, 'knownRed'>): { tone: Tone; result: string } {
-  const time = durationOf(result.durationMs);
-  if (result.status === 'no-tests') return { tone: 'neutral', result: 'found no tests' };
-  if (result.status === 'flaky') return { tone: 'warning', result: joined(['flaky', time]) };
-  if (isGreen(result)) return { tone: 'passed', result: joined(['passed', time]) };
-  if (Object.hasOwn(run.knownRed, result.command)) return { tone: 'warning', result: joined(['known red', time]) };
-  return { tone: 'failed', result: joined([result.status === 'timeout' ? 'timed out' : 'failed', time]) };
+export function resultOf(check: CheckStatus): string {
+  return joined([lowered(check.label), duration(check.durationMs)]);
 }
 
-function agentStep(spec: TrackedSpec, run: AgentRun, attempt: Attempt, isLive: boolean): StepView {
-  const { role, agent, startedAt, end } = run;
-  const label = role === 'builder' ? 'Builder' : 'Reviewer';
-  if (!end && isLive) return { label, detail: agent, tone: 'live', since: startedAt, feed: feedOf(spec, run) };
-  if (!end) return { label, detail: 'interrupted', tone: 'neutral' };
-  const spent = [durationOf(msBetween(startedAt, end.at)), costOf(end.usage)];
-  const verdict = attempt.verdicts.find(({ by, at }) => by === role && at >= startedAt && at <= end.at);
-  if (verdict) {
-    const said = verdict.approved ? 'approved' : role === 'builder' ? 'asked a question' : 'rejected';
-    return { label, detail: joined([said, ...spent]), tone: verdict.approved ? 'passed' : 'failed' };
-  }
-  const isSilent = role === 'reviewer' && end.outcome === 'finished';
-  const [tone, ending] = isSilent ? (['warning', 'gave no verdict'] as const) : ENDINGS[end.outcome];
-  return { label, detail: joined([ending ?? agent, ...spent]), tone };
+export function runningChecksStep({ since, commands }: RunningChecks): StepView {
+  return { label: 'Checks', detail: commands.join(', '), tone: 'live', since };
 }
 
-export function checkSteps(run: CheckRun): StepView[] {
-  if (run.results.length === 0) return [{ label: 'Checks', detail: 'none found', tone: 'warning' }];
-  return run.results.map((each) => {
-    const { tone, result } = resultOf(each, run);
-    return { label: each.command, detail: joined([result, run.inWorktree && 'in its worktree']), tone };
-  });
-}
-
-function personStep({ approved, force, feedback }: Verdict): StepView {
-  if (approved) return { label: 'You', detail: force ? 'approved by force' : 'approved', tone: 'passed' };
-  return { label: 'You', detail: joined(['rejected', firstLineOf(feedback)]), tone: 'failed' };
+function personStep({ label: { text, tone }, text: words }: VerdictStatus): StepView {
+  return { label: text, detail: firstLine(words), tone };
 }

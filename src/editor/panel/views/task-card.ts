@@ -1,11 +1,12 @@
 // The review card: one task, at one of its attempts.
 import type { FileChange } from '../../../core/evidence';
-import type { Block, TaskState } from '../../../core/state';
+import type { AttemptStatus } from '../../../status/attempt';
+import type { TaskStatus } from '../../../status/task';
 import { contextFor } from '../../../spec/context';
 import { differences } from '../../../git/trees';
-import { type Comparison, comparisonOf, filesOf, type Shown, shownAttempt } from '../../specs/change';
+import { type Comparison, comparisonOf, filesOf, shownAttempt } from '../../specs/change';
 import { draftsOf, linesOf, viewedKey } from '../../specs/drafts';
-import { needOf, needOfTask } from '../../specs/standing';
+import { requestAbout, requestsOf } from '../../specs/attention';
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import type { Selection } from '../messages';
 import type { Ask, ChangeView, TaskCard } from '../view-types';
@@ -13,48 +14,41 @@ import { checkpointEvidenceOf, evidenceOf } from './evidence';
 import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
 import { passagesOf } from './scout-cards';
 import { taskViewOf } from './tree';
-import { nameOf, withoutMarker } from '../../words';
+import { nameOf } from '../../words';
 
 const MAX_FILES = 200;
 
-/** The journal's reasons for these quote the output or the flags, which have their own places on the card. */
-const SHOWN_BELOW: Partial<Record<Block['kind'], string>> = {
-  attempts: 'It has used up its attempts.',
-  'same-failure': 'It keeps failing in the same way.',
-  flagged: 'Its change is still flagged, so only you can approve it.',
-};
-
 export async function taskCardOf(
   spec: TrackedSpec,
-  task: TaskState,
+  task: TaskStatus,
   selection: Selection,
   all: readonly TrackedSpec[],
 ): Promise<TaskCard> {
   const shown = shownAttempt(task, selection.attempt);
-  const checkpointRun = task.work?.checkpointRun;
-  const text = textOf(shown?.work.text, spec.unitOf(task.key)?.text);
+
+  const text = textOf(shown?.taskText, spec.unitOf(task.key)?.text);
   const ask = askOf(spec, task, shown);
-  const { scout } = spec.state;
+  const { scout } = spec.status;
   return {
     kind: 'task',
     spec: spec.id,
     specName: nameOf(spec),
     task: taskViewOf(spec, task),
-    attempt: shown?.attempt.number ?? null,
-    textHtml: scout ? '' : taskHtmlOf(text, task.unit.title),
+    attempt: shown?.number ?? null,
+    textHtml: scout ? '' : taskHtmlOf(text, task.title),
     criteria: scout ? [] : criteriaFor(spec, task, text),
-    passages: scout ? passagesOf(scout, task, shown?.attempt) : [],
+    passages: scout ? passagesOf(scout, task, shown) : [],
     evidence: shown
-      ? evidenceOf(spec, shown.attempt, ask?.kind === 'question')
-      : checkpointRun
-        ? checkpointEvidenceOf(spec, checkpointRun)
+      ? evidenceOf(spec, shown, ask?.kind === 'question')
+      : task.checks.length > 0
+        ? checkpointEvidenceOf(spec, task.checks)
         : null,
     comments: draftsOf(spec)
       .comments.filter((comment) => comment.task === task.key)
       .map((comment) => ({ id: comment.id, path: comment.path, lines: linesOf(comment), text: comment.text })),
     ask,
     waiting: ask ? null : waitingIn(all),
-    change: shown && (await changeViewOf(spec, task, shown, selection.range, ask !== null)),
+    change: shown ? await changeViewOf(spec, task, shown, selection.range, ask !== null) : null,
   };
 }
 
@@ -64,20 +58,17 @@ function textOf(given: string | undefined, current: string | undefined): string 
   return (given === undefined || wordsOf(given) === wordsOf(current) ? current : given) ?? '';
 }
 
-function askOf(spec: TrackedSpec, task: TaskState, shown: Shown | null): Ask | null {
-  const need = needOfTask(spec, task.key);
-  if (!need || need.attempt !== shown?.attempt) return null;
-  const { block } = need.task.work;
-  const reason = block && (SHOWN_BELOW[block.kind] ?? withoutMarker(block.reason));
-  return { kind: need.kind, html: reason ? htmlOf(reason) : null };
+function askOf(spec: TrackedSpec, task: TaskStatus, shown: AttemptStatus | undefined): Ask | null {
+  const request = requestAbout(spec, task.key);
+  if (!request || request.task === null || request.attempt !== shown?.number) return null;
+  return { id: request.id, kind: request.kind, html: request.brief ? htmlOf(request.brief) : null };
 }
 
 function waitingIn(all: readonly TrackedSpec[]): TaskCard['waiting'] {
   for (const spec of all) {
-    const need = needOf(spec);
-    if (!need) continue;
-    const label = `Task ${need.task.unit.name} of ${nameOf(spec)} is waiting for you`;
-    return { spec: spec.id, task: need.task.key, label };
+    const task = spec.status.tasksByKey[requestsOf(spec)[0]?.task ?? -1];
+    if (task)
+      return { spec: spec.id, task: task.key, label: `Task ${task.name} of ${nameOf(spec)} is waiting for you` };
   }
   return null;
 }
@@ -85,13 +76,13 @@ function waitingIn(all: readonly TrackedSpec[]): TaskCard['waiting'] {
 const citations = new WeakMap<object, Map<string, TaskCard['criteria']>>();
 
 /** Following citations reads the spec's other documents, so it is done once for each reading of the task file. */
-function criteriaFor({ plan }: TrackedSpec, task: TaskState, text: string): TaskCard['criteria'] {
-  if (!plan) return [];
-  const known = citations.get(plan) ?? new Map<string, TaskCard['criteria']>();
-  citations.set(plan, known);
+function criteriaFor({ taskList }: TrackedSpec, task: TaskStatus, text: string): TaskCard['criteria'] {
+  if (!taskList) return [];
+  const known = citations.get(taskList) ?? new Map<string, TaskCard['criteria']>();
+  citations.set(taskList, known);
   const criteria =
     known.get(text) ??
-    contextFor(plan.spec, { name: task.unit.name, text }, { home: null, touched: [] }).cited.map((cited) => ({
+    contextFor(taskList.spec, { name: task.name, text }, { home: null, touched: [] }).cited.map((cited) => ({
       id: cited.id,
       html: criterionHtmlOf(cited),
     }));
@@ -101,8 +92,8 @@ function criteriaFor({ plan }: TrackedSpec, task: TaskState, text: string): Task
 
 async function changeViewOf(
   spec: TrackedSpec,
-  task: TaskState,
-  shown: Shown,
+  task: TaskStatus,
+  shown: AttemptStatus,
   wanted: Selection['range'],
   isAsking: boolean,
 ): Promise<ChangeView | null> {
@@ -112,7 +103,7 @@ async function changeViewOf(
   const { viewed } = draftsOf(spec);
   const listing = await listingOf(spec.location.root, comparison);
   const files = listing?.files ?? change.files;
-  const isInWorktree = shown.work.worktree !== null;
+  const isInWorktree = shown.isUnmerged;
   return {
     range,
     from,
@@ -129,7 +120,7 @@ async function changeViewOf(
       };
     }),
     more: Math.max(0, files.length - MAX_FILES),
-    outside: [...new Set([...change.outside, ...shown.work.disowned])],
+    outside: shown.outsideEdits,
     isPruned: listing === null,
     isInWorktree,
     canDisown: isAsking && !isInWorktree,

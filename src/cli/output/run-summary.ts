@@ -1,0 +1,82 @@
+// What the terminal prints before a run, after it, and for a dry run.
+import path from 'node:path';
+import { describePermissions } from '../../agents/permissions';
+import type { State } from '../../core/state';
+import { reportFile } from '../../runner/checkouts/files';
+import { checksOfSpec } from '../../runner/choose-checks';
+import type { Preview } from '../../runner/dry-run';
+import type { Setup } from '../../runner/setup';
+import type { SpecLocation } from '../../spec/types';
+import { type SpecStatus, specStatusOf } from '../../status/spec';
+import { count } from '../../text/format';
+import { printCautions } from './labels';
+import { print } from './print';
+
+const MAX_CAUTIOUS_TASKS = 20;
+
+export function printStart(
+  location: SpecLocation,
+  { builder, reviewer, settings, permissions }: Setup,
+  state: State,
+): void {
+  const { totals, scout, runs } = specStatusOf(state, { isLive: true, now: state.now });
+  const jobs = runs.at(-1)?.jobs ?? 1;
+  const scope = scout
+    ? `Scout loop, at most ${count(state.run?.maxIterations ?? 0, 'iteration')}`
+    : `${totals.tasks - totals.done} of ${count(totals.tasks, 'task')} open`;
+  const named = (title: string, model: string | null): string => (model ? `${title} (${model})` : title);
+  print(
+    ['bold', `Ralph Loop: ${location.name}`],
+    ['dim', `  ${[scope, `${settings.mode} mode`, jobs > 1 ? `${jobs} jobs` : []].flat().join(', ')}`],
+  );
+  if (scout) print(`Goal: ${scout.goal}`);
+  print([
+    'dim',
+    `Builder: ${named(builder.title, settings.model)}. Reviewer: ${reviewer ? named(reviewer.title, settings.reviewerModel) : 'none'}.`,
+  ]);
+  print(['dim', checksLine(checksOfSpec(location.root, state).map(({ command }) => command))]);
+  if (runs.length === 1) print(['dim', describePermissions(permissions)]);
+}
+
+/** `hasReport` is false where the reports could not be written. */
+export function printEnd(
+  location: SpecLocation,
+  { tasks, runs, scout, headline }: SpecStatus,
+  hasReport: boolean,
+): void {
+  const doubted = tasks.filter(({ cautions, state }) => cautions.length > 0 && state !== 'blocked');
+  if (doubted.length > 0) print(['bold', '\nNeeds a look']);
+  for (const task of doubted.slice(0, MAX_CAUTIOUS_TASKS)) {
+    print(`  ${task.name} ${task.title}`);
+    printCautions(task, '    ');
+  }
+  if (doubted.length > MAX_CAUTIOUS_TASKS) print(`  The report has ${doubted.length - MAX_CAUTIOUS_TASKS} more.`);
+  const report = path.relative(process.cwd(), reportFile(location, scout ? 'scout' : 'summary'));
+  print(`\n${headline}`);
+  print(['dim', `This run: ${runs.at(-1)?.facts.join(', ') ?? ''}.${hasReport ? ` Report: ${report}` : ''}`]);
+}
+
+export function printPreview({
+  spec,
+  agent,
+  reviewer,
+  mode,
+  permissions,
+  checks,
+  tasks,
+  notices,
+  prompt,
+}: Preview): void {
+  print(['bold', `Dry run of ${spec}`], ['dim', `  ${mode} mode`]);
+  print(`Builder: ${agent}. Reviewer: ${reviewer ?? 'none'}.\n${permissions}\n${checksLine(checks)}`);
+  for (const notice of notices) print(['yellow', `! ${notice}`]);
+  if (tasks.length > 0 || prompt === null)
+    print(`\n${tasks.length > 0 ? `${count(tasks.length, 'task')} to do:` : 'No task to do.'}`);
+  for (const { name, title, stage } of tasks)
+    print(`  ${name}  ${title}`, ['dim', stage === null ? '' : `  (side by side, stage ${stage})`]);
+  if (prompt !== null) print(['bold', '\nThe first prompt:\n\n'], prompt.trimEnd());
+}
+
+function checksLine(checks: string[]): string {
+  return checks.length > 0 ? `Checks: ${checks.join('; ')}` : 'Checks: none. Tasks will be shown as unverified.';
+}

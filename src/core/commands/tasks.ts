@@ -1,0 +1,91 @@
+// `skip`, `undo`, `reopen` and `mine`.
+import { runningAgents } from '../agents';
+import type { NewEvent } from '../events';
+import { changeOf, isOpen, isUnfinished, labelOf, unfinishedTask, worktreeTasks } from '../tasks';
+import {
+  type Effect,
+  PAUSE_FIRST,
+  type Refusal,
+  refuse,
+  refuseArgument,
+  refuseIfBusy,
+  refuseIfStale,
+  SEE_STATUS,
+  type Situation,
+  waitingTask,
+} from './effect';
+import type { Command } from './table';
+
+export function skip(situation: Situation, { keep, attempt }: Command<'skip'>): Effect | Refusal {
+  const { state, runner, named } = situation;
+  if (named && !isOpen(named))
+    return refuse(`Task ${labelOf(named)} is done.`, { type: 'reopen', task: named.unit.name });
+  if (named && !named.work) {
+    const events: NewEvent[] = named.skipped ? [] : [{ type: 'task-skipped', task: named.key }];
+    return refuseIfStale(named, attempt) ?? { task: named.key, events };
+  }
+  // A task that was stopped halfway asks for nothing, and can still be skipped by name.
+  const isStopped =
+    named !== undefined &&
+    isUnfinished(state, named) &&
+    (named.work.worktree ? runner === 'none' : state.history.at(-1) === named.key);
+  const found = isStopped ? { task: named, events: [] } : waitingTask(situation);
+  if ('refusal' in found) return found;
+  const { task, events } = found;
+  const refusal = refuseIfStale(task, attempt) ?? refuseIfBusy(situation);
+  if (refusal) return refusal;
+  if (!keep) return { task: task.key, events, undo: { skip: true } };
+  if (!task.work.worktree) return { task: task.key, events: [...events, { type: 'task-skipped', task: task.key }] };
+  return refuse(
+    `The change of task ${labelOf(task)} is in a worktree, so your working tree has no files of it to keep.`,
+    { type: 'skip', task: task.unit.name },
+    { type: 'approve', task: task.unit.name },
+  );
+}
+
+export function undo(situation: Situation, { attempt }: Command<'undo'>): Effect | Refusal {
+  const { state, runner, named } = situation;
+  const isInWorktree = runner === 'none' && named?.work?.worktree && isUnfinished(state, named);
+  const task = isInWorktree ? named : latestToUndo(situation);
+  if (!task) return refuseIfBusy(situation) ?? refuse('There is no task to take back.', SEE_STATUS);
+  if (named && named.key !== task.key) {
+    return refuse(`Only the latest task can be taken back, and that is ${labelOf(task)}.`, 'Undo that one first.', {
+      type: 'reopen',
+      task: named.unit.name,
+    });
+  }
+  const busy = refuseIfBusy(situation);
+  if (busy) return busy;
+  if (runningAgents(state).length > 0) return refuse('An agent is running.', ...PAUSE_FIRST);
+  if (task.work?.worktree && (runner !== 'none' || !isUnfinished(state, task)))
+    return refuse(`Task ${labelOf(task)} is in a worktree.`, ...PAUSE_FIRST);
+  return refuseIfStale(task, attempt) ?? { task: task.key, events: [], undo: { skip: false } };
+}
+
+function latestToUndo({ state, runner }: Situation): Situation['named'] {
+  return state.tasks[state.history.at(-1) ?? -1] ?? (runner === 'none' ? worktreeTasks(state).at(-1) : undefined);
+}
+
+export function reopen({ state, named }: Situation, { feedback }: Command<'reopen'>): Effect | Refusal {
+  if (!named || !feedback.trim())
+    return refuseArgument('Reopening needs a task, and feedback that says what is wrong.', { type: 'reopen' });
+  if (isOpen(named) && !named.work?.tick) return refuse(`Task ${labelOf(named)} is not finished.`, SEE_STATUS);
+  if (state.intent) return refuse('Another change to the task file is under way.', 'Try again in a moment.');
+  return { task: named.key, events: [{ type: 'reopen-started', task: named.key, feedback }] };
+}
+
+export function mine(situation: Situation, { path, attempt }: Command<'mine'>): Effect | Refusal {
+  const { state, runner, named } = situation;
+  // A task that was stopped or cut off halfway has a change too.
+  const stopped = runner === 'none' && !named ? unfinishedTask(state) : undefined;
+  const found = stopped ? { task: stopped, events: [] } : waitingTask(situation);
+  if ('refusal' in found) return found;
+  const { task, events } = found;
+  const refusal = refuseIfStale(task, attempt) ?? refuseIfBusy(situation);
+  if (refusal) return refusal;
+  const file = changeOf(task.work)?.files.find((each) => each.path === path);
+  if (!file) return refuseArgument(`${path} is not in the change of task ${labelOf(task)}.`, { type: 'diff' });
+  const paths = [file.path, file.from ?? []].flat();
+  const disowned = paths.map((each): NewEvent => ({ type: 'file-disowned', task: task.key, path: each }));
+  return { task: task.key, events: [...events, ...disowned] };
+}

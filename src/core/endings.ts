@@ -1,0 +1,42 @@
+// The ways in which a run can end. status/endings.ts puts each into words.
+import { isRed } from './checks';
+import type { RunEnd, State } from './state';
+import { countedTasks, isOpen } from './tasks';
+
+export const OUTCOMES = {
+  'all-ticked': 'complete',
+  'scope-finished': 'idle',
+  stopped: 'stopped',
+  'max-iterations': 'limit',
+  'max-cost': 'limit',
+  'max-tokens': 'limit',
+  'max-minutes': 'limit',
+  'rate-limited': 'limit',
+  'agent-unusable': 'blocked',
+  'red-at-start': 'blocked',
+  'task-blocked': 'blocked',
+  'left-to-person': 'blocked',
+  /** These two are about an agent that works on no one task. */
+  halted: 'blocked',
+  'no-answer': 'blocked',
+  /** Only a Scout loop ends in these ways. */
+  'goal-met': 'complete',
+  'nothing-to-do': 'idle',
+  'needs-consent': 'blocked',
+  'same-objection': 'blocked',
+  'still-red': 'blocked',
+} as const satisfies Record<string, RunEnd['outcome']>;
+
+export type EndCause = keyof typeof OUTCOMES;
+
+export function isAllTicked(state: State): boolean {
+  const tasks = countedTasks(state);
+  return tasks.length > 0 && !tasks.some(isOpen);
+}
+
+/** The one test of DONE: every task is ticked, and the checks have run on that work with none red. */
+export function isDone(state: State): boolean {
+  const { run, scout, lastChecks } = state;
+  const isChecked = scout ? scout.isChecked && scout.isApproved : run?.hasChecked === true;
+  return isChecked && !countedTasks(state).some(isOpen) && !lastChecks?.results.some(isRed);
+}

@@ -1,0 +1,114 @@
+// An agent's start, its verdict and its end, on a task or on the spec as a whole.
+import { isQuestion } from '../dock';
+import type { AgentEvent, EventOf } from '../events';
+import { specRequestOf } from '../requests';
+import type { AgentEnd, AgentRun, Lesson, RoleName, Run, State, TaskKey, Time, Verdict } from '../state';
+import { taskAt } from '../tasks';
+import { sumUsage } from '../usage';
+import { failAttempt } from './attempt';
+import { extendDefaultLimit, supersede, updateRun } from './run';
+import { afterCritic, sendBack } from './scout';
+import { markForWithdrawal, updateAgent, updateAgents, updateAttempt, updateScout, updateWork } from './update';
+
+export function applyToAgent(state: State, event: AgentEvent & { at: Time }): State {
+  if (event.type === 'agent-started') return startAgent(state, event);
+  if (event.type === 'agent-ended') return endAgent(state, event);
+  const { task, at, by, approved, feedback, force } = event;
+  const verdict: Verdict = { kind: kindOf(state, event), at, by, approved, feedback, force };
+  const given = by === 'person' ? state : updateAgent(state, task, () => ({ verdict, hasAnswered: true }));
+  return task === null ? judgeSpec(given, verdict) : judgeTask(given, task, verdict);
+}
+
+function startAgent(state: State, { task, role, agent, model, tree, log, at }: EventOf<'agent-started'>): State {
+  const inWorktree = task !== null && Boolean(taskAt(state, task).work?.worktree);
+  const started = { role, agent, model, tree, log, inWorktree, startedAt: at };
+  return updateAgents(state, task, (agents) => [
+    ...agents,
+    { ...started, hasAnswered: false, verdict: null, end: null },
+  ]);
+}
+
+function endAgent(before: State, event: EventOf<'agent-ended'>): State {
+  const { task, role, outcome, message, resetAt, denied, connected, tree, at, moved = [] } = event;
+  // An agent that could not work has spent nothing, so its silence about cost leaves the sum exact.
+  const isUnknown = event.usage.costUsd === null && outcome !== 'rate-limited' && outcome !== 'fatal';
+  const usage = isUnknown ? { ...event.usage, hasUnknownCost: true as const } : event.usage;
+  const end = { outcome, message, resetAt, usage, denied, connected, tree, at };
+  const state = updateRun(
+    updateAgent(before, task, () => ({ end })),
+    (run) => afterAgent(run, { task, role, ...end }),
+  );
+  const silences = (agents: AgentRun[]): number => Number(hasWorked(end) && !agents.at(-1)?.hasAnswered);
+  if (task !== null) {
+    return updateAttempt(state, task, (attempt) =>
+      role === 'builder'
+        ? { tree: tree ?? attempt.tree, change: null }
+        : { silentReviews: attempt.silentReviews + silences(attempt.agents) },
+    );
+  }
+  const silentAgents = state.agents.at(-1)?.hasAnswered ? 0 : state.silentAgents + silences(state.agents);
+  if (moved.length === 0) return { ...state, silentAgents };
+  const halt = state.halt ?? { kind: 'moved', role, reason: moved.map((file) => `- ${file}`).join('\n') };
+  return updateScout({ ...state, silentAgents, halt }, () => ({ isChecked: false, isApproved: false }));
+}
+
+const hasWorked = ({ outcome }: AgentEnd): boolean => outcome === 'finished' || outcome === 'failed';
+
+function afterAgent(run: Run, end: AgentEnd & { task: TaskKey | null; role: RoleName }): Partial<Run> {
+  const { task, role, outcome, message, resetAt, usage } = end;
+  const { streak, waitedMs } = run.rateLimit ?? { streak: 0, waitedMs: 0 };
+  const met =
+    outcome === 'rate-limited' ? { task, message, resetAt, streak: streak + 1, waitedMs, wait: 'due' as const } : null;
+  // While the run waits out a limit, agents that were already running say nothing new about it.
+  const isWaiting = run.rateLimit !== null && run.rateLimit.wait !== 'over';
+  return {
+    iterations: run.iterations + Number(role === 'builder' && hasWorked(end)),
+    usage: sumUsage([run.usage, usage]),
+    fatal: outcome === 'fatal' ? message : run.fatal,
+    rateLimit: isWaiting ? run.rateLimit : met,
+  };
+}
+
+/** The journal stores a question and its answer as rejections. This is the one place that tells them apart. */
+function kindOf(state: State, { task, by, approved, feedback }: EventOf<'verdict'>): Verdict['kind'] {
+  if (approved) return 'approval';
+  if (by !== 'person') return isQuestion(feedback) ? 'question' : 'rejection';
+  const asked = task === null ? specRequestOf(state) : taskAt(state, task).work?.block;
+  return asked?.kind === 'question' ? 'answer' : 'rejection';
+}
+
+function judgeSpec(state: State, verdict: Verdict): State {
+  const { kind, by, feedback } = verdict;
+  if (kind === 'question') return { ...state, halt: { kind, role: by, reason: feedback } };
+  if (kind === 'answer') return supersede({ ...withAnswer(state, state.halt?.reason, feedback), halt: null });
+  return by === 'person' ? supersede(sendBack(state, feedback)) : afterCritic(state, verdict);
+}
+
+function judgeTask(before: State, key: TaskKey, verdict: Verdict): State {
+  const { kind, by, at, feedback } = verdict;
+  const state = updateAttempt(before, key, ({ verdicts }) => ({
+    verdicts: [...verdicts, verdict],
+    filesCompared: false,
+  }));
+  if (by !== 'person') {
+    const judged = updateAttempt(state, key, () => ({ review: verdict, silentReviews: 0 }));
+    // A reviewer rejects a builder's lesson by quoting it.
+    const isQuoted = ({ task, by: teacher, text }: Lesson): boolean =>
+      task === key && teacher === 'builder' && feedback.includes(text);
+    return kind === 'approval' || by === 'builder' ? judged : markForWithdrawal(judged, isQuoted);
+  }
+  if (kind === 'approval') {
+    return updateAttempt(state, key, ({ checkRuns }) => ({
+      approval: { ...verdict, earlierCheckRuns: checkRuns.length },
+      rechecks: 0,
+      stillChanging: null,
+    }));
+  }
+  const answered = kind === 'answer' ? withAnswer(state, taskAt(state, key).work?.block?.reason, feedback) : state;
+  const ended = failAttempt(answered, key, at, { kind: 'person', feedback });
+  return supersede(extendDefaultLimit(updateWork(ended, key, () => ({ block: null, failures: [] }))));
+}
+
+function withAnswer(state: State, question: string | undefined, answer: string): State {
+  return { ...state, answers: [...state.answers, { question: question ?? '', answer }] };
+}

@@ -1,0 +1,65 @@
+// What only the editor knows on top of a spec's status: that its run is starting, or that it cannot be read.
+import type { TaskKey } from '../../core/state';
+import type { Control, TaskAction } from '../../status/actions';
+import { type Label, label } from '../../status/labels';
+import type { Request } from '../../status/requests';
+import type { TaskStatus } from '../../status/task';
+import type { SpecState } from '../panel/view-types';
+import type { TrackedSpec } from './tracked-spec';
+
+export function specStateOf(spec: TrackedSpec): SpecState {
+  if (spec.isStarting) return 'starting';
+  return spec.problem && !spec.isLive ? 'unreadable' : spec.status.state;
+}
+
+export function specLabelOf(spec: TrackedSpec): Label {
+  const state = specStateOf(spec);
+  if (state === 'starting') return label('Starting', 'live');
+  return state === 'unreadable' ? label('Cannot be read', 'failed') : spec.status.label;
+}
+
+export function controlsOf(spec: TrackedSpec): Control[] {
+  return spec.isLive || specStateOf(spec) === spec.status.state ? spec.status.controls : [];
+}
+
+export function actionsOf(spec: TrackedSpec, task: TaskStatus): TaskAction[] {
+  if (spec.isStarting || spec.problem) return [];
+  // With no git there is no journal to record a command in.
+  return spec.store ? task.actions : task.actions.filter((action) => action.startsWith('run-'));
+}
+
+export function requestsOf(spec: TrackedSpec): Request[] {
+  return spec.isStarting ? [] : spec.status.requests;
+}
+
+/** With null, the request that is about no one task. */
+export function requestAbout(spec: TrackedSpec, task: TaskKey | null): Request | undefined {
+  return requestsOf(spec).find((request) => request.task === task);
+}
+
+export function isAsking(spec: TrackedSpec): boolean {
+  return requestsOf(spec).length > 0;
+}
+
+export function needsPerson(spec: TrackedSpec): boolean {
+  const state = specStateOf(spec);
+  return (
+    isAsking(spec) ||
+    state === 'blocked' ||
+    state === 'interrupted' ||
+    (state === 'complete' && spec.status.label.tone === 'failed')
+  );
+}
+
+/** What needs the person, then what runs, then what is left to do, then what is ticked. */
+export function inOrderOfNeed(specs: readonly TrackedSpec[]): TrackedSpec[] {
+  const rankOf = (spec: TrackedSpec): number => {
+    if (needsPerson(spec)) return isAsking(spec) ? 0 : 1;
+    if (spec.isLive || spec.isStarting) return 2;
+    return specStateOf(spec) === 'complete' || controlsOf(spec).length === 0 ? 4 : 3;
+  };
+  const ranked = specs.map((spec) => ({ spec, rank: rankOf(spec) }));
+  const byName = (a: TrackedSpec, b: TrackedSpec): number =>
+    a.location.name.localeCompare(b.location.name, 'en', { numeric: true }) || a.id.localeCompare(b.id);
+  return ranked.sort((a, b) => a.rank - b.rank || byName(a.spec, b.spec)).map(({ spec }) => spec);
+}

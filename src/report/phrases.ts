@@ -1,0 +1,46 @@
+// Phrases that the page and the pull request's description share.
+import { COVERAGES } from '../status/criteria';
+import { lowered } from '../status/labels';
+import { costText, type Spend, tokensText } from '../status/spend';
+import { count, duration, grouped } from '../text/format';
+import type { AttemptReport, CheckReport, Report, TaskReport } from './model';
+
+export const NOT_REPORTED = 'not reported';
+
+export function costCell(spend: Spend): string {
+  return spend.runs === 0 ? '–' : (costText(spend) ?? NOT_REPORTED);
+}
+
+/** All the tokens, unless a part of them is given. */
+export function tokensCell(spend: Spend, tokens?: number | null): string {
+  return spend.runs === 0 ? '–' : (tokensText(spend, tokens) ?? NOT_REPORTED);
+}
+
+export function filesText({ totals }: Report): string {
+  return `${totals.hasMoreFiles ? 'at least ' : ''}${grouped(totals.files)}`;
+}
+
+/** Null unless tasks ran side by side. */
+export function sideBySideText({ totals: { mostAtOnce, elapsedMs } }: Report): string | null {
+  return mostAtOnce > 1 ? `${duration(elapsedMs)} summed over tasks, up to ${mostAtOnce} at once` : null;
+}
+
+/** Said only of an attempt that had a worktree. */
+export function placeText(check: CheckReport, attempt?: AttemptReport): string | null {
+  if (check.inWorktree) return 'in its worktree';
+  return attempt?.inWorktree ? 'in the working tree' : null;
+}
+
+const APPROVERS = { reviewer: 'the reviewer', person: 'a person', checks: 'the checks alone' };
+
+export function approversText({ approvedBy }: TaskReport): string {
+  return approvedBy.map((approver) => APPROVERS[approver]).join(' and ');
+}
+
+export function coverageText({ criteria }: Report): string {
+  const parts = Object.entries(COVERAGES).flatMap(([coverage, label]) => {
+    const amount = criteria.filter((criterion) => criterion.coverage === coverage).length;
+    return amount > 0 ? `${amount} ${lowered(label)}` : [];
+  });
+  return `${count(criteria.length, 'criterion', 'criteria')}: ${parts.join(', ')}.`;
+}

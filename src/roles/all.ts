@@ -1,0 +1,6 @@
+// The table of roles. A new role is one file in this folder, and one line here. Its name is that of its export.
+export { builder } from './builder';
+export { critic } from './critic';
+export { planner } from './planner';
+export { reviewer } from './reviewer';
+export { scout } from './scout';

@@ -1,0 +1,40 @@
+// What a role is, and what the runner gives it to make its prompt from.
+import type { TaskContext } from '../core/context';
+import type { Change } from '../core/evidence';
+import type { State, TaskState } from '../core/state';
+import type { TaskRef } from '../core/units';
+
+export interface Role {
+  /** As a heading, and as it stands in a sentence. */
+  title: string;
+  noun: string;
+  /** What it is doing while it runs. The task's name follows, if it has a task. */
+  doing: string;
+  /** Whose agent and model it runs on. Without a reviewer, that is always the builder's. */
+  playedBy: 'builder' | 'reviewer';
+  mayWrite: boolean;
+  /** What it has to give before it ends, such as a `verdict`. Only a role that owes a verdict may give one. */
+  owes: string | null;
+  tools: ToolName[];
+  prompt: (sources: PromptSources) => string | Promise<string>;
+}
+
+/** runner/dock/tools.ts has each of them. */
+export type ToolName = `ralph_loop_${'dock' | 'learn' | 'pattern' | 'handback' | 'findings' | 'plan'}`;
+
+export interface PromptSources {
+  state: State;
+  /** The task file, from the repository's root. */
+  specPath: string;
+  /** Null for an agent that works on the spec as a whole. */
+  task: (TaskState & { text: string; leftOut: TaskRef[] }) | null;
+  context: TaskContext;
+  /** The corrections and patterns that fit into so many bytes. */
+  memory: (maxBytes: number) => { path: string; corrections: string[]; patterns: string[]; leftOut: number };
+  /** The checks that will judge the task or, with no task, all of the project's. */
+  checks: string[];
+  /** The start of a change's unified diff. */
+  diff: (change: Change, maxBytes: number) => Promise<{ text: string; isCut: boolean }>;
+  /** Where MCP is switched off: the one-time code for marked lines. */
+  lineCode: string | null;
+}

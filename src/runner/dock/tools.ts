@@ -1,0 +1,138 @@
+// Every tool that a role can be given.
+import * as z from 'zod';
+import { type Caller, dock, type DockResult, handBack } from '../../core/dock';
+import { planIteration, reportFindings } from '../../core/scout/dock';
+import type { Lesson } from '../../core/state';
+import { correctionText, patternText } from '../../memory/progress';
+import type { ToolName } from '../../roles/role';
+import { oneLine } from '../../text/escape-markdown';
+import { learn } from '../lessons';
+import type { Session } from '../session';
+import { type Answer, refusal, type Tool, tool, words } from './tool';
+
+/** The agent process that a tool is made for. */
+export interface ToolUser {
+  session: Session;
+  caller: Caller;
+  /** The project's own. */
+  checks: readonly string[];
+}
+
+export function toolsFor(names: readonly ToolName[], user: ToolUser): Tool[] {
+  return names.map((name) => ({ name, ...TOOLS[name](user) }));
+}
+
+const MAX_CANDIDATES = 50;
+/** One attempt cannot flood progress.md, or the prompts that follow. */
+const MAX_LESSONS_PER_ATTEMPT = 2000;
+const END_TURN: Answer = { text: 'Recorded. End your turn now.', isError: false, isFinal: true };
+const NEEDS_TASK = 'This tool is only for an agent that has a task.';
+
+const TOOLS: Record<ToolName, (user: ToolUser) => Omit<Tool, 'name'>> = {
+  ralph_loop_dock: ({ session, caller }) =>
+    tool(
+      'A reviewer or a Critic gives its one verdict here. Any role that cannot continue without a person calls it with approved: false and feedback that starts with "BLOCKED:".',
+      {
+        approved: z.boolean().describe('True only if every exit criterion is met and nothing that blocks is open.'),
+        feedback: z
+          .string()
+          .nullish()
+          .describe('Needed for a rejection: each fault, where it is, and what would fix it.'),
+      },
+      (input) => record(session, dock(session.state, caller, input)),
+    ),
+
+  ralph_loop_learn: (user) =>
+    tool(
+      'Records a mistake that a later task could repeat, and what works in its place. Every later builder is told.',
+      {
+        wrong: words('What was tried or assumed.'),
+        right: words('What works.'),
+        reason: z.string().max(10_000).describe('Why.'),
+      },
+      (input) => teach(user, { kind: 'correction', text: correctionText(input) }),
+    ),
+
+  ralph_loop_pattern: (user) =>
+    tool(
+      'Records a convention of this codebase that later tasks should follow.',
+      { pattern: words('The convention, in one line.') },
+      ({ pattern }) => teach(user, { kind: 'pattern', text: patternText(pattern) }),
+    ),
+
+  ralph_loop_handback: ({ session, caller: { subject } }) =>
+    tool(
+      'Leaves this task, or one of its subtasks, to a person, because only a person can do it. It stays unticked.',
+      {
+        task: z.union([z.string(), z.number()]).describe('The id of the task or subtask, such as "3.2".'),
+        reason: words('What the person has to do, and why you cannot.'),
+      },
+      ({ task, reason }) => {
+        if (subject.task === null) return refusal(NEEDS_TASK);
+        const result = handBack(session.state, subject, { task: String(task), reason });
+        return record(session, result, { text: 'Recorded. Continue with the rest of the task.', isError: false });
+      },
+    ),
+
+  ralph_loop_findings: ({ session }) =>
+    tool(
+      'The Scout reports, once, what it found and what could be changed.',
+      {
+        summary: words('What stands between the code and the goal.'),
+        candidates: z
+          .array(
+            z.object({
+              title: words('One change, in one line.', 500),
+              priority: z.enum(['HIGH', 'MEDIUM', 'LOW']),
+              evidence: words('Files and lines, what happens there, and what the change would be.'),
+              blocking: z.boolean().nullish().describe('The goal cannot be reached or verified before this is done.'),
+            }),
+          )
+          .max(MAX_CANDIDATES),
+      },
+      ({ summary, candidates: given }) => {
+        const candidates = given.map((each) => ({
+          ...each,
+          title: oneLine(each.title) || 'Untitled',
+          blocking: each.blocking ?? false,
+        }));
+        return record(session, reportFindings(session.state, { summary, candidates }));
+      },
+    ),
+
+  ralph_loop_plan: ({ session, checks }) =>
+    tool(
+      'The Planner sets, once, what the next iteration does and how it is verified.',
+      {
+        candidate: z.int().describe("The candidate's position in the list, from 1."),
+        target: words('What changes, how it behaves afterwards, and the test that shows it.'),
+        verify: z
+          .string()
+          .max(2000)
+          .nullish()
+          .describe("One of the project's checks with plain arguments. Default: all the checks."),
+        caution: z
+          .string()
+          .max(2000)
+          .nullish()
+          .describe('Only if verify needs credentials, costs money or destroys anything: what and why.'),
+      },
+      (input) => record(session, planIteration(session.state, input, checks)),
+    ),
+};
+
+function record(session: Session, result: DockResult, answer: Answer = END_TURN): Answer {
+  if ('refusal' in result) return refusal(result.refusal);
+  session.record(result.event);
+  return answer;
+}
+
+function teach({ session, caller: { by, subject } }: ToolUser, lesson: Pick<Lesson, 'kind' | 'text'>): Answer {
+  if (subject.task === null) return refusal(NEEDS_TASK);
+  const given = session.state.lessons.filter(
+    ({ task, attempt }) => task === subject.task && attempt === subject.attempt,
+  );
+  if (given.length >= MAX_LESSONS_PER_ATTEMPT) return refusal('This attempt has recorded enough lessons.');
+  const isNew = learn(session, { by, ...subject, ...lesson });
+  return { text: isNew ? 'Recorded for later tasks.' : 'That is recorded already.', isError: false };
+}

@@ -1,0 +1,127 @@
+// What became of one attempt, and its evidence.
+import type { Change, Flag } from '../core/evidence';
+import { type Outcome, outcomeOf } from '../core/outcome';
+import type { Attempt, Failure, RunningChecks, TaskState, Time, Work } from '../core/state';
+import { unfinishedTask } from '../core/tasks';
+import type { Context } from './context';
+import {
+  type AgentStatus,
+  agentStatusOf,
+  type CheckRunStatus,
+  checkRunStatusOf,
+  type CheckStatus,
+  type VerdictStatus,
+  verdictStatusOf,
+} from './evidence';
+import { type Label, label } from './labels';
+
+export interface AttemptStatus extends Pick<Attempt, 'number' | 'startedAt' | 'endedAt' | 'handbacks' | 'notes'> {
+  outcome: Outcome;
+  label: Label;
+  /** What became of its change afterwards, where `label` does not say so. */
+  fate: 'Undone' | 'Set aside' | null;
+  /** A person took its change back out of the working tree. */
+  undone: boolean;
+  /** It was built in a worktree. */
+  inWorktree: boolean;
+  /** That worktree was given up, so its change never reached the working tree. */
+  setAside: boolean;
+  /** When its change was merged from there. */
+  mergedAt: Time | null;
+  /** The task's text, as the builder got it. */
+  taskText: string;
+  /** In a Scout loop: what the Planner set. `verify` ran in place of the full checks. */
+  plan: { target: string; verify: string | null } | null;
+  agents: AgentStatus[];
+  /** The last builder's own account. */
+  summary: string;
+  checkRuns: CheckRunStatus[];
+  /** The latest run of the checks in a worktree, then the latest in the working tree. */
+  checks: CheckStatus[];
+  checking: RunningChecks | null;
+  verdicts: VerdictStatus[];
+  flags: Flag[];
+  failure: Failure | null;
+  /** Why it failed, where no check, flag or verdict says so. */
+  unexplainedFailure: string | null;
+  change: Change | null;
+  /** The change as the attempt before it left it. */
+  earlierChange: Change | null;
+  /** Files that changed meanwhile and are no part of the task, those that the person has claimed included. */
+  outsideEdits: string[];
+  /** Its change is not in the working tree. */
+  isUnmerged: boolean;
+}
+
+export function attemptStatusOf(task: TaskState, work: Work, attempt: Attempt, context: Context): AttemptStatus {
+  const { number, startedAt, endedAt, handbacks, notes, plan, change } = attempt;
+  const outcome = outcomeOf(work, attempt);
+  const failure = outcome === 'answered' ? null : attempt.failure;
+  const agents = attempt.agents.map((agent) => agentStatusOf(agent, context));
+  const builders = agents.filter(({ role }) => role === 'builder');
+  const [undone, setAside] = [work.undone && !work.worktree, work.undone && work.worktree !== null];
+  const mergedAt = work.landing?.at ?? '';
+  const latestChecks = (inWorktree: boolean): CheckStatus[] => {
+    const run = attempt.checkRuns.findLast((each) => each.inWorktree === inWorktree);
+    return run ? checkRunStatusOf(run).checks : [];
+  };
+  return {
+    number,
+    startedAt,
+    endedAt,
+    handbacks,
+    notes,
+    outcome,
+    undone,
+    setAside,
+    agents,
+    failure,
+    change,
+    label: attemptLabel(work, attempt, outcome, context),
+    fate: undone ? 'Undone' : setAside && outcome !== 'recalled' ? 'Set aside' : null,
+    inWorktree: builders.some(({ inWorktree }) => inWorktree),
+    mergedAt: work.attempts.findLast((each) => each.startedAt <= mergedAt) === attempt ? mergedAt : null,
+    taskText: work.text,
+    plan: plan && { target: plan.target, verify: plan.verify },
+    summary: builders.findLast((builder) => builder.outcome === 'finished')?.message.trim() ?? '',
+    checkRuns: attempt.checkRuns.map(checkRunStatusOf),
+    checks: [...latestChecks(true), ...latestChecks(false)],
+    checking: endedAt === null || attempt.approval ? runningChecksOf(task, context) : null,
+    verdicts: attempt.verdicts.map((verdict) => verdictStatusOf(verdict, context)),
+    flags: change?.flags ?? [],
+    unexplainedFailure: failure && ['builder', 'empty', 'recalled'].includes(failure.kind) ? failure.feedback : null,
+    earlierChange: work.attempts.findLast((each) => each.number < number && each.change)?.change ?? null,
+    outsideEdits: [...new Set([...(change?.outside ?? []), ...work.disowned])],
+    isUnmerged: work.worktree !== null,
+  };
+}
+
+/** The checks that are running now where the task's files are. */
+export function runningChecksOf({ key, work }: TaskState, { state, isLive }: Context): RunningChecks | null {
+  if (!isLive) return null;
+  if (work?.worktree) return work.worktree.checking;
+  return unfinishedTask(state)?.key === key ? (state.run?.checking ?? null) : null;
+}
+
+export const NEEDS_ANSWER = label('Needs an answer', 'waiting');
+export const NEEDS_REVIEW = label('Needs review', 'waiting');
+export const BLOCKED = label('Blocked', 'failed');
+
+function attemptLabel(work: Work, attempt: Attempt, outcome: Outcome, { isLive, person }: Context): Label {
+  const failures: Record<Failure['kind'], Label> = {
+    builder: label('The builder failed', 'failed'),
+    flagged: label('Flagged', 'failed'),
+    empty: label('Nothing changed', 'failed'),
+    checks: label('Checks failed', 'failed'),
+    reviewer: label('Rejected by the reviewer', 'failed'),
+    person: label(`Rejected by ${person}`, 'failed'),
+    recalled: label('Redone in the working tree', 'neutral'),
+  };
+  if (outcome === 'accepted') return work.tick?.forced ? label('Forced', 'warning') : label('Accepted', 'passed');
+  if (outcome === 'answered') return label('Question answered', 'neutral');
+  if (attempt.failure) return failures[attempt.failure.kind];
+  if (outcome === 'blocked') return work.block?.kind === 'question' ? NEEDS_ANSWER : BLOCKED;
+  if (attempt.endedAt !== null) return label('Not finished', 'neutral');
+  if (attempt.awaitingSince !== null && !attempt.approval) return NEEDS_REVIEW;
+  return isLive ? label('Running', 'live') : label('Interrupted', 'neutral');
+}

@@ -1,0 +1,68 @@
+// Every reason to trust a task less: its concerns, and what is weak about its evidence.
+import { isRed } from '../core/checks';
+import type { CheckResult } from '../core/evidence';
+import type { State, TaskState } from '../core/state';
+import { changeOf, isAwaitingReview, isOpen, latestKeptWork } from '../core/tasks';
+import { codeSpan } from '../text/escape-markdown';
+import * as concerns from './concerns/all';
+
+export interface Caution {
+  kind: string;
+  /** A word or two, for a row that has no room for the message. */
+  label: string;
+  message: string;
+  /** It is one of the kinds in concerns/, which `status --json` lists as `concerns`. */
+  isConcern: boolean;
+}
+
+/** The gravest first. */
+export function cautionsOf(task: TaskState, state: State): Caution[] {
+  const found = Object.values(concerns).flatMap(({ kind, label, find }) =>
+    find(task, state).map((message) => ({ kind, label, message, isConcern: true })),
+  );
+  const asCautions = (messages: Record<string, string[]>): Caution[] =>
+    Object.entries(messages).flatMap(([kind, all]) =>
+      all.map((message) => ({ kind, label: kind.replace('-', ' '), message, isConcern: false })),
+    );
+  return [...asCautions(aboutTheTick(task)), ...found, ...asCautions(aboutTheChange(task))];
+}
+
+const when = (applies: unknown, message: string): string[] => (applies ? [message] : []);
+
+export function commandsOf(results: readonly Pick<CheckResult, 'command'>[]): string {
+  return results.map(({ command }) => codeSpan(command)).join(', ');
+}
+
+function latestResults({ work }: TaskState): CheckResult[] {
+  return (work?.attempts.at(-1)?.checkRuns.at(-1) ?? work?.checkpointRun)?.results ?? [];
+}
+
+function aboutTheTick(task: TaskState): Record<string, string[]> {
+  const tick = task.work?.tick;
+  if (!tick)
+    return {
+      'by-hand': when(!isOpen(task), 'It was ticked outside the loop, so no check or review stands behind it.'),
+    };
+  const red = commandsOf(latestResults(task).filter(isRed));
+  if (tick.forced) return { forced: [`It was approved although ${red} failed.`] };
+  const why = red ? `while ${red} failed, as it was known or meant to` : 'with no check to run';
+  return { unverified: when(!tick.verified, `It was ticked ${why}.`) };
+}
+
+function aboutTheChange(task: TaskState): Record<string, string[]> {
+  const { work, unit } = task;
+  const kept = latestKeptWork(task);
+  const review = work?.attempts.at(-1)?.review;
+  const flaky = latestResults(task).filter(({ status }) => status === 'flaky');
+  const isJudged = work && (work.tick ?? isAwaitingReview(work));
+  return {
+    flagged: kept && !kept.tick ? (changeOf(kept)?.flags.map(({ message }) => message) ?? []) : [],
+    overruled: when(
+      work?.tick && review?.by === 'reviewer' && !review.approved,
+      'It was approved by hand although the reviewer had not approved it.',
+    ),
+    flaky: when(flaky.length > 0, `${commandsOf(flaky)} failed, then passed when run again.`),
+    unchanged: when(isJudged && !unit.checkpoint && changeOf(work)?.fileCount === 0, 'It changed no file.'),
+    'edited-since': when(work?.tick?.editedSince, 'Other files were edited after its checks had run.'),
+  };
+}

@@ -1,0 +1,29 @@
+import type { Runner } from '../core/commands/effect';
+import { mainAgent } from '../core/agents';
+import type { RoleName, State, Time } from '../core/state';
+import { roleNamed } from '../roles';
+
+export interface StatusOptions {
+  /** A runner is working on this spec now. */
+  isLive: boolean;
+  now: Time;
+  /** What the person is called. A report is read by others too. */
+  person?: 'you' | 'a person';
+}
+
+/** What every part of a status is derived from. */
+export interface Context extends Required<StatusOptions> {
+  state: State;
+  runner: Runner;
+}
+
+export function contextOf(state: State, { isLive: hasRunner, now, person = 'you' }: StatusOptions): Context {
+  // A runner whose run has ended is only writing its reports.
+  const isLive = hasRunner && state.run?.end === null;
+  const isBusy = Boolean(mainAgent(state) ?? state.run?.checking);
+  return { state, isLive, now: isLive ? now : state.now, person, runner: isLive ? (isBusy ? 'busy' : 'idle') : 'none' };
+}
+
+export function whoIs(by: RoleName, { person }: Pick<Context, 'person'>): string {
+  return by === 'person' ? person : roleNamed(by).noun;
+}

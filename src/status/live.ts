@@ -1,0 +1,68 @@
+// What a run is doing now: in the working tree, and in each worktree.
+import { agentOn, mainAgent } from '../core/agents';
+import type { AgentRun, RunningChecks, TaskKey, TaskState, Time } from '../core/state';
+import { type StartedTask, unfinishedTask, worktreeTasks } from '../core/tasks';
+import { roleNamed } from '../roles';
+import type { Context } from './context';
+import { type Label, label } from './labels';
+
+export interface CheckoutStatus {
+  task: { key: TaskKey; name: string } | null;
+  inWorktree: boolean;
+  label: Label;
+  /** What is running there. `kind` is a role, or `checks`. */
+  step: { kind: string; since: Time } | null;
+  /** The running agent's. */
+  log: string | null;
+}
+
+/** The working tree, if something runs there, and then each worktree that holds an unfinished task. */
+export function checkoutsOf(context: Context): CheckoutStatus[] {
+  return [...inWorkingTree(context), ...worktreeTasks(context.state).map((task) => inWorktree(task, context))];
+}
+
+type Doing = Pick<CheckoutStatus, 'label' | 'step' | 'log'>;
+
+const refOf = ({ key, unit }: TaskState): CheckoutStatus['task'] => ({ key, name: unit.name });
+
+function inWorkingTree({ state, isLive }: Context): CheckoutStatus[] {
+  const running = isLive ? mainAgent(state) : undefined;
+  if (running)
+    return [{ task: running.task && refOf(running.task), inWorktree: false, ...ofAgent(running.agent, running.task) }];
+  const checking = isLive && state.run?.checking;
+  if (!checking) return [];
+  const task = unfinishedTask(state);
+  const merged = task?.work.landing ? ` with task ${task.unit.name} merged` : '';
+  const text = `Running ${checking.commands.join(', ') || 'the checks'}${merged}`;
+  return [{ task: null, inWorktree: false, ...ofChecks(checking, text) }];
+}
+
+function inWorktree(task: StartedTask, { state, isLive }: Context): CheckoutStatus {
+  const { key, unit, work } = task;
+  const place = { task: refOf(task), inWorktree: true };
+  const agent = isLive && agentOn(state, key);
+  if (agent) return { ...place, ...ofAgent(agent, task) };
+  const checking = isLive && work.worktree?.checking;
+  if (checking) return { ...place, ...ofChecks(checking, `Checking task ${unit.name}`) };
+  return { ...place, label: restingLabel(task, isLive && !state.run?.pause), step: null, log: null };
+}
+
+function restingLabel({ unit: { name }, work }: StartedTask, isWorking: boolean): Label {
+  const attempt = work.attempts.at(-1);
+  if (work.block?.kind === 'question') return label(`Task ${name} needs an answer`, 'waiting');
+  if (work.block) return label(`Task ${name} is blocked`, 'failed');
+  if (attempt?.endedAt === null && (attempt.approval ?? attempt.review)?.approved)
+    return label(`Task ${name} waits to be merged`, 'neutral');
+  return isWorking && !work.worktree?.isPrepared
+    ? label(`Preparing a worktree for task ${name}`, 'live')
+    : label(`Task ${name} waits for its next step`, 'neutral');
+}
+
+function ofAgent({ role, startedAt, log }: AgentRun, task: TaskState | null): Doing {
+  const text = `${roleNamed(role).doing}${task ? ` task ${task.unit.name}` : ''}`;
+  return { label: label(text, 'live'), step: { kind: role, since: startedAt }, log };
+}
+
+function ofChecks({ since }: RunningChecks, text: string): Doing {
+  return { label: label(text, 'live'), step: { kind: 'checks', since }, log: null };
+}

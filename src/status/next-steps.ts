@@ -1,0 +1,80 @@
+// Next steps in words, each with its command line. The editor goes by `type`, and shows a button in the command's place.
+import type { NextStep, Suggestion } from '../core/next-step';
+import type { State } from '../core/state';
+import { isWorkable, tasksInScope } from '../core/tasks';
+import { singleQuoted } from '../text/shell-quote';
+
+export interface WordedStep {
+  type: Suggestion['type'] | 'advice';
+  /** A whole sentence where it is advice. Otherwise the command follows it. */
+  text: string;
+  command: string | null;
+}
+
+/** `SPEC` stands for the spec's name, where the run was given one, and `RUN` for the command that continues the run. */
+const SUGGESTIONS: Record<Suggestion['type'], [text: string, command: string | null]> = {
+  start: ['Start a run', 'RUN'],
+  continue: ['Continue the run', 'RUN'],
+  'allow-red': ['Run with these checks known to be red', 'RUN --allow-red'],
+  'run-checks': ['Run the checks', 'RUN'],
+  'run-task': ['Take up the skipped task', 'RUN'],
+  diff: ['Read the change', 'ralph-loop diff SPEC'],
+  approve: ['Approve it', 'ralph-loop approve SPEC'],
+  force: ['Tick it anyway, as unverified', 'ralph-loop approve SPEC --force'],
+  reject: ['Send it back', 'ralph-loop reject SPEC --feedback TEXT'],
+  answer: ['Answer the question', 'ralph-loop answer SPEC --feedback TEXT'],
+  skip: ['Skip the task', 'ralph-loop skip SPEC'],
+  'skip-keep': ['Skip the task and keep its files', 'ralph-loop skip SPEC --keep'],
+  reopen: ['Untick the task and keep its files', 'ralph-loop reopen SPEC --feedback TEXT'],
+  choose: ['Pick the candidates, in order', 'ralph-loop approve --candidates 3,1'],
+  consent: ['Allow the command', 'ralph-loop approve'],
+  note: ['Leave a note for the next builder', 'ralph-loop note SPEC --feedback TEXT'],
+  pause: ['Pause the run', 'ralph-loop pause SPEC'],
+  resume: ['Resume the run now', 'ralph-loop resume SPEC'],
+  stop: ['Stop the run', 'ralph-loop stop'],
+  status: ['See where the run stands', 'ralph-loop status SPEC'],
+  tasks: ['List the tasks', 'ralph-loop tasks SPEC'],
+  doctor: ['See which agents work, and how to install one', 'ralph-loop doctor'],
+  demo: ['Try the demo, which needs no agent', 'ralph-loop demo'],
+  'new-spec': ['Write a spec', 'ralph-loop new NAME'],
+  'spec-of-deferred': ['Make a spec of the deferred candidates', 'ralph-loop new NAME --deferred'],
+  'git-init': ["Make the project's folder a repository, which needs no commit", 'git init'],
+  'edit-config': ['Fix .ralph-loop.json. The editor completes its keys, and docs/configuration.md lists them.', null],
+};
+
+/** `state` is that of the spec that the steps are about, where one is known. */
+export function wordNextSteps(steps: readonly NextStep[], state?: State): WordedStep[] {
+  return steps.map((step) => {
+    if (typeof step === 'string') return { type: 'advice', text: step, command: null };
+    const [text, template] = SUGGESTIONS[step.type];
+    const spec = state?.scout ? [] : (state?.run?.invocation.spec ?? []);
+    const flags = state ? flagsToContinue(state, step.task === undefined ? [] : SCOPE_FLAGS) : [];
+    const placeholders: Record<string, string[] | undefined> = {
+      SPEC: [spec].flat(),
+      RUN: ['ralph-loop', state?.scout ? 'scout' : 'run', spec, flags.flat()].flat(),
+    };
+    const words = template?.split(' ').flatMap((word) => placeholders[word] ?? word);
+    const task = step.task === undefined ? [] : ['--task', step.task];
+    return { type: step.type, text, command: words ? [...words, ...task].map(quoted).join(' ') : null };
+  });
+}
+
+/** One step a line, as the field `nextStep` has them in JSON. */
+export function nextStepText(steps: readonly WordedStep[]): string | null {
+  return steps.map(({ text, command }) => (command === null ? text : `${text}: ${command}`)).join('\n') || null;
+}
+
+export const SCOPE_FLAGS = ['--task', '--until'];
+
+/**
+ * A run's flags last only for that run, so whatever continues it repeats them, but for those `without`. `--task` and
+ * `--until` go once their tasks are done.
+ */
+export function flagsToContinue(state: State, without: readonly string[] = []): string[][] {
+  const dropped = [...without, ...(tasksInScope(state).some(isWorkable) ? [] : SCOPE_FLAGS)];
+  return state.run?.invocation.flags.filter(([flag = '']) => !dropped.includes(flag)) ?? [];
+}
+
+function quoted(word: string): string {
+  return /^[\p{L}\p{N}_./:@=,+-]+$/u.test(word) ? word : singleQuoted(word);
+}

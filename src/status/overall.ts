@@ -1,0 +1,137 @@
+// Where the spec as a whole stands: its state, why, and what can be done next.
+import { isAllTicked, isDone } from '../core/endings';
+import { CONTINUE, type NextStep } from '../core/next-step';
+import type { Run } from '../core/state';
+import { type Control, liveControlsOf } from './actions';
+import { BLOCKED, NEEDS_REVIEW } from './attempt';
+import type { Context } from './context';
+import { redChecks, whyNotDone } from './endings';
+import { type Label, label } from './labels';
+import { type WordedStep, wordNextSteps } from './next-steps';
+import { reasonOf, type Request } from './requests';
+import { deferredCandidates } from '../core/scout/candidates';
+
+export type RunState =
+  | 'idle'
+  | 'running'
+  | 'awaiting-review'
+  | 'rate-limited'
+  | 'paused'
+  | 'blocked'
+  | 'limit'
+  | 'stopped'
+  | 'interrupted'
+  | 'complete';
+
+export interface Overall {
+  /** `complete` says only that every box is ticked. */
+  state: RunState;
+  /** `<promise>DONE</promise>` holds. */
+  done: boolean;
+  label: Label;
+  reason: string | null;
+  nextSteps: WordedStep[];
+  controls: Control[];
+}
+
+export const RUN_STATES: Record<RunState, Label> = {
+  idle: label('Not finished', 'neutral'),
+  running: label('Running', 'live'),
+  'awaiting-review': NEEDS_REVIEW,
+  'rate-limited': label('Rate limited', 'warning'),
+  paused: label('Paused', 'waiting'),
+  blocked: BLOCKED,
+  limit: label('Limit reached', 'warning'),
+  stopped: label('Stopped', 'neutral'),
+  interrupted: label('Interrupted', 'warning'),
+  complete: label('Complete', 'passed'),
+};
+
+interface Finding {
+  state: RunState;
+  label?: Label;
+  reason?: string;
+  nextSteps?: NextStep[];
+}
+
+export function overallOf(context: Context, requests: readonly Request[]): Overall {
+  const { state, isLive } = context;
+  const found = isLive && state.run ? whileLive(state.run, requests) : atRest(context, requests);
+  const { reason = null, nextSteps = [] } = found;
+  // A new run would only ask again what is asked about the spec as a whole.
+  const canStart = nextSteps.some(isStart) && requests[0]?.task !== null;
+  const start: Control = found.state === 'interrupted' ? 'resume' : 'start';
+  return {
+    state: found.state,
+    done: found.state === 'complete' && isDone(state),
+    label: found.label ?? RUN_STATES[found.state],
+    reason,
+    nextSteps: wordNextSteps(nextSteps, state),
+    controls: isLive ? liveControlsOf(context) : canStart ? [start] : [],
+  };
+}
+
+const isStart = (step: NextStep): boolean =>
+  typeof step !== 'string' && ['start', 'continue', 'run-checks', 'run-task'].includes(step.type);
+
+function whileLive({ stop, pause, rateLimit }: Run, requests: readonly Request[]): Finding {
+  const request = requests.find(({ kind }) => kind === 'review' || kind === 'choice');
+  if (stop) return { state: 'running', label: label('Stopping', 'live') };
+  if (request)
+    return { state: 'awaiting-review', label: request.label, reason: request.headline, nextSteps: request.nextSteps };
+  if (pause === 'holding') return { state: 'paused', nextSteps: [{ type: 'resume' }] };
+  if (typeof rateLimit?.wait === 'object')
+    return { state: 'rate-limited', reason: rateLimit.message, nextSteps: [{ type: 'resume' }] };
+  return { state: 'running', label: pause ? label('Pausing after this attempt', 'live') : undefined };
+}
+
+function atRest(context: Context, requests: readonly Request[]): Finding {
+  const found = afterRun(context);
+  const [first] = requests;
+  if (!first || found.state === 'complete') return found;
+  const nextSteps = [...first.nextSteps, CONTINUE];
+  const isAskedAtEnd = found.state === 'blocked' && first.kind !== 'review';
+  // The person has settled one request since the run ended, and another is still open.
+  const isStillAsked =
+    found.state === 'idle' && context.state.run?.end?.outcome === 'blocked' && first.kind !== 'review';
+  if (isStillAsked) return { state: 'blocked', label: first.label, reason: reasonOf(requests), nextSteps };
+  return { ...found, label: isAskedAtEnd ? first.label : found.label, nextSteps };
+}
+
+function afterRun({ state }: Context): Finding {
+  const { run, scout } = state;
+  const end = run?.superseded ? undefined : run?.end;
+  if (end === null)
+    return { state: 'interrupted', reason: 'The runner ended without finishing.', nextSteps: [CONTINUE] };
+  if (end?.outcome === 'failed')
+    return { state: 'interrupted', reason: end.reason, nextSteps: withContinue(end.nextSteps) };
+  if (isDone(state) && scout) {
+    const deferred: NextStep[] = deferredCandidates(scout).length > 0 ? [{ type: 'spec-of-deferred' }] : [];
+    return { state: 'complete', nextSteps: ['Read the changes, and commit them.', ...deferred] };
+  }
+  if (isDone(state)) return { state: 'complete' };
+  if (isAllTicked(state) && !scout) {
+    const [reason, ...nextSteps] = whyNotDone(state);
+    const doubt = redChecks(state)
+      ? label('Ticked, but a check is red', 'failed')
+      : label('Ticked, not checked', 'warning');
+    return { state: 'complete', label: doubt, reason, nextSteps };
+  }
+  if (end && scout?.chosen?.length === 0)
+    return {
+      state: 'idle',
+      label: label('Nothing to do', 'neutral'),
+      reason: end.reason,
+      nextSteps: withoutContinue(end.nextSteps),
+    };
+  if (!end || end.outcome === 'complete' || end.outcome === 'idle')
+    return {
+      state: 'idle',
+      label: run ? undefined : label('Not started', 'neutral'),
+      nextSteps: [run ? CONTINUE : { type: 'start' }],
+    };
+  return { state: end.outcome, reason: end.reason, nextSteps: withContinue(end.nextSteps) };
+}
+
+const withContinue = (steps: NextStep[]): NextStep[] => (steps.some(isStart) ? steps : [...steps, CONTINUE]);
+const withoutContinue = (steps: NextStep[]): NextStep[] => steps.filter((step) => !isStart(step));

@@ -1,0 +1,47 @@
+// What agents have spent, and the words for it.
+import type { AgentRun } from '../core/state';
+import { sumUsage, tokensOf, type Usage } from '../core/usage';
+import { compact, count, dollars } from '../text/format';
+
+/** Null is "not reported". Where some runs worked and reported nothing, the sums are lower bounds. */
+export interface Spend extends Usage {
+  runs: number;
+  runsWithoutCost: number;
+  runsWithoutTokens: number;
+}
+
+export function spendOf(agents: readonly AgentRun[]): Spend {
+  const ends = agents.flatMap(({ end }) => end ?? []);
+  const worked = ends.filter(({ outcome }) => outcome !== 'rate-limited' && outcome !== 'fatal');
+  return {
+    ...sumUsage(ends.map(({ usage }) => usage)),
+    runs: agents.length,
+    runsWithoutCost: ends.filter(({ usage }) => usage.hasUnknownCost).length,
+    runsWithoutTokens: worked.filter(({ usage }) => tokensOf(usage) === null).length,
+  };
+}
+
+export function isCostPartial({ costUsd, runsWithoutCost }: Spend): boolean {
+  return costUsd !== null && runsWithoutCost > 0;
+}
+
+/** Null where nothing was reported, which must never read as zero. */
+export function costText(spend: Spend): string | null {
+  const { costUsd, credits } = spend;
+  const parts = [
+    costUsd === null ? [] : `${isCostPartial(spend) ? 'at least ' : ''}${dollars(costUsd)}`,
+    credits === null ? [] : count(Number(credits.toFixed(2)), 'credit'),
+  ];
+  return parts.flat().join(' + ') || null;
+}
+
+/** All the tokens, unless a part of them is given. */
+export function tokensText(spend: Spend, tokens = tokensOf(spend)): string | null {
+  return tokens === null ? null : `${spend.runsWithoutTokens > 0 ? 'at least ' : ''}${compact(tokens)}`;
+}
+
+/** Tokens and cost together. Null where neither was reported. */
+export function spendText(spend: Spend): string | null {
+  const [tokens, cost] = [tokensText(spend), costText(spend)];
+  return tokens === null ? cost : `${tokens} tokens, ${cost ?? 'cost unknown'}`;
+}

@@ -1,0 +1,191 @@
+// Where one task stands, and how far it can be trusted.
+import { withoutQuestionMarker } from '../core/dock';
+import type { Change } from '../core/evidence';
+import { positionOf } from '../core/scout/candidates';
+import type { TaskKey, TaskState, Tick, Time, Work } from '../core/state';
+import {
+  attemptsOf,
+  changeOf,
+  isAwaitingReview,
+  isCounted,
+  isOpen,
+  isUnfinished,
+  latestKeptWork,
+  worksOf,
+} from '../core/tasks';
+import { count, duration, msBetween } from '../text/format';
+import { type TaskAction, taskActionsOf } from './actions';
+import { type AttemptStatus, attemptStatusOf, BLOCKED, NEEDS_ANSWER, NEEDS_REVIEW } from './attempt';
+import { type Caution, cautionsOf } from './cautions';
+import type { Context } from './context';
+import { checkRunStatusOf, type CheckStatus } from './evidence';
+import { type Label, label } from './labels';
+import { periodsOf } from './periods';
+import { costText, type Spend, spendOf } from './spend';
+import { type Span, taskSpans } from './timeline';
+
+export type TaskProgress = 'open' | 'running' | 'awaiting-review' | 'blocked' | 'skipped' | 'handed-back' | 'done';
+
+/** How far a task or subtask can be trusted. The first four are ticked, and `left-out` is an optional one. */
+export type Standing = 'verified' | 'unverified' | 'forced' | 'by-hand' | 'left-out' | Exclude<TaskProgress, 'done'>;
+
+export const STANDINGS: Record<Standing, Label> = {
+  verified: label('Verified', 'passed'),
+  unverified: label('Unverified', 'warning'),
+  'by-hand': label('Ticked by hand', 'warning'),
+  forced: label('Forced', 'failed'),
+  skipped: label('Skipped', 'warning'),
+  'handed-back': label('Left to a person', 'warning'),
+  blocked: BLOCKED,
+  'awaiting-review': NEEDS_REVIEW,
+  running: label('Running', 'live'),
+  open: label('Open', 'neutral'),
+  'left-out': label('Optional', 'neutral'),
+};
+
+export interface TaskStatus {
+  key: TaskKey;
+  id: string | null;
+  name: string;
+  title: string;
+  state: TaskProgress;
+  standing: Standing;
+  label: Label;
+  /** It was started, and is neither ticked nor set aside. */
+  isUnfinished: boolean;
+  /** The checks were green at its tick. */
+  verified: boolean;
+  cautions: Caution[];
+  /** Why it is not done, where that needs the person. One sentence each. */
+  obstacles: string[];
+  /** Its attempts, working time and cost, as far as there are any. */
+  facts: string[];
+  actions: TaskAction[];
+  /** The last builder's own account. */
+  summary: string;
+  /** `checks` where no reviewer or person approved it. */
+  approvedBy: ('reviewer' | 'person' | 'checks')[];
+  startedAt: Time | null;
+  endedAt: Time | null;
+  /** From its start to its tick, waiting included. */
+  elapsedMs: number | null;
+  /** The time of its agents and checks, which is what "its time" means wherever one is shown. */
+  workMs: number;
+  spans: Span[];
+  spend: Spend;
+  /** The latest run of the checks on the work that stands. */
+  checks: CheckStatus[];
+  attempts: AttemptStatus[];
+  /** The number of the worktree that holds its change, while that is not in the working tree. */
+  worktree: number | null;
+  change: Change | null;
+  commit: string | null;
+}
+
+export function taskStatusOf(task: TaskState, context: Context): TaskStatus {
+  const { key, unit } = task;
+  const state = progressOf(task, context.isLive);
+  const standing = isCounted(context.state, task)
+    ? state === 'done'
+      ? standingOf(task.work?.tick)
+      : state
+    : 'left-out';
+  const cautions = cautionsOf(task, context.state);
+  const kept = latestKeptWork(task);
+  const attempts = worksOf(task).flatMap((work) =>
+    work.attempts.map((each) => attemptStatusOf(task, work, each, context)),
+  );
+  const keptAttempts = attempts.filter(({ number }) => kept?.attempts.some((each) => each.number === number));
+  const checkRun = kept?.attempts.flatMap(({ checkRuns }) => checkRuns).at(-1) ?? kept?.checkpointRun;
+  const spans = taskSpans(task, context);
+  const periods = periodsOf(task, spans);
+  const workMs = totalMs(spans.filter(({ phase }) => phase !== 'waiting'));
+  const spend = spendOf(attemptsOf(task).flatMap(({ agents }) => agents));
+  const facts = [
+    attempts.length > 0 && count(attempts.length, 'attempt'),
+    workMs > 0 && duration(workMs),
+    costText(spend),
+  ];
+  return {
+    key,
+    state,
+    standing,
+    cautions,
+    attempts,
+    spans,
+    workMs,
+    spend,
+    id: unit.id,
+    name: unit.name,
+    // The task file has a Scout's title with escapes.
+    title: context.state.scout?.candidates[positionOf(task) - 1]?.title ?? unit.title,
+    label: taskLabel(task, standing, cautions, context),
+    isUnfinished: isUnfinished(context.state, task),
+    verified: task.work?.tick?.verified ?? false,
+    obstacles: obstaclesOf(task, state),
+    facts: facts.filter((fact) => typeof fact === 'string'),
+    actions: taskActionsOf(task, context),
+    summary: keptAttempts.findLast(({ summary }) => summary)?.summary ?? '',
+    approvedBy: approversOf(task.work),
+    startedAt: periods[0]?.from ?? null,
+    endedAt: periods.at(-1)?.to ?? null,
+    elapsedMs: periods.length > 0 ? totalMs(periods) : null,
+    checks: checkRun ? checkRunStatusOf(checkRun).checks : [],
+    worktree: kept?.worktree?.slot ?? null,
+    change: kept ? changeOf(kept) : null,
+    commit: kept?.tick?.commit ?? null,
+  };
+}
+
+export function standingOf(tick: Tick | null | undefined): Standing {
+  if (!tick) return 'by-hand';
+  if (tick.forced) return 'forced';
+  return tick.verified ? 'verified' : 'unverified';
+}
+
+function progressOf(task: TaskState, isLive: boolean): TaskProgress {
+  const { work } = task;
+  if (!isOpen(task)) return 'done';
+  if (task.skipped) return 'skipped';
+  if (!work) return 'open';
+  if (work.tick) return 'handed-back';
+  if (work.block) return 'blocked';
+  if (isAwaitingReview(work)) return 'awaiting-review';
+  return isLive ? 'running' : 'open';
+}
+
+function taskLabel({ work }: TaskState, standing: Standing, cautions: Caution[], { person }: Context): Label {
+  if (standing === 'blocked' && work?.block?.kind === 'question') return NEEDS_ANSWER;
+  if (standing === 'handed-back') return label(`Left to ${person}`, 'warning');
+  if (standing === 'open' && work?.worktree) return label('In a worktree', 'warning');
+  return standing === 'verified' && cautions.length > 0 ? label('Verified', 'warning') : STANDINGS[standing];
+}
+
+function obstaclesOf({ work }: TaskState, state: TaskProgress): string[] {
+  const reasons: Partial<Record<TaskProgress, string[]>> = {
+    skipped: ['It was skipped, and is still open.'],
+    blocked: [withoutQuestionMarker(work?.block?.reason ?? '')],
+    'awaiting-review': ['It waits for a verdict.'],
+    'handed-back': work?.tick?.handbacks.map(
+      ({ name, title, reason }) => `${name} "${title}" is left to a person: ${reason}`,
+    ),
+  };
+  const isUnmerged = work?.worktree && state !== 'running' && changeOf(work)?.fileCount;
+  // First, since a long reason is cut short in a list.
+  return [
+    ...(isUnmerged ? ['Its change is in a worktree, and not in the working tree.'] : []),
+    ...(reasons[state] ?? []),
+  ];
+}
+
+function approversOf(work: Work | null): TaskStatus['approvedBy'] {
+  if (!work?.tick) return [];
+  const attempt = work.attempts.at(-1);
+  const approvers: TaskStatus['approvedBy'] = attempt?.review?.approved ? ['reviewer'] : [];
+  if (attempt?.verdicts.findLast(({ by }) => by === 'person')?.approved) approvers.push('person');
+  return approvers.length === 0 && work.tick.verified ? ['checks'] : approvers;
+}
+
+function totalMs(periods: readonly { from: Time; to: Time }[]): number {
+  return periods.reduce((sum, { from, to }) => sum + msBetween(from, to), 0);
+}
