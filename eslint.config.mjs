@@ -38,24 +38,28 @@ const FOLDERS = {
 };
 
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/editor imports vscode.' };
-const EXTRA_PATTERNS = {
-  core: [{ regex: '^[^.]', message: 'src/core is pure: it imports no package and nothing of Node.' }],
-  editor: [],
+const ONLY_DRAWS = {
+  regex: '/core/(?!(?:commands/table|errors|next-step|settings|state|units)$)',
+  allowTypeImports: true,
+  message: 'The editor and the reports only draw. What the state means is derived in src/status.',
 };
+const PURE = { regex: '^[^.]', message: 'This folder is pure: it imports no package and nothing of Node.' };
+const EXTRA_PATTERNS = { core: [PURE], status: [PURE], editor: [ONLY_DRAWS], report: [ONLY_DRAWS, NO_VSCODE] };
 
+/** One rule for each depth, since `../checks` is another folder from `src/runner` than from `src/core/fold`. */
 function importRules([folder, allowed]) {
   const forbidden = Object.keys(FOLDERS).filter((other) => other !== folder && !allowed.includes(other));
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
-      message: `src/${folder} may import: ${allowed.join(', ') || 'itself'}.`,
-    },
-    ...(EXTRA_PATTERNS[folder] ?? [NO_VSCODE]),
-  ];
-  return {
-    files: [`src/${folder}/**`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-  };
+  return [1, 2, 3, 4].map((depth) => {
+    const patterns = [
+      {
+        regex: `^(\\.\\./){${depth}}(${forbidden.join('|')})(/|$)`,
+        message: `src/${folder} may import: ${allowed.join(', ') || 'itself'}.`,
+      },
+      ...(EXTRA_PATTERNS[folder] ?? [NO_VSCODE]),
+    ];
+    const files = [`src/${folder}${'/*'.repeat(depth)}.ts`];
+    return { files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
+  });
 }
 
 export default defineConfig(
@@ -81,9 +85,9 @@ export default defineConfig(
     rules: { 'no-undef': 'off' },
   },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
-  ...Object.entries(FOLDERS).map(importRules),
+  ...Object.entries(FOLDERS).flatMap(importRules),
   {
-    files: ['src/core/**'],
+    files: ['src/{core,status}/**'],
     rules: {
       'no-restricted-globals': ['error', 'process', 'console', 'setTimeout', 'setInterval', 'fetch', 'performance'],
       'no-restricted-properties': [

@@ -3,14 +3,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { inspectAgents } from '../agents/inspect';
+import { detectChecks } from '../checks/detect';
 import { type Problem, problemOf } from '../core/errors';
+import { git } from '../git/git';
+import { setUp } from '../runner/setup';
 import { findSpecs } from '../spec/find';
 import { readSpec } from '../spec/parse';
-import { detectChecks } from '../checks/detect';
-import { git } from '../git/git';
-import { locateStore } from '../store/paths';
 import { readConfig } from '../store/config';
-import { setUp } from '../runner/setup';
+import { locateStore } from '../store/paths';
 
 export interface Examination {
   git: { version: string | null; root: string | null };

@@ -1,7 +1,7 @@
 // The flags that several commands share, and how values are read.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { MAX_JOBS } from '../core/settings';
 import { type CommandDeclaration, type CommandOption, COMMANDS } from '../core/commands/table';
+import { MAX_JOBS } from '../core/settings';
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');

@@ -1,13 +1,13 @@
 // The commands and their flags. Each command's code is loaded only when it is called.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { type CommandDeclaration, COMMANDS, type CommandType } from '../core/commands/table';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { DemoOptions } from './commands/demo';
 import type { RunFlags } from './commands/run';
 import type { SendOptions } from './commands/send';
 import { withCommandOptions, withRunFlags } from './flags';
 import { printProblem } from './output/next-steps';
-import { type CommandDeclaration, COMMANDS, type CommandType } from '../core/commands/table';
 
 /** Resolves to the exit code. */
 export async function runCli(args: string[]): Promise<number> {

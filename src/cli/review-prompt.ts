@@ -8,8 +8,8 @@ import type { TaskStatus } from '../status/task';
 import type { Reply } from '../store/socket-client';
 import { ask, canAsk } from './ask';
 import { printDiff } from './output/diff';
-import { print } from './output/print';
 import { printNextSteps, printProblem } from './output/next-steps';
+import { print } from './output/print';
 
 export class ReviewPrompt {
   private open: AbortController | null = null;

@@ -3,19 +3,19 @@ import type { Tree } from '../core/evidence';
 import type { State, TaskState } from '../core/state';
 import {
   changeOf,
-  taskNamed,
   labelOf,
-  worktreeTasks,
   latestKeptWork,
   taskAt,
+  taskNamed,
   unfinishedTask,
   worksOf,
+  worktreeTasks,
 } from '../core/tasks';
-import type { SpecLocation } from '../spec/types';
 import { baseOf } from '../git/task-change';
 import { treeExists } from '../git/trees';
-import type { Store } from '../store/paths';
 import { Files, repositoryOf } from '../runner/checkouts/files';
+import type { SpecLocation } from '../spec/types';
+import type { Store } from '../store/paths';
 
 /** The two trees whose difference is a task's change: up to its tick, or else up to now. Null if no builder ran. */
 export async function treesOfChange(

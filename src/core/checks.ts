@@ -1,7 +1,7 @@
 // What the results of checks mean for a task.
 import type { Check, CheckResult } from './evidence';
-import type { CheckRun, State, TaskKey, TaskState } from './state';
 import { DEFAULT_SETTINGS } from './settings';
+import type { CheckRun, State, TaskKey, TaskState } from './state';
 import { countedTasks, isWorkable, runsOf, type StartedTask } from './tasks';
 
 export function isGreen({ status }: CheckResult): boolean {

@@ -1,6 +1,5 @@
 // What the journal holds. Released events keep their shape: add events and optional fields, and change nothing.
 import type { Change, CheckResult, Tree } from './evidence';
-import type { TaskRef, Unit } from './units';
 import type { NextStep } from './next-step';
 import type { Candidate, IterationPlan } from './scout/types';
 import type { Mode, Settings } from './settings';
@@ -17,6 +16,7 @@ import type {
   Time,
   Verdict,
 } from './state';
+import type { TaskRef, Unit } from './units';
 
 /** `final` is the full checks at the end of a Scout loop. */
 export type CheckPurpose = 'baseline' | 'checkpoint' | 'attempt' | 'final';

@@ -1,10 +1,10 @@
 // Everything that is known about one spec. It is a fold over the journal, and is never stored.
 import type { Change, CheckResult, Tree } from './evidence';
-import type { TaskRef, Unit } from './units';
 import type { NextStep } from './next-step';
-import type { Settings } from './settings';
-import { NO_USAGE, type Usage } from './usage';
 import type { Candidate, IterationPlan } from './scout/types';
+import type { Settings } from './settings';
+import type { TaskRef, Unit } from './units';
+import { NO_USAGE, type Usage } from './usage';
 
 /** An ISO 8601 time in UTC. */
 export type Time = string;

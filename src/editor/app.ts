@@ -1,9 +1,12 @@
 // What a window needs as soon as it has a spec: the catalog, and the marks that it leaves around the editor.
 import * as vscode from 'vscode';
 import { Cli } from './commands/cli';
-import { watchNewSpecs } from './workbench/new-specs';
+import type { Controls, LazyControls } from './controls';
+import { Catalog } from './specs/catalog';
+import { coalesce } from './specs/signal';
 import { provideCodeLenses } from './workbench/code-lenses';
 import { publishContextKeys } from './workbench/context-keys';
+import { watchNewSpecs } from './workbench/new-specs';
 import { showNotifications } from './workbench/notifications';
 import { reportWarnings } from './workbench/problems';
 import { offerScoutAsFix } from './workbench/quick-fix';
@@ -11,9 +14,6 @@ import { openScoutReports } from './workbench/scout-reports';
 import { putCliOnPath } from './workbench/shell-path';
 import { showStatus } from './workbench/status-bar';
 import { mirrorTicks } from './workbench/unsaved';
-import type { Controls, LazyControls } from './controls';
-import { Catalog } from './specs/catalog';
-import { coalesce } from './specs/signal';
 
 const ARRIVAL_SETTLE_MS = 200;
 

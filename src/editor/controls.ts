@@ -3,14 +3,14 @@ import type * as vscode from 'vscode';
 import { Actions } from './commands/actions';
 import type { Cli } from './commands/cli';
 import { runCommand } from './commands/palette';
-import { Scouting } from './commands/start-scout';
 import { Setup } from './commands/setup';
 import { Starter } from './commands/start';
+import { Scouting } from './commands/start-scout';
 import { Terminals } from './commands/terminals';
-import type { Catalog } from './specs/catalog';
 import { Panel } from './panel/panel';
 import { LineComments } from './review/comments';
 import { readSnapshot } from './review/snapshots';
+import type { Catalog } from './specs/catalog';
 
 export interface Controls {
   panel: Panel;

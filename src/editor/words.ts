@@ -1,9 +1,9 @@
 // Fitting text into the editor's rows, lists and notifications.
+import type { Problem } from '../core/errors';
+import { wordNextSteps } from '../status/next-steps';
 import type { TaskStatus } from '../status/task';
 import { firstLine } from '../text/format';
 import type { TrackedSpec } from './specs/tracked-spec';
-import type { Problem } from '../core/errors';
-import { wordNextSteps } from '../status/next-steps';
 
 export function joined(parts: readonly (string | null | undefined | false)[]): string {
   return parts.filter(Boolean).join(' · ');

@@ -1,13 +1,12 @@
 // The report as a pull request's description.
-import { count, duration, listOf, runOn, shorten } from '../text/format';
-import { codeSpan, escapeLine, oneLine, splitCodeSpans } from '../text/escape-markdown';
-
-import type { AttemptReport, CheckReport, Report, TaskReport } from './model';
-import type { Item } from './scout-outputs';
-import { approversText, costCell, coverageText, filesText, placeText, sideBySideText, tokensCell } from './phrases';
 import { COVERAGES, type CriterionStatus } from '../status/criteria';
 import { type Label, lowered } from '../status/labels';
 import { STANDINGS } from '../status/task';
+import { codeSpan, escapeLine, oneLine, splitCodeSpans } from '../text/escape-markdown';
+import { count, duration, listOf, runOn, shorten } from '../text/format';
+import type { AttemptReport, CheckReport, Report, TaskReport } from './model';
+import { approversText, costCell, coverageText, filesText, placeText, sideBySideText, tokensCell } from './phrases';
+import type { Item } from './scout-outputs';
 
 /** GitHub takes 65,536 characters, and the person may want to add some. */
 const MAX_LENGTH = 60_000;

@@ -4,7 +4,6 @@ import type { FileChange } from '../core/evidence';
 import type { Lesson, State, TaskKey, Time } from '../core/state';
 import type { Memory } from '../memory/progress';
 import { teachersOf } from '../memory/teachers';
-import { printable } from '../text/sanitise';
 import type { AttemptStatus } from '../status/attempt';
 import {
   type Box,
@@ -23,6 +22,7 @@ import type { Standing, TaskStatus } from '../status/task';
 import { type Phase, phasesOf } from '../status/timeline';
 import { withoutDoneMarker } from '../text/done-marker';
 import type { Mask } from '../text/mask';
+import { printable } from '../text/sanitise';
 import { type Output, scoutOutputs } from './scout-outputs';
 
 export interface ReportInput {

@@ -1,5 +1,5 @@
-import { checksFeedback } from '../core/feedback';
 import { isRed, knownRedFor } from '../core/checks';
+import { checksFeedback } from '../core/feedback';
 import { DEFAULT_SETTINGS } from '../core/settings';
 import { changedPaths } from '../core/tasks';
 import { backgroundOf } from './prompt/background';

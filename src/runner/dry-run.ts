@@ -1,21 +1,20 @@
 // What a run would do, found without the lock and with nothing written.
 import { describePermissions } from '../agents/permissions';
-import { roleNamed } from '../roles';
 import { nextTask } from '../core/decide';
 import type { NewEvent } from '../core/events';
 import { apply } from '../core/fold';
 import type { Mode } from '../core/settings';
 import type { State, TaskState } from '../core/state';
 import { attemptsOf, isWorkable, tasksInScope } from '../core/tasks';
-import { widthOf } from '../spec/units/independence';
+import { roleNamed } from '../roles';
 import type { SpecLocation } from '../spec/types';
+import { widthOf } from '../spec/units/independence';
+import { readState } from '../store/journal-reader';
+import { specStoreOf, type Store } from '../store/paths';
+import { type TaskList, unitIn } from '../store/task-list';
 import { promptSourcesOf } from './agents/prompt-sources';
 import { checksOfSpec } from './choose-checks';
-import { readState } from '../store/journal-reader';
-import { type TaskList, unitIn } from '../store/task-list';
-import { specStoreOf, type Store } from '../store/paths';
 import { type Flags, setUp } from './setup';
-
 import { advice, prepareStart } from './start';
 
 export interface Preview {

@@ -1,9 +1,9 @@
 // Corrections and patterns, between the journal, which knows where each came from, and progress.md, which holds them.
 import os from 'node:os';
 import type { Lesson } from '../core/state';
+import { addLesson, removeLessons } from '../memory/progress';
 import type { Mask } from '../text/mask';
 import { createMask } from '../text/mask';
-import { addLesson, removeLessons } from '../memory/progress';
 import { reportFile } from './checkouts/files';
 import type { Session } from './session';
 

@@ -1,16 +1,16 @@
 // The live loop: decide, perform, and in between follow the person's commands.
 import type { Command } from '../core/commands/table';
-import { decide, type CheckoutId, checkoutIdOf, type Step } from '../core/decide';
+import { type CheckoutId, checkoutIdOf, decide, type Step } from '../core/decide';
 import { EXIT, exitCodeOf, problemOf, UserError } from '../core/errors';
 import type { RunEnd } from '../core/state';
 import { keepAwake } from '../process/platform';
-import type { Setup } from './setup';
+import { runEndOf } from '../status/endings';
+import type { Reply } from '../store/socket-client';
 import { AgentLauncher } from './agents/launcher';
 import { applyCommand } from './commands/apply';
 import { registryOf, type Session } from './session';
+import type { Setup } from './setup';
 import { perform } from './steps';
-import { runEndOf } from '../status/endings';
-import type { Reply } from '../store/socket-client';
 
 /** Timers stand still while a laptop sleeps, so a wait looks at the clock this often. */
 const CLOCK_MS = 15_000;

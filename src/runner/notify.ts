@@ -1,9 +1,8 @@
 // The config's `notify` command, for a person who is away from the editor.
 import type { RunEnd } from '../core/state';
-
 import { startProcess } from '../process/start';
-import { registryOf, type Session } from './session';
 import { liveRequest } from '../status/latest';
+import { registryOf, type Session } from './session';
 
 const TIMEOUT_MS = 30_000;
 const MAX_MESSAGE_CHARS = 2000;

@@ -4,11 +4,11 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../core/errors';
-import { removeDrafts } from '../text/replace-file';
-import type { SpecLocation } from '../spec/types';
 import { endLeftovers } from '../process/start';
+import type { SpecLocation } from '../spec/types';
 import { type Holder, takeLock } from '../store/lock';
 import type { Store } from '../store/paths';
+import { removeDrafts } from '../text/replace-file';
 import { reportFile, scratchFolderOf } from './checkouts/files';
 import { registryOf, Session } from './session';
 

@@ -3,24 +3,24 @@ import type { Command } from '../core/commands/table';
 import { decideBeforeRun } from '../core/decide';
 import { problemOf, UserError } from '../core/errors';
 import type { RunEnd, State } from '../core/state';
-import type { SpecLocation } from '../spec/types';
 import { whyNoCommit } from '../git/commit';
 import { headTree } from '../git/repository';
 import { privateSocket } from '../process/platform';
+import type { SpecLocation } from '../spec/types';
 import type { Store } from '../store/paths';
-import { type Flags, type Setup, setUp } from './setup';
+import type { Reply } from '../store/socket-client';
+import { count } from '../text/format';
 import { type ControlServer, serveCommands } from './commands/socket-server';
-import { openSession } from './open-session';
 import { Loop } from './loop';
 import { Notifier } from './notify';
+import { openSession } from './open-session';
 import { prune } from './prune';
-import { writeReports } from './write-reports';
 import type { Listener, Session } from './session';
+import { type Flags, type Setup, setUp } from './setup';
 import { advice, prepareStart } from './start';
 import { perform } from './steps';
 import { writeChecklist } from './steps/scout';
-import type { Reply } from '../store/socket-client';
-import { count } from '../text/format';
+import { writeReports } from './write-reports';
 
 export interface RunOptions extends Listener {
   /** Stops the run. */

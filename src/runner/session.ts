@@ -6,16 +6,16 @@ import type { LoopEvent, NewEvent } from '../core/events';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Attempt, RunEnd, State, TaskKey } from '../core/state';
 import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
-import type { SpecLocation } from '../spec/types';
 import { SnapshotRefs } from '../git/refs';
 import { currentBranch } from '../git/repository';
-import { type SpecStore, specStoreOf, type Store } from '../store/paths';
-import { Files, repositoryOf } from './checkouts/files';
-import { Journal } from '../store/journal-writer';
-import { Pool } from './checkouts/pool';
-import { Checkout } from './checkouts/checkout';
 import type { Staged } from '../git/staged';
+import type { SpecLocation } from '../spec/types';
 import { nextStepText, wordNextSteps } from '../status/next-steps';
+import { Journal } from '../store/journal-writer';
+import { type SpecStore, specStoreOf, type Store } from '../store/paths';
+import { Checkout } from './checkouts/checkout';
+import { Files, repositoryOf } from './checkouts/files';
+import { Pool } from './checkouts/pool';
 
 export interface Listener {
   /** `state` has the event in it. */

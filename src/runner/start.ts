@@ -1,20 +1,20 @@
 // What is settled before a run's first step, for a real run and for a dry one.
+import { expectsRed, redWindow } from '../core/checks';
 import { UserError } from '../core/errors';
 import type { NewEvent } from '../core/events';
 import { applyTaskList } from '../core/fold/task-list';
+import type { NextStep } from '../core/next-step';
 import type { Settings } from '../core/settings';
 import type { State, TaskKey } from '../core/state';
 import { changeOf, findTask, isUnfinished, labelOf, type StartedTask } from '../core/tasks';
-import { redWindow, expectsRed } from '../core/checks';
-import { declaresSubtasks } from '../spec/units/independence';
 import { readSpec } from '../spec/parse';
-import { isPlaceholder } from '../spec/write/new-spec';
 import type { SpecLocation } from '../spec/types';
 import { suggestsSections } from '../spec/units';
-import { type TaskList, readTaskList } from '../store/task-list';
-import type { Flags, Setup } from './setup';
+import { declaresSubtasks } from '../spec/units/independence';
+import { isPlaceholder } from '../spec/write/new-spec';
+import { readTaskList, type TaskList } from '../store/task-list';
 import { isForeignSummary, KEPT_SUMMARY, reportPath } from './checkouts/files';
-import type { NextStep } from '../core/next-step';
+import type { Flags, Setup } from './setup';
 
 export interface Start {
   taskList: TaskList;

@@ -1,5 +1,5 @@
-import type { Runner } from '../core/commands/effect';
 import { mainAgent } from '../core/agents';
+import type { Runner } from '../core/commands/effect';
 import type { RoleName, State, Time } from '../core/state';
 import { roleNamed } from '../roles';
 

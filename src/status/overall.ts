@@ -1,6 +1,7 @@
 // Where the spec as a whole stands: its state, why, and what can be done next.
 import { isAllTicked, isDone } from '../core/endings';
 import { CONTINUE, type NextStep } from '../core/next-step';
+import { deferredCandidates } from '../core/scout/candidates';
 import type { Run } from '../core/state';
 import { type Control, liveControlsOf } from './actions';
 import { BLOCKED, NEEDS_REVIEW } from './attempt';
@@ -9,7 +10,6 @@ import { redChecks, whyNotDone } from './endings';
 import { type Label, label } from './labels';
 import { type WordedStep, wordNextSteps } from './next-steps';
 import { reasonOf, type Request } from './requests';
-import { deferredCandidates } from '../core/scout/candidates';
 
 export type RunState =
   | 'idle'

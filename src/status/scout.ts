@@ -3,7 +3,6 @@ import { isUrgent, urgentPositions } from '../core/scout/candidates';
 import type { Candidate, IterationPlan } from '../core/scout/types';
 import type { Scout } from '../core/state';
 import { count } from '../text/format';
-
 import type { Context } from './context';
 import { type CheckRunStatus, checkRunStatusOf } from './evidence';
 import { type Label, label } from './labels';

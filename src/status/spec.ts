@@ -1,9 +1,10 @@
 // All that people are told about a spec. The terminal, `status`, the panel and the reports only draw this.
 import type { RunningChecks, State, Time } from '../core/state';
-
+import { isWorkable, tasksInScope } from '../core/tasks';
+import type { AttemptStatus } from './attempt';
 import { type Context, contextOf, type StatusOptions } from './context';
 import { type AgentStatus, agentStatusOf, checkRunStatusOf, type CheckStatus } from './evidence';
-import { type CheckoutStatus, checkoutsOf } from './live';
+import { checkoutsOf, type CheckoutStatus } from './live';
 import { flagsToContinue } from './next-steps';
 import { type Overall, overallOf } from './overall';
 import { type Request, requestsOf } from './requests';
@@ -21,8 +22,6 @@ import {
   type Totals,
   totalsOf,
 } from './totals';
-import type { AttemptStatus } from './attempt';
-import { isWorkable, tasksInScope } from '../core/tasks';
 
 export interface SpecStatus extends Overall {
   /** How far the work has come, in a sentence. */

@@ -11,9 +11,9 @@ import {
 } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf, UserError } from '../core/errors';
+import { CONFIG_FILE } from '../core/settings';
 import { decode, encodingProblem } from '../text/decode';
 import { Config } from './config-schema';
-import { CONFIG_FILE } from '../core/settings';
 
 export function readConfig(root: string): Config {
   const bytes = bytesOf(path.join(root, CONFIG_FILE));

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { messageOf, UserError } from '../core/errors';
 import type { LoopEvent, NewEvent } from '../core/events';
 import { apply } from '../core/fold';
+import { CONTINUE } from '../core/next-step';
 import type { State } from '../core/state';
 import { FORMAT_VERSION, toStored } from './event-format';
 import { JournalReader } from './journal-reader';
 import { createSpecStore, type SpecStore } from './paths';
-import { CONTINUE } from '../core/next-step';
 
 /** These need no sync of their own: nothing acts on them before the next sync, and a power cut only repeats their step. */
 const CAN_BE_REDONE = new Set<NewEvent['type']>([

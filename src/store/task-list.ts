@@ -1,15 +1,14 @@
 // The task file as the loop sees it.
 import type { NewEvent } from '../core/events';
 import { keysOf } from '../core/fold/task-list';
-import type { TaskRef, Unit } from '../core/units';
-
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Scout, State, TaskKey } from '../core/state';
 import { taskAt } from '../core/tasks';
-import { independenceOf } from '../spec/units/independence';
+import type { TaskRef, Unit } from '../core/units';
 import { parseSpec, readSpec, readTaskFile } from '../spec/parse';
 import type { Spec, SpecLocation, SpecUnit } from '../spec/types';
 import { unitsOf } from '../spec/units';
+import { independenceOf } from '../spec/units/independence';
 import { digestOf } from './paths';
 
 export interface TaskList {

@@ -1,9 +1,9 @@
 import { readState } from '../../store/journal-reader';
 import { locateStore, specStoreOf } from '../../store/paths';
 import { targetSpec } from '../../store/target-spec';
-import { treesOfChange } from '../task-trees';
 import { printDiff } from '../output/diff';
 import { printError } from '../output/print';
+import { treesOfChange } from '../task-trees';
 
 export async function diff(argument: string | undefined, { task }: { task?: string }): Promise<void> {
   const store = locateStore(process.cwd());

@@ -1,8 +1,8 @@
-import { examine, type Examination } from '../examine';
-import { print, printJson, type Span } from '../output/print';
 import { wordNextSteps } from '../../status/next-steps';
 import { count } from '../../text/format';
+import { type Examination, examine } from '../examine';
 import { nextStepFields, printNextSteps } from '../output/next-steps';
+import { print, printJson, type Span } from '../output/print';
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
   const examination = await examine(process.cwd());

@@ -3,8 +3,8 @@ import { findSpecs } from '../../spec/find';
 import { readSpec } from '../../spec/parse';
 import type { SpecLocation } from '../../spec/types';
 import { unitsOf } from '../../spec/units';
-import { print, printJson } from '../output/print';
 import { count } from '../../text/format';
+import { print, printJson } from '../output/print';
 import { projectRoot } from '../root';
 
 interface Row {

@@ -2,13 +2,13 @@ import path from 'node:path';
 import { UserError } from '../../core/errors';
 import { deferredCandidates } from '../../core/scout/candidates';
 import { deferredSpec } from '../../report/scout-checklist';
-import { readState } from '../../store/journal-reader';
-import { latestScout } from '../../store/scout-loops';
-import { locateStore, specStoreOf } from '../../store/paths';
-import { targetSpec } from '../../store/target-spec';
 import { maskFor } from '../../runner/lessons';
-import { writeSkeleton, writeSpec } from '../../spec/write/new-spec';
 import type { SpecLocation } from '../../spec/types';
+import { writeSkeleton, writeSpec } from '../../spec/write/new-spec';
+import { readState } from '../../store/journal-reader';
+import { locateStore, specStoreOf } from '../../store/paths';
+import { latestScout } from '../../store/scout-loops';
+import { targetSpec } from '../../store/target-spec';
 import { print } from '../output/print';
 import { projectRoot } from '../root';
 

@@ -2,13 +2,12 @@
 import { mainAgent } from '../agents';
 import { OUTCOMES } from '../endings';
 import type { Run, State, TaskState } from '../state';
-import { isUnfinished, countedTasks, isOpen, isWorkable, worktreeTasks, tasksInScope, unfinishedTask } from '../tasks';
-
+import { countedTasks, isOpen, isUnfinished, isWorkable, tasksInScope, unfinishedTask, worktreeTasks } from '../tasks';
 import { readyTasks } from './ready';
 import { nextScoutWork } from './scout';
-import { worktreeLeftOvers, startInWorktree, worktreeTasksInScope, worktreeSteps } from './worktrees';
 import { type Busy, end, isBuild, record, type Step, WAIT } from './step';
 import { baseline, continueTask, lateBaseline, pendingApproval, pendingMeasure, startTask } from './task';
+import { startInWorktree, worktreeLeftOvers, worktreeSteps, worktreeTasksInScope } from './worktrees';
 
 export { type Busy, type CheckoutId, checkoutIdOf, type Step } from './step';
 

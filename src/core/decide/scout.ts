@@ -2,13 +2,12 @@
 import { failingChecks, isRed } from '../checks';
 import { checksFeedback } from '../feedback';
 import { fingerprintOf } from '../fingerprint';
-import { plannable, positionOf, urgentPositions } from '../scout/candidates';
 import { specRequestOf } from '../requests';
+import { plannable, positionOf, urgentPositions } from '../scout/candidates';
 import type { Candidate } from '../scout/types';
 import type { Run, Scout, State } from '../state';
-import { isOpen, isUnfinished, countedTasks, tasksInScope, unfinishedTask } from '../tasks';
+import { countedTasks, isOpen, isUnfinished, tasksInScope, unfinishedTask } from '../tasks';
 import { SAME_FAILURE_LIMIT } from './blocks';
-
 import { holdBuilder, runOnSpec } from './limits';
 import { end, record, type Step, WAIT } from './step';
 import { baseline, lateBaseline, settleAttempt } from './task';

@@ -4,7 +4,6 @@ import type { Run, State, TaskState } from '../state';
 import type { StartedTask } from '../tasks';
 import { continueAttempt } from './attempt';
 import { blockAfterFailure } from './blocks';
-
 import { holdBuilder, holdForPause } from './limits';
 import { end, record, type Step } from './step';
 

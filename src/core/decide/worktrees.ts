@@ -1,7 +1,7 @@
 // Tasks that run side by side, each in a worktree. Their changes come into the working tree one at a time.
-import type { Run, State } from '../state';
 import { agentOn } from '../agents';
-import { isUnfinished, worktreeTasks, type StartedTask, taskAt, tasksInScope } from '../tasks';
+import type { Run, State } from '../state';
+import { isUnfinished, type StartedTask, taskAt, tasksInScope, worktreeTasks } from '../tasks';
 import { readyTasks } from './ready';
 import { type Busy, isBuild, type Step } from './step';
 import { continueTask, pendingApproval, pendingMeasure, startTask } from './task';

@@ -2,7 +2,6 @@ import type { AttemptEvent, EventOf } from '../events';
 import { fingerprintOf } from '../fingerprint';
 import type { Attempt, Failure, State, Time } from '../state';
 import { taskAt } from '../tasks';
-
 import { markForWithdrawal, updateAttempt, updateScout, updateWork } from './update';
 
 /** Files may change during a review this often before the loop stops checking them again. */

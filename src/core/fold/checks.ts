@@ -2,10 +2,10 @@ import { expectsRed, isGreen, isRed, knownRedFor, redWindow } from '../checks';
 import type { EventOf } from '../events';
 import type { CheckResult } from '../evidence';
 import type { CheckRun, State, TaskKey } from '../state';
-import { isOpen, countedTasks, taskAt } from '../tasks';
+import { countedTasks, isOpen, taskAt } from '../tasks';
 import { updateRun } from './run';
-import { updateWorktree } from './worktree';
 import { updateAttempt, updateScout, updateWork } from './update';
+import { updateWorktree } from './worktree';
 
 /** The task in whose worktree the checks run, or null for the working tree. */
 function worktreeOf(state: State, { purpose, task }: EventOf<'checks-started' | 'checks-ended'>): TaskKey | null {

@@ -1,12 +1,12 @@
 import type { LoopEvent } from '../events';
 import { EMPTY_STATE, type State } from '../state';
+import { applyToAgent } from './agents';
 import { applyToAttempt } from './attempt';
 import { applyChecks, startChecks } from './checks';
-import { applyTaskList } from './task-list';
-import { forgetChecks, applyToRun, startRun, updateRun } from './run';
+import { applyToRun, forgetChecks, startRun, updateRun } from './run';
 import { applyToScout } from './scout';
 import { applyToTask } from './task';
-import { applyToAgent } from './agents';
+import { applyTaskList } from './task-list';
 
 export function fold(events: readonly LoopEvent[]): State {
   return events.reduce(apply, EMPTY_STATE);
@@ -66,9 +66,7 @@ export function apply(before: State, event: LoopEvent): State {
     case 'task-recalled':
       return applyToTask(state, event);
     case 'attempt-started':
-
     case 'change-measured':
-
     case 'handed-back':
     case 'learned':
     case 'tree-observed':
@@ -81,7 +79,6 @@ export function apply(before: State, event: LoopEvent): State {
     case 'verdict':
       return applyToAgent(state, event);
     case 'scout-opened':
-
     case 'findings-reported':
     case 'choice-requested':
     case 'candidates-chosen':

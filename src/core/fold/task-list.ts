@@ -1,8 +1,8 @@
 import type { EventOf } from '../events';
-import { matchTasks, type Unit } from '../units';
 import type { State, TaskState } from '../state';
-import { closeWork } from './update';
+import { matchTasks, type Unit } from '../units';
 import { forgetChecks } from './run';
+import { closeWork } from './update';
 
 /** Matches the tasks that the journal knows with those that the file has now. */
 export function applyTaskList(state: State, { units, digest }: Pick<EventOf<'plan-read'>, 'units' | 'digest'>): State {

@@ -3,8 +3,8 @@ import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
 import { latestKeptWork, taskAt } from '../tasks';
 import { extendDefaultLimit, forgetChecks, supersede, updateRun } from './run';
-import { land, redoInWorkingTree, updateWorktree } from './worktree';
 import { closeWork, markForWithdrawal, updateAttempt, updateScout, updateTask, updateWork } from './update';
+import { land, redoInWorkingTree, updateWorktree } from './worktree';
 
 export function applyToTask(state: State, event: TaskEvent & { at: Time }): State {
   const { task: key, at } = event;

@@ -1,6 +1,6 @@
 // A task's way from a worktree into the working tree.
 import type { EventOf } from '../events';
-import type { Worktree, State, TaskKey, Time } from '../state';
+import type { State, TaskKey, Time, Worktree } from '../state';
 import { changeOf, taskAt } from '../tasks';
 import { extendDefaultLimit } from './run';
 import { closeWork, updateAttempt, updateTask, updateWork } from './update';

@@ -39,15 +39,12 @@ export class Actions {
       case 'pause':
       case 'resume':
       case 'stop':
-
       case 'run-task':
       case 'run-until':
       case 'skip':
       case 'reopen':
       case 'undo':
-
       case 'jobs':
-
       case 'command':
       case 'reply':
       case 'spec-of-deferred':

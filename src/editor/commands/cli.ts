@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import * as vscode from 'vscode';
 import type { Command } from '../../core/commands/table';
 import { type Problem, UserError } from '../../core/errors';
-import { SETTINGS } from '../names';
 import type { WordedStep } from '../../status/next-steps';
+import { SETTINGS } from '../names';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { argumentsOf } from './arguments';
 

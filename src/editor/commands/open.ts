@@ -4,13 +4,13 @@ import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { promoteLesson, removeLessons } from '../../memory/progress';
 import { contains, isFile } from '../../spec/files';
-import { besideTasks } from '../specs/corrections';
-import { draftsOf, updateDrafts, viewedKey } from '../specs/drafts';
-import type { TrackedSpec } from '../specs/tracked-spec';
 import type { ReadingAction } from '../panel/messages';
 import { openChanges, openDiff } from '../review/diffs';
 import { showReport } from '../review/report';
 import { showSummary } from '../review/summary';
+import { besideTasks } from '../specs/corrections';
+import { draftsOf, updateDrafts, viewedKey } from '../specs/drafts';
+import type { TrackedSpec } from '../specs/tracked-spec';
 import type { Parts } from './parts';
 
 export async function performReading(action: ReadingAction, spec: TrackedSpec, parts: Parts): Promise<unknown> {

@@ -1,20 +1,20 @@
 // The commands of the palette, the menus and the keys. Each finds what it means, and hands an action on.
 import * as vscode from 'vscode';
 import type { Request } from '../../status/requests';
+import { type Action, Origin, type SetupAction } from '../panel/messages';
+import type { Panel } from '../panel/panel';
+import type { Control, TaskAction } from '../panel/view-types';
 import { deferredCountOf } from '../panel/views/scout-cards';
+import { mostJobsOf } from '../panel/views/spec-card';
+import type { LineComments } from '../review/comments';
+import { actionsOf, controlsOf, isAsking, requestAbout, requestsOf } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
 import { correctionsOf } from '../specs/corrections';
-import { actionsOf, controlsOf, isAsking, requestAbout, requestsOf } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
-import type { Panel } from '../panel/panel';
-import { type Action, Origin, type SetupAction } from '../panel/messages';
-import type { Control, TaskAction } from '../panel/view-types';
-import type { LineComments } from '../review/comments';
-import { mostJobsOf } from '../panel/views/spec-card';
 import { withoutIcons } from '../words';
 import type { Actions } from './actions';
-import { selectedOrigin } from './start-scout';
 import type { Starter } from './start';
+import { selectedOrigin } from './start-scout';
 import { specFor, Target, taskFor } from './targets';
 
 interface Parts {

@@ -5,18 +5,18 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Problem, problemOf } from '../../core/errors';
+import { CONFIG_FILE } from '../../core/settings';
+import { git } from '../../git/git';
 import { isFile } from '../../spec/files';
 import { writeSkeleton } from '../../spec/write/new-spec';
-import { git } from '../../git/git';
-import type { Catalog } from '../specs/catalog';
-import { stampOf } from '../specs/files';
-import type { Repository } from '../specs/repository';
 import type { SetupAction } from '../panel/messages';
 import type { Notice } from '../panel/view-types';
 import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../panel/views/notices';
+import type { Catalog } from '../specs/catalog';
+import { stampOf } from '../specs/files';
+import type { Repository } from '../specs/repository';
 import { assertTrusted, type Cli } from './cli';
 import type { Terminals } from './terminals';
-import { CONFIG_FILE } from '../../core/settings';
 
 const WALKTHROUGH_WAITS_MS = [400, 1000, 2000, 0];
 

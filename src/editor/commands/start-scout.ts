@@ -3,16 +3,16 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
 import { realPathOf } from '../../spec/files';
+import { firstLine } from '../../text/format';
+import type { Origin } from '../panel/messages';
+import type { Panel } from '../panel/panel';
 import type { Catalog } from '../specs/catalog';
 import { goalWith, placeOf } from '../specs/goal';
 import type { TrackedSpec } from '../specs/tracked-spec';
-import type { Panel } from '../panel/panel';
-import type { Origin } from '../panel/messages';
 import { withoutLinks } from '../words';
 import { assertTrusted, type Cli } from './cli';
 import { askForSpecName, pickFolder } from './setup';
 import { refuseIfBusy, type Starter } from './start';
-import { firstLine } from '../../text/format';
 
 export class Scouting {
   constructor(

@@ -2,12 +2,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import type { TaskStatus } from '../../status/task';
 import { contains, isFile, realPathOf } from '../../spec/files';
-import type { Catalog } from '../specs/catalog';
-import { inOrderOfNeed } from '../specs/attention';
-import type { TrackedSpec } from '../specs/tracked-spec';
+import type { TaskStatus } from '../../status/task';
 import { specViewOf } from '../panel/views/tree';
+import { inOrderOfNeed } from '../specs/attention';
+import type { Catalog } from '../specs/catalog';
+import type { TrackedSpec } from '../specs/tracked-spec';
 import { joined, taskTitleOf, withoutIcons, withoutLinks } from '../words';
 
 /** What a code lens or a row's context menu passes. */

@@ -3,20 +3,20 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
 import type { Setup } from '../commands/setup';
 import type { Starter } from '../commands/start';
+import { VIEW_ID } from '../names';
 import { ActivityFeed } from '../specs/activity';
+import { inOrderOfNeed, isAsking, needsPerson, requestsOf } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
-import { inOrderOfNeed, isAsking, needsPerson, requestsOf } from '../specs/attention';
 import type { TrackedSpec } from '../specs/tracked-spec';
-import { VIEW_ID } from '../names';
 import { type Action, type FileRef, type Selection, ToHost } from './messages';
+import { pageOf } from './page';
+import { TreeSender } from './tree-sender';
 import type { Card, InlineDiff, ToPanel } from './view-types';
 import { inlineDiffOf } from './views/inline-diff';
 import { partCardOf } from './views/scout-cards';
 import { specCardOf } from './views/spec-card';
 import { taskCardOf } from './views/task-card';
-import { pageOf } from './page';
-import { TreeSender } from './tree-sender';
 
 type Focus = Extract<ToPanel, { type: 'focus' }>['on'];
 

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { TaskKey } from '../../core/state';
 import type { Catalog } from '../specs/catalog';
-import type { Disposable } from '../specs/signal';
 import { type DraftComment, draftsOf, updateDrafts } from '../specs/drafts';
+import type { Disposable } from '../specs/signal';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { sideOf, uriOf } from './snapshots';
 

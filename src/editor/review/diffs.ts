@@ -2,9 +2,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
+import type { FileRef, Selection } from '../panel/messages';
 import { comparisonOf, filesOf, shownAttempt } from '../specs/change';
 import type { TrackedSpec } from '../specs/tracked-spec';
-import type { FileRef, Selection } from '../panel/messages';
 import { uriOf } from './snapshots';
 
 export async function openDiff(spec: TrackedSpec, file: FileRef, line?: number): Promise<void> {

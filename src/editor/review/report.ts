@@ -2,8 +2,8 @@
 // file watcher has missed the new one, so the file is read and drawn here.
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import type { TrackedSpec } from '../specs/tracked-spec';
 import { reportHtmlOf } from '../panel/views/markdown';
+import type { TrackedSpec } from '../specs/tracked-spec';
 
 const HEAD = `<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

@@ -1,11 +1,11 @@
 // A file as it was in a snapshot, as a read-only document.
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { readBlobs, treeExists } from '../../git/trees';
 import { git } from '../../git/git';
-import type { Catalog } from '../specs/catalog';
+import { readBlobs, treeExists } from '../../git/trees';
 import { SCHEME } from '../names';
 import { FileRef } from '../panel/messages';
+import type { Catalog } from '../specs/catalog';
 
 const MAX_BYTES = 20 * 1024 * 1024;
 

@@ -1,8 +1,8 @@
 // Which two snapshots a card compares, and the files that differ between them.
 import type { Change, FileChange, Tree } from '../../core/evidence';
+import { changedFiles } from '../../git/trees';
 import type { AttemptStatus } from '../../status/attempt';
 import type { TaskStatus } from '../../status/task';
-import { changedFiles } from '../../git/trees';
 import type { Selection } from '../panel/messages';
 
 export interface Comparison {

@@ -1,11 +1,11 @@
 // The corrections and patterns in a spec's progress.md, which is the person's file and has the last word.
 import path from 'node:path';
 import { readMemory } from '../../memory/progress';
+import { teachersOf } from '../../memory/teachers';
+import { whoIs } from '../../status/context';
 import type { CorrectionView } from '../panel/view-types';
 import { stampOf } from './files';
 import type { TrackedSpec } from './tracked-spec';
-import { teachersOf } from '../../memory/teachers';
-import { whoIs } from '../../status/context';
 
 export const besideTasks = (spec: TrackedSpec, name: string): string => path.join(path.dirname(spec.id), name);
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import stripAnsi from 'strip-ansi';
-import type { SpecStore } from '../../store/paths';
 import { statOf } from '../../spec/files';
+import type { SpecStore } from '../../store/paths';
 
 export const draftsFileOf = (store: SpecStore): string => path.join(store.folder, 'drafts.json');
 

@@ -1,17 +1,16 @@
 // One spec as it stands now: its task file, its journal and its runner.
 import path from 'node:path';
 import { type Problem, problemOf } from '../../core/errors';
-import { withTaskList } from '../../store/current-state';
 import { DEFAULT_SETTINGS } from '../../core/settings';
 import { EMPTY_STATE, type State, type TaskKey } from '../../core/state';
+import type { SpecLocation, SpecUnit } from '../../spec/types';
 import { type SpecStatus, specStatusOf } from '../../status/spec';
-
+import { withTaskList } from '../../store/current-state';
 import { JournalReader } from '../../store/journal-reader';
 import type { Holder } from '../../store/lock';
-import { type TaskList, readTaskList } from '../../store/task-list';
-import { isScoutPath } from '../../store/scout-loops';
 import { type SpecStore, specStoreOf, type Store } from '../../store/paths';
-import type { SpecLocation, SpecUnit } from '../../spec/types';
+import { isScoutPath } from '../../store/scout-loops';
+import { readTaskList, type TaskList } from '../../store/task-list';
 import { draftsFileOf, stampOf } from './files';
 
 /** A terminal that has not begun its run by then has shown why. */

@@ -1,8 +1,8 @@
 // Carrying ticks from the file on disk into a copy that is being edited.
 import { matchTasks } from '../../core/units';
 import { parseSpec } from '../../spec/parse';
-import { withMarks } from '../../spec/write/tick';
 import type { Spec } from '../../spec/types';
+import { withMarks } from '../../spec/write/tick';
 
 /** `edited`, with the marks that changed between two readings of the file. The person's own changes all stay. */
 export function withChangedMarks(edited: string, before: Spec, after: Spec): string {

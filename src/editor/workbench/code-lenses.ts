@@ -4,12 +4,12 @@ import { DEFAULT_SETTINGS } from '../../core/settings';
 import { parseSpec } from '../../spec/parse';
 import type { SpecUnit } from '../../spec/types';
 import { unitsOf } from '../../spec/units';
-import type { Catalog } from '../specs/catalog';
-import { controlsOf } from '../specs/attention';
-import type { TrackedSpec } from '../specs/tracked-spec';
 import { SETTINGS } from '../names';
 import type { Control, TaskView } from '../panel/view-types';
 import { specViewOf, taskViewsOf } from '../panel/views/tree';
+import { controlsOf } from '../specs/attention';
+import type { Catalog } from '../specs/catalog';
+import type { TrackedSpec } from '../specs/tracked-spec';
 import { joined } from '../words';
 
 const CONTROLS: Record<Control, string> = {

@@ -2,10 +2,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { contains, realPathOf } from '../../spec/files';
+import { deferredCountOf } from '../panel/views/scout-cards';
+import { isAsking } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
-import { isAsking } from '../specs/attention';
-import { deferredCountOf } from '../panel/views/scout-cards';
 
 export function publishContextKeys(catalog: Catalog): Disposable {
   const published = new Map<string, string>();

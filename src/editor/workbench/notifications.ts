@@ -1,14 +1,14 @@
 // One notification when a run needs the person or ends.
 import * as vscode from 'vscode';
 import type { LazyControls } from '../controls';
-import type { Catalog } from '../specs/catalog';
-import type { Disposable } from '../specs/signal';
-import { type Notification, notificationOf } from './notification-text';
-import { requestsOf } from '../specs/attention';
-import type { TrackedSpec } from '../specs/tracked-spec';
 import { SETTINGS } from '../names';
 import type { Action } from '../panel/messages';
+import { requestsOf } from '../specs/attention';
+import type { Catalog } from '../specs/catalog';
+import type { Disposable } from '../specs/signal';
+import type { TrackedSpec } from '../specs/tracked-spec';
 import { withoutLinks } from '../words';
+import { type Notification, notificationOf } from './notification-text';
 
 export function showNotifications(catalog: Catalog, controls: LazyControls): Disposable {
   const announced = new WeakMap<TrackedSpec, Set<string>>();

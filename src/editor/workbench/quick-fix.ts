@@ -1,7 +1,7 @@
 // "Start Scout Loop" among the quick fixes of an error or a warning.
 import * as vscode from 'vscode';
-import type { Catalog } from '../specs/catalog';
 import type { Origin } from '../panel/messages';
+import type { Catalog } from '../specs/catalog';
 
 export function offerScoutAsFix(catalog: Catalog): vscode.Disposable {
   const provideCodeActions = (

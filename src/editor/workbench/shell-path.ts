@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { singleQuoted } from '../../text/shell-quote';
 import type { Cli } from '../commands/cli';
 import { SETTINGS } from '../names';
-import { singleQuoted } from '../../text/shell-quote';
 
 export function putCliOnPath(context: vscode.ExtensionContext, cli: Cli): vscode.Disposable {
   const variables = context.environmentVariableCollection;

@@ -1,10 +1,10 @@
 // The status bar item, and the badge on the activity bar.
 import * as vscode from 'vscode';
-import type { Catalog } from '../specs/catalog';
-import { inOrderOfNeed, needsPerson, requestsOf } from '../specs/attention';
 import { BADGE_VIEW_ID } from '../names';
 import type { SpecState } from '../panel/view-types';
 import { specViewOf } from '../panel/views/tree';
+import { inOrderOfNeed, needsPerson, requestsOf } from '../specs/attention';
+import type { Catalog } from '../specs/catalog';
 
 const ICONS: Partial<Record<SpecState, string>> = {
   starting: 'loading~spin',

@@ -1,4 +1,4 @@
-import { type ParsedLine, parseDiff } from '../../text/diff';
+import { parseDiff, type ParsedLine } from '../../text/diff';
 import type { Diff } from '../model';
 import { markup, type Markup } from './markup';
 

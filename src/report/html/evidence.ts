@@ -2,9 +2,9 @@
 import type { FileChange } from '../../core/evidence';
 import type { VerdictStatus } from '../../status/evidence';
 import { STANDINGS } from '../../status/task';
-import { placeText } from '../phrases';
 import { duration, excerpt, msBetween } from '../../text/format';
 import type { AgentReport, AttemptReport, CheckReport, TaskReport } from '../model';
+import { placeText } from '../phrases';
 import { diffView } from './diff';
 import { type Content, inline, markup, type Markup, prose, quoted } from './markup';
 import { lineCounts } from './overview';

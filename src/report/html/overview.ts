@@ -1,12 +1,12 @@
 // The top of the page: where the spec stands, and what to look at first.
-import { count, duration, grouped } from '../../text/format';
-import type { Report } from '../model';
-import { type Content, inline, markup, type Markup, quoted } from './markup';
-import { result, section, stackedBar, taskLink, TONE_CLASSES } from './parts';
 import { COVERAGES } from '../../status/criteria';
 import type { Tone } from '../../status/labels';
 import { STANDINGS } from '../../status/task';
+import { count, duration, grouped } from '../../text/format';
+import type { Report } from '../model';
 import { costCell, filesText, NOT_REPORTED, sideBySideText, tokensCell } from '../phrases';
+import { type Content, inline, markup, type Markup, quoted } from './markup';
+import { result, section, stackedBar, taskLink, TONE_CLASSES } from './parts';
 
 const MAX_CONCERNS_SHOWN = 8;
 

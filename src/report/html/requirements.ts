@@ -1,10 +1,10 @@
 // Each acceptance criterion, traced to the tasks that cite it.
-import type { Report } from '../model';
-import { type Content, markup, type Markup, styledInline } from './markup';
-import { result, section, taskLink, TONE_CLASSES } from './parts';
 import { COVERAGES, type CriterionStatus } from '../../status/criteria';
 import { STANDINGS } from '../../status/task';
+import type { Report } from '../model';
 import { coverageText } from '../phrases';
+import { type Content, markup, type Markup, styledInline } from './markup';
+import { result, section, taskLink, TONE_CLASSES } from './parts';
 
 export function requirements(report: Report): Content {
   if (report.criteria.length === 0) return null;

@@ -1,8 +1,8 @@
 // The time of each task, and the tokens and cost of each role.
 import type { Time } from '../../core/state';
-import { count, duration, localTime } from '../../text/format';
-import { phasesInOrder, phasesOf, phaseTitle } from '../../status/timeline';
 import type { Spend } from '../../status/spend';
+import { phasesInOrder, phasesOf, phaseTitle } from '../../status/timeline';
+import { count, duration, localTime } from '../../text/format';
 import type { Report, TaskReport } from '../model';
 import { costCell, sideBySideText, tokensCell } from '../phrases';
 import { type Content, inline, markup, type Markup } from './markup';

@@ -1,11 +1,11 @@
 // The task tree.
+import { lowered } from '../../status/labels';
 import { count, listOf, runOn, shorten } from '../../text/format';
 import type { Report, TaskReport } from '../model';
+import { approversText, placeText } from '../phrases';
 import { evidence } from './evidence';
 import { type Content, inline, markup, type Markup, styledInline } from './markup';
 import { badge, icon, section } from './parts';
-import { lowered } from '../../status/labels';
-import { approversText, placeText } from '../phrases';
 
 /** What all diffs together, and all output together, may add to the page. */
 const PAGE_BUDGET = 4_000_000;

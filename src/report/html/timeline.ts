@@ -1,8 +1,8 @@
 // The run as one lane for each phase or, where tasks ran side by side, as rows of tasks.
 import type { TaskKey } from '../../core/state';
-import { duration, localTime, msBetween } from '../../text/format';
 import { overlay } from '../../status/periods';
 import { type Phase, phasesInOrder, phaseTitle, type Span } from '../../status/timeline';
+import { duration, localTime, msBetween } from '../../text/format';
 import type { Report } from '../model';
 import { type Content, markup, type Markup } from './markup';
 import { percent, section } from './parts';

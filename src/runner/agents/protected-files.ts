@@ -2,14 +2,14 @@
 // afterwards, even after a crash.
 import fs from 'node:fs';
 import path from 'node:path';
-import { problemOf } from '../../core/errors';
 import { mainAgent } from '../../core/agents';
-import { listOf } from '../../text/format';
+import { problemOf } from '../../core/errors';
 import { addLesson } from '../../memory/progress';
 import { restoreMarks } from '../../spec/write/tick';
+import { listOf } from '../../text/format';
+import type { Checkout } from '../checkouts/checkout';
 import { reportFile } from '../checkouts/files';
 import type { Session } from '../session';
-import type { Checkout } from '../checkouts/checkout';
 
 interface Protected {
   file: string;

@@ -2,12 +2,11 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
-
 import type { Command } from '../../core/commands/table';
 import { problemOf, UserError } from '../../core/errors';
 import { LineSplitter } from '../../process/lines';
-import type { Reply, Response } from '../../store/socket-client';
 import { CommandSchema } from '../../store/command-schema';
+import type { Reply, Response } from '../../store/socket-client';
 
 export interface ControlServer {
   /** Takes no more commands. Replies that are due still go out. */

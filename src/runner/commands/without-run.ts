@@ -4,16 +4,16 @@ import { cancelApproval, decideBeforeCommand, decideWithoutRun, leftOver, type S
 import { problemOf, UserError } from '../../core/errors';
 import type { State } from '../../core/state';
 import type { SpecLocation } from '../../spec/types';
-import { readTaskList } from '../../store/task-list';
 import type { Store } from '../../store/paths';
+import type { Reply } from '../../store/socket-client';
+import { readTaskList } from '../../store/task-list';
+import { count } from '../../text/format';
 import { openSession } from '../open-session';
-import { applyCommand } from './apply';
-import { writeReports } from '../write-reports';
 import type { Listener, Session } from '../session';
 import { perform } from '../steps';
 import { abandonAgent } from '../steps/recover';
-import type { Reply } from '../../store/socket-client';
-import { count } from '../../text/format';
+import { writeReports } from '../write-reports';
+import { applyCommand } from './apply';
 
 export async function commandWithoutRun(
   store: Store,

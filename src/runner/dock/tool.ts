@@ -1,6 +1,5 @@
 // What a tool is. Calls arrive over MCP or as marked lines, and end in `call` either way.
 import * as z from 'zod';
-
 import { problemOf } from '../../core/errors';
 
 export interface Answer {

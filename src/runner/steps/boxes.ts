@@ -2,8 +2,8 @@
 import { UserError } from '../../core/errors';
 import type { TaskRef } from '../../core/units';
 import { readSpec } from '../../spec/parse';
-import { writeMarks } from '../../spec/write/tick';
 import type { Spec, SpecLocation, Task } from '../../spec/types';
+import { writeMarks } from '../../spec/write/tick';
 import { differOnlyInLostLetters } from '../../text/decode';
 
 /** A box that has gone, or that cannot be told from another, is passed over. */

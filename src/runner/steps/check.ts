@@ -1,13 +1,13 @@
+import { runCheck } from '../../checks/run-check';
+import { needsSecondCheckRun } from '../../core/checks';
 import type { Step } from '../../core/decide';
 import type { Check, CheckResult, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
-import { runCheck } from '../../checks/run-check';
+import { changedPaths, taskAt } from '../../core/tasks';
 import { differences } from '../../git/trees';
+import type { Checkout } from '../checkouts/checkout';
 import { checksOfAttempt, checksOfSpec } from '../choose-checks';
 import { registryOf, type Session } from '../session';
-import type { Checkout } from '../checkouts/checkout';
-import { needsSecondCheckRun } from '../../core/checks';
-import { changedPaths, taskAt } from '../../core/tasks';
 
 const MAX_WRITTEN_LISTED = 200;
 const MAX_GREEN_CHARS = 1000;

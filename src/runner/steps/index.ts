@@ -5,15 +5,15 @@ import { readTaskList } from '../../store/task-list';
 import type { AgentLauncher } from '../agents/launcher';
 import { withdrawLessons } from '../lessons';
 import type { Session } from '../session';
-import { runAgent } from './run-agent';
-import { startAttempt, startTask } from './start';
 import { check } from './check';
 import { compareFiles, measure } from './measure';
 import { recoverAgent } from './recover';
+import { runAgent } from './run-agent';
 import { listCandidates } from './scout';
-import { finishLanding, prepareWorktree, startLanding } from './worktree';
+import { startAttempt, startTask } from './start';
 import { finishTick, startTick } from './tick';
 import { finishReopen, finishUndo } from './undo';
+import { finishLanding, prepareWorktree, startLanding } from './worktree';
 
 /** Only a live run can start agents, so only it has a launcher. */
 export async function perform(session: Session, step: Step, launcher?: AgentLauncher): Promise<void> {

@@ -1,17 +1,17 @@
 // Finding out what a task has changed, and whether files have changed since its checks.
 import { protectedChecks } from '../../core/checks';
-import { whoseFilesChanged } from '../../core/ownership';
 import type { Change, FileChange, Tree } from '../../core/evidence';
+import { whoseFilesChanged } from '../../core/ownership';
 import type { TaskKey } from '../../core/state';
 import type { StartedTask } from '../../core/tasks';
-import { documentsOf } from '../../spec/find';
-import { decode } from '../../text/decode';
-import { withoutMarks } from '../../spec/write/tick';
-import { baseOf, ownFiles } from '../../git/task-change';
-import { type ChangedFile, definitionPaths, findFlags, type FlagScope, wantsText } from '../../tampering';
 import { headTree } from '../../git/repository';
+import { baseOf, ownFiles } from '../../git/task-change';
 import { changedFiles, differences, readBlobs } from '../../git/trees';
+import { documentsOf } from '../../spec/find';
+import { withoutMarks } from '../../spec/write/tick';
+import { type ChangedFile, definitionPaths, findFlags, type FlagScope, wantsText } from '../../tampering';
 import { wipedFiles } from '../../tampering/wiped-work';
+import { decode } from '../../text/decode';
 import type { Session } from '../session';
 
 const MAX_LISTED = 1000;

@@ -24,9 +24,9 @@ export async function recoverAgent(session: Session, key: TaskKey | null): Promi
   const heartbeatMs = lastHeartbeatMs(session, checkout) ?? Infinity;
   restoreProtectedFiles(session, checkout);
   // What has changed since the crash may be anyone's, so it is not held against a read-only agent.
-  if (!builder) return recordAgentEnd(session, key, INTERRUPTED);
-  const now = await checkout.snapshot();
-  const tree = builder.inWorktree ? now : await withoutPersonsEdits(session, [builder.tree, now], heartbeatMs);
+  let tree = builder ? await checkout.snapshot() : null;
+  if (builder && tree && !builder.inWorktree)
+    tree = await withoutPersonsEdits(session, [builder.tree, tree], heartbeatMs);
   recordAgentEnd(session, key, { ...INTERRUPTED, tree });
 }
 

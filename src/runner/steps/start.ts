@@ -1,9 +1,9 @@
 // Starting a task, and starting an attempt at it.
 import type { Step } from '../../core/decide';
+import { hasEditedTaskFile } from '../../core/ownership';
 import type { TaskKey } from '../../core/state';
 import { attemptsOf, isWorkable, taskAt } from '../../core/tasks';
 import { currentBranch } from '../../git/repository';
-import { hasEditedTaskFile } from '../../core/ownership';
 import { readTaskList, unitIn } from '../../store/task-list';
 import type { Session } from '../session';
 

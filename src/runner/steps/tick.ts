@@ -1,13 +1,12 @@
 import { boxesToLeaveOpen } from '../../core/ownership';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf, type StartedTask } from '../../core/tasks';
+import { commitTask } from '../../git/commit';
 import { entryOf } from '../../memory/entry';
 import { addEntry } from '../../memory/progress';
 import { addTime } from '../../memory/time-log';
 import { parseSpec } from '../../spec/parse';
 import { boxesToTick, withMarks } from '../../spec/write/tick';
-import { commitTask } from '../../git/commit';
-
 import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import { reportFile } from '../checkouts/files';
 import { maskFor } from '../lessons';

@@ -1,15 +1,15 @@
 // Taking a task back, and reopening one.
 import { problemOf, UserError } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
+import { changeToUndo } from '../../core/ownership';
 import type { Intent, TaskKey, Work } from '../../core/state';
 import { changeOf, labelOf, latestKeptWork, taskAt } from '../../core/tasks';
-import { readSpec } from '../../spec/parse';
-import { withMarks } from '../../spec/write/tick';
+import { applyChange, mergeChange } from '../../git/apply';
 import { replaceEntries } from '../../git/replace-entries';
 import { writeBlob } from '../../git/repository';
-import { applyChange, mergeChange } from '../../git/apply';
 import { differences, treeExists } from '../../git/trees';
-import { changeToUndo } from '../../core/ownership';
+import { readSpec } from '../../spec/parse';
+import { withMarks } from '../../spec/write/tick';
 import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import type { Session } from '../session';
 import { findBoxes, setMarks } from './boxes';

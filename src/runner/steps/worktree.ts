@@ -3,14 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { checksForNewWorktree, isRed } from '../../core/checks';
 import { problemOf } from '../../core/errors';
-import type { Check, CheckResult, Tree } from '../../core/evidence';
+import type { Check, CheckResult } from '../../core/evidence';
 import { checksFeedback } from '../../core/feedback';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf } from '../../core/tasks';
-import { detectSetup, lendDependencies, setupStamp } from '../checkouts/dependencies';
 import { applyChange, mergeChange } from '../../git/apply';
-import type { Session } from '../session';
 import type { Checkout } from '../checkouts/checkout';
+import { detectSetup, lendDependencies, setupStamp } from '../checkouts/dependencies';
+import type { Session } from '../session';
 import { runChecks } from './check';
 
 /** A worktree that cannot be used is no reason to stop: its task, and every later one, is done in the working tree. */

@@ -38,7 +38,7 @@ export function scanChecklist(text: string, numbersItsTasks: boolean): Scan {
         entries: [],
         marks,
         warnings: [],
-        fault: { problem, nextSteps: ['Flatten the list.'], line: line.number },
+        fault: { problem, nextSteps: ['Flatten the list.'], line: line.line },
       };
     }
   }

@@ -1,6 +1,6 @@
 // One file's diff, as lines for the sidebar.
 import { diffText } from '../../../git/patches';
-import { type ParsedLine, parseDiff } from '../../../text/diff';
+import { parseDiff, type ParsedLine } from '../../../text/diff';
 import type { FileRef } from '../messages';
 import type { DiffLine, InlineDiff } from '../view-types';
 

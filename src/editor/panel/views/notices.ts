@@ -1,8 +1,8 @@
 // The welcome views: one for each piece that can be missing.
 import type { Problem } from '../../../core/errors';
-import type { Notice } from '../view-types';
 import { suggests } from '../../../core/next-step';
 import { problemText } from '../../words';
+import type { Notice } from '../view-types';
 
 const DEMO = { label: 'Try the demo', action: { type: 'demo' } } as const;
 const WALKTHROUGH = { label: 'Read the walkthrough', action: { type: 'walkthrough' } } as const;

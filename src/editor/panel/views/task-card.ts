@@ -1,20 +1,20 @@
 // The review card: one task, at one of its attempts.
 import type { FileChange } from '../../../core/evidence';
+import { differences } from '../../../git/trees';
+import { contextFor } from '../../../spec/context';
 import type { AttemptStatus } from '../../../status/attempt';
 import type { TaskStatus } from '../../../status/task';
-import { contextFor } from '../../../spec/context';
-import { differences } from '../../../git/trees';
+import { requestAbout, requestsOf } from '../../specs/attention';
 import { type Comparison, comparisonOf, filesOf, shownAttempt } from '../../specs/change';
 import { draftsOf, linesOf, viewedKey } from '../../specs/drafts';
-import { requestAbout, requestsOf } from '../../specs/attention';
 import type { TrackedSpec } from '../../specs/tracked-spec';
+import { nameOf } from '../../words';
 import type { Selection } from '../messages';
 import type { Ask, ChangeView, TaskCard } from '../view-types';
 import { checkpointEvidenceOf, evidenceOf } from './evidence';
 import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
 import { passagesOf } from './scout-cards';
 import { taskViewOf } from './tree';
-import { nameOf } from '../../words';
 
 const MAX_FILES = 200;
 
