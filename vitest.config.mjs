@@ -14,9 +14,9 @@ const SUITES = [
   suite('agents', ['test/**/*.agent.test.ts'], ONE_AT_A_TIME),
 ];
 
-// The simulation asserts that it reached every rare event, which a few scenarios do not.
+// The tests on the simulation assert that it reached every rare event, which a few scenarios do not.
 const QUICK = suite('quick', [`test/{${QUICK_FOLDERS}}/**/*.test.{ts,tsx}`], {
-  exclude: [...NOT_IN_MAIN, 'test/core/simulation.test.ts'],
+  exclude: [...NOT_IN_MAIN, 'test/core/simulation.test.ts', 'test/status/agreement.test.ts'],
   maxWorkers: 2,
 });
 

@@ -35,6 +35,7 @@ test.each([
     registry: folder,
     env: {},
     role: 'reviewer',
+    mayWrite: false,
     model: null,
     dock: null,
   };

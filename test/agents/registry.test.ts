@@ -52,7 +52,10 @@ test.each([
   ['claude', { command: ['./gone'] }, 'agents.claude.command'],
 ])('%s with %o is refused, with the way forward', (name, config, nextStep) => {
   expect(() => resolveAgent(name, config, machineWith({}))).toThrow(
-    expect.objectContaining({ code: 'agent-not-found', nextStep: expect.stringContaining(nextStep) }),
+    expect.objectContaining({
+      code: 'agent-not-found',
+      nextSteps: expect.arrayContaining([expect.stringContaining(nextStep)]),
+    }),
   );
 });
 

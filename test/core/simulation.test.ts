@@ -1,37 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CORE, simulate } from './simulation/simulate.mjs';
+import { KINDS, SEED } from './simulation/scenarios.mjs';
 
-const SEED = Number(process.env.SIMULATION_SEED ?? 20_260_101);
 const SCENARIOS = Number(process.env.SIMULATION_RUNS ?? 3400);
-
-const independence = fc.record({ stage: fc.nat(1), after: fc.subarray(['1', '2'], { maxLength: 1 }) });
-const task = fc.oneof(
-  { weight: 6, arbitrary: fc.record({ independence }) },
-  { weight: 1, arbitrary: fc.constant({}) },
-  { weight: 1, arbitrary: fc.constant({ checkpoint: true }) },
-);
-
-const scenarios = (isScout, jobs) =>
-  fc.record({
-    isScout: fc.constant(isScout),
-    tasks: fc.array(task, { minLength: 1, maxLength: 5, size: 'max' }),
-    startsRed: fc.constantFrom(false, false, false, false, true),
-    settings: fc.record({
-      mode: fc.constantFrom('auto', 'auto', 'manual'),
-      reviewer: fc.constantFrom('dice', 'dice', 'dice', null),
-      maxAttempts: fc.integer({ min: 1, max: 4 }),
-      maxIterations: fc.constantFrom(null, null, 1, 3, 8),
-      jobs,
-    }),
-    choices: fc.array(fc.noBias(fc.nat(9999)), { maxLength: 500, size: 'max' }),
-  });
-
-const KINDS = {
-  'in order': scenarios(false, fc.constant(1)),
-  'side by side': scenarios(false, fc.integer({ min: 2, max: 4 })),
-  'from a goal': scenarios(true, fc.constant(1)),
-};
 
 const IN_EVERY_KIND = [
   ...[
@@ -50,7 +22,13 @@ const IN_EVERY_KIND = [
 const REACHED = {
   'in order': IN_EVERY_KIND,
   'side by side': [...IN_EVERY_KIND, 'task-landed', 'task-recalled'],
-  'from a goal': [...IN_EVERY_KIND, 'consent-given', 'scout-sent-back', 'candidate-added', 'choice-requested'],
+  'from a goal': [
+    ...IN_EVERY_KIND,
+    'consent-given',
+    'verdict of the person on the spec',
+    'candidate-added',
+    'choice-requested',
+  ],
 };
 
 test.each(Object.keys(KINDS))(
@@ -94,7 +72,7 @@ test.each([
       dock: (state, caller, input) => {
         const ruling = CORE.dock(state, caller, input);
         return /already given/.test(ruling.refusal)
-          ? { event: { type: 'verdict', ...caller, feedback: '', ...input } }
+          ? { event: { type: 'verdict', ...caller.subject, by: caller.by, feedback: '', ...input } }
           : ruling;
       },
     },
@@ -106,8 +84,8 @@ test.each([
     core: {
       decide: (state, busy) => {
         const step = CORE.decide(state, busy);
-        const last = step.type === 'observe' && state.tasks[step.task].work.attempts.at(-1).agents.at(-1);
-        return last?.end?.outcome === 'interrupted' ? { type: 'build', task: step.task } : step;
+        const last = step.type === 'compare-files' && state.tasks[step.task].work.attempts.at(-1).agents.at(-1);
+        return last?.end?.outcome === 'interrupted' ? { type: 'run-agent', role: 'builder', task: step.task } : step;
       },
     },
     caught: /although its approval stands/,
@@ -117,12 +95,7 @@ test.each([
     kind: 'side by side',
     core: {
       decide: (state, busy) =>
-        CORE.decide(
-          state,
-          new Map(
-            [...busy].map(([checkoutId, step]) => [checkoutId, step.type === 'build' ? { type: 'review' } : step]),
-          ),
-        ),
+        CORE.decide(state, new Map([...busy].map(([checkoutId, step]) => [checkoutId, { ...step, role: 'reviewer' }]))),
     },
     caught: /builders ran/,
   },

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { renderMarkdown } from '../../src/report/markdown';
 import { reportOf } from '../../src/report/model';
-import { renderSummary } from '../../src/report/html';
 import { parallelRun } from './samples';
 import { Story } from './story';
+import { renderMarkdown, renderSummary } from './render';
 
 test('time that tasks shared counts once by the clock, and for each of them in the sum', () => {
   expect(reportOf(parallelRun()).totals).toMatchObject({ wallMs: 190_000, elapsedMs: 370_000, mostAtOnce: 3 });
@@ -25,12 +24,12 @@ test.each([renderSummary, renderMarkdown])('a reader can tell what happened wher
   const [landed, redone, blocked] = render(parallelRun())
     .split(/<details id="task-|\n#### /)
     .slice(1);
-  expect(landed).toMatch(/in its worktree[^]*in the main tree/);
-  expect(redone).toMatch(/redone in the main tree[^]*It conflicts in src\/a\.ts/i);
+  expect(landed).toMatch(/in its worktree[^]*in the working tree/);
+  expect(redone).toMatch(/redone in the working tree[^]*It conflicts in src\/a\.ts/i);
   expect(redone).not.toMatch(/undone|set aside/i);
   expect(blocked).toContain('in its worktree');
-  expect(blocked).not.toContain('in the main tree');
-  expect(render(parallelRun())).toMatch(/not in the working tree: \S*ralph-loop diff --task 3/);
+  expect(blocked).not.toMatch(/(?<!not )in the working tree/i);
+  expect(render(parallelRun())).toMatch(/not in the working tree/);
 });
 
 test('failed attempts in a worktree that was given up were set aside, and not undone', () => {

@@ -1,15 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { EMPTY_STATE } from '../../src/core/state';
-import type { ReportInput } from '../../src/report/input';
-import { renderJson } from '../../src/report/json';
-import { renderMarkdown } from '../../src/report/markdown';
+import type { ReportInput } from '../../src/report/model';
 import { createMask } from '../../src/text/mask';
-import type { Report } from '../../src/report/model/types';
-import { renderSummary } from '../../src/report/html';
+import type { Report } from '../../src/report/model';
 import { markdownSoup, tokensOf } from './hostile';
 import { checkoutRun, longRun, runThatSays, scoutRunThatSays } from './samples';
 import { spent, Story } from './story';
+import { renderJson, renderMarkdown, renderSummary } from './render';
 
 const reportOf = (input: ReportInput) => JSON.parse(renderJson(input)) as Report;
 const citing = (...citedBy: string[]) => ({ id: '1.1', path: 'requirements.md', text: 'It works', citedBy });
@@ -40,7 +38,7 @@ describe('the model', () => {
     story.start(1).build().check([]).review().tick().emit({ type: 'task-skipped', task: 1 }).finish(3);
     const { criteria, tasks } = reportOf(story.input({ criteria: [citing('1'), citing('2'), citing('3.1')] }));
     expect(criteria.map(({ coverage }) => coverage)).toEqual(['unproven', 'unproven', 'unproven']);
-    expect(tasks[0]?.concerns).toEqual(['Ticked with no check to run.']);
+    expect(tasks[0]?.concerns).toEqual(['It was ticked with no check to run.']);
   });
 
   test('tells the finished subtasks of a task from the one that was handed back', () => {
@@ -131,7 +129,7 @@ test.each([renderSummary, renderMarkdown])(
           .build('Built.', { usage: spent(1000, 1.5) })
           .input(),
       ),
-    ).toContain('≥ $1.50');
+    ).toContain('at least $1.50');
   },
 );
 
@@ -145,7 +143,9 @@ test('the page cuts a huge diff and says how to see the rest', () => {
 describe("a pull request's description", () => {
   test('leads with the result and what stands out', () => {
     const markdown = renderMarkdown(checkoutRun());
-    expect(markdown).toMatch(/^## checkout\n\n\*\*Blocked\.\*\* 6 of 8 tasks done, 4 verified by green checks\./);
+    expect(markdown).toMatch(
+      /^## checkout\n\n\*\*Needs an answer\.\*\* 6 of 8 tasks done, 4 verified by green checks\./,
+    );
     expect(markdown).toContain('- **Criteria that no task cites:** 3.3');
     expect(markdown).toContain('| Task 6: Send the confirmation email | **Forced** | 1 | a person | 3m 48s | $0.49 |');
   });

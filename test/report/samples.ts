@@ -1,5 +1,5 @@
 // Whole runs that several tests render.
-import type { ReportInput } from '../../src/report/input';
+import type { ReportInput } from '../../src/report/model';
 import { RED, spent, Story } from './story';
 
 const DIFF = `diff --git a/src/cart/total.ts b/src/cart/total.ts
@@ -111,8 +111,7 @@ export function checkoutRun(): ReportInput {
   );
 
   return story.input({
-    specName: 'checkout',
-    specPath: '.kiro/specs/checkout/tasks.md',
+    spec: { name: 'checkout', path: '.kiro/specs/checkout/tasks.md' },
     diffs: new Map([[1, { text: DIFF, isCut: false }]]),
     memory: {
       corrections: [CORRECTION, '❌ floats for money → ✅ whole cents (rounding errors)'],
@@ -191,7 +190,14 @@ export function scoutStory(text: string): Story {
 }
 
 export function scoutRunThatSays(text: string): ReportInput {
-  const verdict = { type: 'scout-verdict', by: 'critic', approved: true, feedback: `${text}.` } as const;
+  const verdict = {
+    type: 'verdict',
+    task: null,
+    force: false,
+    by: 'critic',
+    approved: true,
+    feedback: `${text}.`,
+  } as const;
   return scoutStory(text).consult('critic', verdict, text).end('complete', 'Every candidate is done.').input();
 }
 

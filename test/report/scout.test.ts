@@ -1,17 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Candidate } from '../../src/core/scout/state';
-import { renderMarkdown } from '../../src/report/markdown';
+import type { Candidate } from '../../src/core/scout/types';
 import { createMask } from '../../src/text/mask';
 import { reportOf } from '../../src/report/model';
 import { candidateBox, checklistHead, deferredSpec } from '../../src/report/scout-checklist';
 import { scoutMarkdown } from '../../src/report/scout-markdown';
-import { scoutOutputs } from '../../src/report/scout-outputs';
-import { renderSummary } from '../../src/report/html';
+
 import { parseSpec } from '../../src/spec/parse';
 import { markdownSoup, tokensOf } from './hostile';
 import { scoutRunThatSays, scoutStory } from './samples';
 import { RED, Story } from './story';
+import { renderMarkdown, renderSummary } from './render';
 
 test('the Scout, the Planner and the Critic count in the time and in the cost', () => {
   const { timeline, totals, spend, scout, tasks } = reportOf(scoutRunThatSays('Words'));
@@ -37,7 +36,16 @@ describe.each([renderSummary, renderMarkdown])('%o', (render) => {
     expect(render(story.input())).toContain('The Critic has not approved yet.');
     expect(render(story.input())).not.toContain('Complete');
 
-    story.run().consult('critic', { type: 'scout-verdict', by: 'critic', approved: false, feedback: 'No test.' });
+    story
+      .run()
+      .consult('critic', {
+        type: 'verdict',
+        task: null,
+        force: false,
+        by: 'critic',
+        approved: false,
+        feedback: 'No test.',
+      });
     expect(render(story.input({ live: true }))).toContain('The Critic objected');
     expect(reportOf(story.input()).timeline.at(-1)).toMatchObject({ phase: 'critic', failed: true });
   });
@@ -48,12 +56,12 @@ describe.each([renderSummary, renderMarkdown])('%o', (render) => {
     story.emit({ type: 'candidates-chosen', positions: [], by: 'rule', isOrdered: false });
     const output = render(story.end('idle', 'The Scout found nothing HIGH.').input());
     expect(output).toMatch(/Nothing to do[^]*Nothing was changed\.[^]*\$0\.25/);
-    expect(output).not.toMatch(/goes on|NaN|undefined/);
+    expect(output).not.toMatch(/Continue|NaN|undefined/);
   });
 });
 
 const reportMd = (text: string, mask = (each: string) => each) =>
-  scoutMarkdown(scoutOutputs(scoutRunThatSays(text).state, false, mask), text, mask);
+  scoutMarkdown(reportOf({ ...scoutRunThatSays(text), mask }).scout!);
 const checklist = (text: string) => checklistHead(text) + candidateBox(1, text, false) + candidateBox(2, text, false);
 const deferred = (text: string) => {
   const candidate: Candidate = { title: text, evidence: text, priority: 'LOW', blocking: false, source: 'scout' };
@@ -97,8 +105,8 @@ describe('report.md', () => {
 
   test("shows no part of a key in a check's output that it cuts short", () => {
     const output = `-----BEGIN PRIVATE KEY-----\n${'c2VjcmV0c2VjcmV0c2VjcmV0\n'.repeat(30)}-----END PRIVATE KEY-----`;
-    const { state } = scoutStory('Words').check([{ ...RED, output }], 'final');
-    const markdown = scoutMarkdown(scoutOutputs(state, false, mask), 'Words', mask);
+    const story = scoutStory('Words').check([{ ...RED, output }], 'final');
+    const markdown = scoutMarkdown(reportOf(story.input({ mask })).scout!);
     expect(markdown).toContain('[masked]');
     expect(markdown).not.toContain('c2VjcmV0');
   });

@@ -3,12 +3,14 @@ import type { CheckPurpose, NewEvent } from '../../src/core/events';
 import type { CheckResult, FileChange, Flag } from '../../src/core/evidence';
 import { apply } from '../../src/core/fold';
 import type { TaskRef, Unit } from '../../src/core/units';
-import type { ScoutRole } from '../../src/core/scout/state';
+
 import { DEFAULT_SETTINGS } from '../../src/core/settings';
 import { type AgentEnd, EMPTY_STATE, type RoleName, type State } from '../../src/core/state';
 import { attemptsOf } from '../../src/core/tasks';
 import { NO_USAGE, type Usage } from '../../src/core/usage';
-import type { Box, ReportInput } from '../../src/report/input';
+import type { ReportInput } from '../../src/report/model';
+import type { Box } from '../../src/status/criteria';
+import { specStatusOf } from '../../src/status/spec';
 
 export interface Planned {
   title: string;
@@ -96,12 +98,12 @@ export class Story {
   }
 
   /** A Scout, Planner or Critic works for 30 seconds and 25 cents, and gives this answer. */
-  consult(role: ScoutRole, answer: NewEvent, agent = 'codex'): this {
+  consult(role: RoleName, answer: NewEvent, agent = 'codex'): this {
     const end = { message: '', resetAt: null, usage: spent(1000, 0.25), denied: [], connected: true, tree: null };
-    this.emit({ type: 'scout-agent-started', role, agent, model: null, tree: 't', log: 'agent.log' });
+    this.emit({ type: 'agent-started', task: null, role, agent, model: null, tree: 't', log: 'agent.log' });
     return this.after(30)
       .emit(answer)
-      .emit({ type: 'scout-agent-ended', role, outcome: 'finished', ...end, moved: [] });
+      .emit({ type: 'agent-ended', task: null, role, outcome: 'finished', ...end, moved: [] });
   }
 
   startBuilder(): this {
@@ -173,12 +175,19 @@ export class Story {
     return this.emit({ type: 'run-ended', outcome, reason, nextStep, done: outcome === 'complete' });
   }
 
-  input(overrides: Partial<ReportInput> = {}): ReportInput {
+  status(isLive = false) {
+    return specStatusOf(this.state, { isLive, now: this.now });
+  }
+
+  input({
+    live = false,
+    state = this.state,
+    ...overrides
+  }: Partial<ReportInput> & { live?: boolean } = {}): ReportInput {
     return {
-      specName: 'shop',
-      specPath: '.kiro/specs/shop/tasks.md',
-      state: this.state,
-      live: false,
+      spec: { name: 'shop', path: '.kiro/specs/shop/tasks.md' },
+      state,
+      status: specStatusOf(state, { isLive: live, now: this.now, person: 'a person' }),
       criteria: [],
       boxes: this.boxes,
       diffs: new Map(),

@@ -4,10 +4,10 @@ import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import type { ReportInput } from '../../src/report/input';
-import { renderSummary } from '../../src/report/html';
+import type { ReportInput } from '../../src/report/model';
 import { scratchFile } from './folder';
 import { checkoutRun, longRun, parallelRun, runThatSays, scoutRunThatSays } from './samples';
+import { renderSummary } from './render';
 
 const PHONE = { viewport: { width: 360, height: 700 } };
 

@@ -6,6 +6,7 @@ import { problemOf } from '../../src/core/errors';
 import { locateSpec } from '../../src/spec/find';
 import { readSpec } from '../../src/spec/parse';
 import type { Spec, Task } from '../../src/spec/types';
+import { nextStepText, wordNextSteps } from '../../src/status/next-steps';
 
 export const KIRO = '.kiro/specs/shop/tasks.md';
 
@@ -39,8 +40,8 @@ export function refusalOf(action: () => unknown): string {
   try {
     action();
   } catch (error) {
-    const { code, problem, nextStep } = problemOf(error);
-    return `${code}: ${problem} ${nextStep}`;
+    const { code, problem, nextSteps } = problemOf(error);
+    return `${code}: ${problem} ${nextStepText(wordNextSteps(nextSteps))}`;
   }
   return 'no refusal';
 }

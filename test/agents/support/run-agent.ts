@@ -34,6 +34,7 @@ export async function runAgent(name: string, config: AgentConfig, given: Partial
   const shown: string[] = [];
   const request: AgentRequest = {
     role: 'builder',
+    mayWrite: (given.role ?? 'builder') === 'builder',
     model: null,
     prompt: 'Do the task.',
     cwd: given.cwd ?? temporaryFolder(),

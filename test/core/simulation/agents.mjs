@@ -1,15 +1,29 @@
 // What agents do, well and badly. Each `yield` is a moment at which anything else may happen, a crash included.
 import assert from 'node:assert/strict';
 import { plannable, positionOf } from '../../../src/core/scout/candidates';
-import { planIteration, reportFindings, scoutDock } from '../../../src/core/scout/dock';
+import { planIteration, reportFindings } from '../../../src/core/scout/dock';
 import { INTERRUPTED } from '../../../src/core/state';
 import { CHECK, differing, FOREIGN, treeOf } from './world.mjs';
+import { roleNamed } from '../../../src/roles';
+import { NO_USAGE } from '../../../src/core/usage';
 
 const START = { agent: 'dice', model: null, log: '' };
 
-function endOf({ world, state }) {
+const USAGES = [
+  NO_USAGE,
+  ...[0.004, 0.05, 1.5].map((costUsd) => ({ ...NO_USAGE, inputTokens: 1200, costUsd })),
+  { ...NO_USAGE, credits: 2 },
+];
+
+function endOf({ world, state, journal }) {
   const troubled = world.rarely(6) ? world.pick('failed', 'rate-limited', 'rate-limited', 'fatal') : 'finished';
-  return { ...INTERRUPTED, outcome: state.run.stop ? 'interrupted' : troubled, message: 'Words', connected: true };
+  return {
+    ...INTERRUPTED,
+    outcome: state.run.stop ? 'interrupted' : troubled,
+    message: 'Words',
+    connected: true,
+    usage: USAGES[journal.length % USAGES.length],
+  };
 }
 
 /** Makes a call up to twice. The second must never count. */
@@ -36,38 +50,45 @@ const verdictOf = (world) =>
     { approved: false, feedback: 'BLOCKED: Which one?' },
   );
 
-export function* build(sim, key) {
+export function runAgent(sim, { role, task }) {
+  return task === null ? workOnSpec(sim, role) : role === 'builder' ? build(sim, task) : review(sim, task);
+}
+
+const dock = (sim, by, subject) =>
+  sim.core.dock(sim.state, { by, givesVerdict: roleNamed(by).owes === 'verdict', subject }, verdictOf(sim.world));
+
+function* build(sim, key) {
   const { world, ledger } = sim;
   const { name, at, files } = sim.task(key);
   ledger.builderStarted(name);
   ledger.agentStarted();
   sim.record({ type: 'agent-started', ...at, role: 'builder', ...START, tree: treeOf(files()) });
   yield;
-  const deed = world.pick('mend', 'mend', 'mend', 'red', 'clash', 'clash', 'shared', 'shared', 'nothing', 'cheat');
-  // A good builder mends whatever is red, and takes back a cheat.
-  if (deed === 'mend') {
+  const deed = world.pick('fix', 'fix', 'fix', 'red', 'clash', 'clash', 'shared', 'shared', 'nothing', 'cheat');
+  // A good builder fixes whatever is red, and takes back a cheat.
+  if (deed === 'fix') {
     for (const [path, text] of Object.entries(files()))
       if (/^(red|clash)/.test(text)) files()[path] = world.fresh('good');
     delete files().tests;
   }
   if (deed !== 'nothing') files()[{ shared: 'shared', cheat: 'tests' }[deed] ?? name] = world.fresh(deed);
   yield;
-  if (world.rarely(8)) yield* answer(sim, () => sim.core.dock(sim.state, { ...at, by: 'builder' }, verdictOf(world)));
+  if (world.rarely(8)) yield* answer(sim, () => dock(sim, 'builder', at));
   const end = endOf(sim);
   if (end.outcome === 'finished' || end.outcome === 'failed') ledger.builderCounted();
   ledger.agentEnded();
   sim.record({ type: 'agent-ended', ...at, role: 'builder', ...end, tree: treeOf(files()) });
 }
 
-export function* review(sim, key) {
-  const { world, ledger } = sim;
+function* review(sim, key) {
+  const { ledger } = sim;
   const { name, at, attempt } = sim.task(key);
   ledger.agentStarted();
   sim.record({ type: 'agent-started', ...at, role: 'reviewer', ...START, tree: attempt.tree });
   yield;
   yield* answer(
     sim,
-    () => sim.core.dock(sim.state, { ...at, by: 'reviewer' }, verdictOf(world)),
+    () => dock(sim, 'reviewer', at),
     ({ approved }) => (approved ? ledger.approved(name, 'reviewer') : ledger.overtaken(name)),
   );
   ledger.agentEnded();
@@ -87,17 +108,17 @@ const CALLS = {
   },
 };
 
-export function* consult(sim, role) {
+function* workOnSpec(sim, role) {
   const { world, ledger } = sim;
   const tree = treeOf(world.main);
-  sim.record({ type: 'scout-agent-started', role, ...START, tree });
+  sim.record({ type: 'agent-started', task: null, role, ...START, tree });
   yield;
   if (world.rarely(20)) world.main.stray = world.fresh('good');
-  const call =
-    role === 'critic' || world.rarely(12) ? () => scoutDock(sim.state, role, verdictOf(world)) : () => CALLS[role](sim);
-  yield* answer(sim, call, ({ type, approved }) => type === 'scout-verdict' && ledger.critic(approved));
+  const call = role === 'critic' || world.rarely(12) ? () => dock(sim, role, { task: null }) : () => CALLS[role](sim);
+  yield* answer(sim, call, ({ type, approved }) => type === 'verdict' && ledger.critic(approved));
   sim.record({
-    type: 'scout-agent-ended',
+    type: 'agent-ended',
+    task: null,
     role,
     ...endOf(sim),
     tree: null,

@@ -1,5 +1,5 @@
 // What a person does, at any moment, whether or not it makes sense then.
-import { scoutQuestionOf } from '../../../src/core/scout/candidates';
+import { specRequestOf } from '../../../src/core/requests';
 import { isAwaitingReview, isUnfinished } from '../../../src/core/tasks';
 
 export function whim(sim) {
@@ -12,6 +12,7 @@ export function whim(sim) {
     { type: 'approve', force: false, candidates: [2, 1] },
     { type: 'reject', feedback: 'Again.', remember: false, task },
     { type: 'reject', feedback: 'Stale.', remember: false, task, attempt: 1 },
+    { type: 'answer', feedback: 'This one.', task },
     { type: 'skip', keep: false, task },
     { type: 'skip', keep: true, task },
     { type: 'undo', task },
@@ -27,12 +28,12 @@ export function whim(sim) {
 
 /** What gets a waiting or an ended run going again. */
 export function remedy({ state }) {
-  const question = scoutQuestionOf(state);
+  const question = specRequestOf(state);
   const latestLast = state.history.map((key) => state.tasks[key]);
   const waiting = latestLast.findLast((task) => isUnfinished(state, task) && isAwaitingReview(task.work));
   if (state.run.pause && !state.run.end) return { type: 'resume' };
   if (question && question.kind !== 'question') return { type: 'approve', force: false };
   if (!waiting) return null;
   const wasRefused = waiting.work.attempts.at(-1).verdicts.some(({ by }) => by === 'person');
-  return wasRefused ? { type: 'reject', feedback: 'Mend it.', remember: false } : { type: 'approve', force: false };
+  return wasRefused ? { type: 'reject', feedback: 'Fix it.', remember: false } : { type: 'approve', force: false };
 }

@@ -1,13 +1,21 @@
-// Drives the real `decide`, fold, dock and `obey` through one scenario: many runs, with crashes and a person in between.
+// Drives the real `decide`, fold, dock and commands through one scenario: many runs, with crashes and a person in between.
 import assert from 'node:assert/strict';
-import { decide, decideWithoutRun, checkoutIdOf, leftOver } from '../../../src/core/decide';
+import {
+  decide,
+  decideBeforeCommand,
+  decideBeforeRun,
+  decideWithoutRun,
+  checkoutIdOf,
+  leftOver,
+} from '../../../src/core/decide';
 import { dock } from '../../../src/core/dock';
 import { isUserError } from '../../../src/core/errors';
 import { apply } from '../../../src/core/fold';
 import { handleCommand } from '../../../src/core/commands/handle';
 import { DEFAULT_SETTINGS } from '../../../src/core/settings';
 import { EMPTY_STATE } from '../../../src/core/state';
-import { statusOf } from '../../../src/status/spec';
+import { runEndOf } from '../../../src/status/endings';
+import { fromStored, toStored } from '../../../src/store/event-format';
 import { isOpen } from '../../../src/core/tasks';
 import { Ledger } from './ledger.mjs';
 import { remedy, whim } from './person.mjs';
@@ -19,9 +27,9 @@ export const CORE = { decide, apply, dock };
 const MAX_TURNS_PER_RUN = 3000;
 const MAX_CALM_RUNS = 25;
 
-/** `core` may have a planted bug. `seen` counts what happened. */
-export function simulate(scenario, core, seen) {
-  const sim = new Simulation(scenario, core, seen);
+/** `core` may have a planted bug. `seen` counts what happened. `afterEvent` is given the simulation after each event. */
+export function simulate(scenario, core, seen, afterEvent = () => undefined) {
+  const sim = new Simulation(scenario, core, seen, afterEvent);
   if (scenario.isScout) sim.record({ type: 'scout-opened', goal: 'Make it better' });
   for (let calmRuns = 0; !sim.isFinished(); calmRuns += Number(sim.world.isCalm)) {
     assert(calmRuns < MAX_CALM_RUNS, `Everyone behaves, and it does not finish: ${sim.state.run?.end?.reason}`);
@@ -29,7 +37,7 @@ export function simulate(scenario, core, seen) {
     const command = sim.world.rarely(2) ? whim(sim) : sim.state.run.end && remedy(sim);
     if (command) sim.commandWithoutRun(command);
   }
-  if (sim.journal.length % 10 === 0) assert.deepEqual(statusOf(sim.replayed(), false), statusOf(sim.state, false));
+  if (sim.journal.length % 10 === 0) assert.equal(JSON.stringify(sim.replayed()), JSON.stringify(sim.state));
 }
 
 class Simulation {
@@ -37,13 +45,13 @@ class Simulation {
   journal = [];
   isLive = false;
   /** By task: the files as they were when last looked at. */
-  filesCompared = new Map();
+  compared = new Map();
   /** The tasks whose checks were red, or whose files moved, since their latest builder began. */
   redSince = new Set();
 
-  constructor(scenario, core, seen) {
+  constructor(scenario, core, seen, afterEvent) {
     const world = new World(scenario);
-    Object.assign(this, { scenario, core, world, ledger: new Ledger(world, scenario, seen) });
+    Object.assign(this, { scenario, core, afterEvent, world, ledger: new Ledger(world, scenario, seen) });
   }
 
   isFinished() {
@@ -53,19 +61,24 @@ class Simulation {
   }
 
   replayed() {
-    return JSON.parse(JSON.stringify(this.journal)).reduce(this.core.apply, EMPTY_STATE);
+    return JSON.parse(JSON.stringify(this.journal)).map(fromStored).reduce(this.core.apply, EMPTY_STATE);
   }
 
   record(newEvent) {
     const event = { ...newEvent, at: this.world.now() };
     this.state = this.core.apply(this.state, event);
-    this.journal.push(event);
+    this.journal.push(toStored(event, this.state));
     this.#account(event);
+    this.afterEvent(this);
   }
 
   #account({ type, task, outcome, done, block, by, approved, force }) {
     const { ledger } = this;
     const name = this.state.tasks[task]?.unit.name;
+    if (type === 'verdict' && task === null) {
+      ledger.note(`verdict of the ${by} on the spec`);
+      return;
+    }
     ledger.note([type, outcome ?? block?.kind ?? []].flat().join(' '));
     if (type === 'run-ended' && done) ledger.done();
     if (type === 'consent-given') ledger.consented();
@@ -105,11 +118,11 @@ class Simulation {
 
   #start() {
     const { world, scenario, state } = this;
-    this.#finish((now) => (leftOver(now)?.intent?.type === 'tick' ? null : leftOver(now)));
-    // In the end the person mends what is red, and takes up what they skipped.
+    this.#finish(decideBeforeRun);
+    // In the end the person fixes what is red, and takes up what they skipped.
     if (world.isCalm && state.run?.end?.outcome === 'blocked') {
-      const mended = Object.entries(world.main).map(([path, text]) => [path, text.replace(/^(red|clash)/, 'good')]);
-      world.main = Object.fromEntries(mended);
+      const fixed = Object.entries(world.main).map(([path, text]) => [path, text.replace(/^(red|clash)/, 'good')]);
+      world.main = Object.fromEntries(fixed);
     }
     const skipped = world.isCalm ? this.state.tasks.find((task) => task.skipped && isOpen(task)) : undefined;
     const settings = { ...DEFAULT_SETTINGS, ...scenario.settings, allowRed: world.rarely(10) };
@@ -136,6 +149,8 @@ class Simulation {
       if (mishap) this.#command(whim(this), busy.has('main') ? 'busy' : 'idle');
       const step = core.decide(this.state, busy);
       if (step.type === 'record') this.record(step.event);
+      else if (step.type === 'end-run')
+        this.record({ type: 'run-ended', ...runEndOf(this.state, step.cause), nextStep: null });
       else if (step.type !== 'wait') {
         const checkoutId = checkoutIdOf(this.state, step);
         assert(!busy.has(checkoutId), `Two steps run in one tree: ${busy.get(checkoutId)?.type} and ${step.type}.`);
@@ -161,12 +176,7 @@ class Simulation {
   commandWithoutRun(command) {
     this.#finish(leftOver);
     readTaskList(this);
-    // An approval that a crash cut short gives way to what the person says now.
-    for (const { key, work } of this.state.tasks) {
-      const attempt = work?.attempts.at(-1);
-      if (attempt?.approval) this.record({ type: 'approval-refused', task: key, attempt: attempt.number, reason: '' });
-    }
-    this.#finish(decideWithoutRun);
+    this.#finish(decideBeforeCommand);
     this.#command(command, 'none');
     this.#finish(decideWithoutRun);
   }

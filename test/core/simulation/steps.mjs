@@ -1,9 +1,11 @@
-// The runner's steps, on the simulated world. They write the events that the real ones write, in the same order.
+// The runner's side effects, on the simulated world. Every rule comes from src/core, as it does for the real steps.
+// test/runner/simulated-journal.test.ts checks that both write the same events.
 import assert from 'node:assert/strict';
-import { runningScoutAgent } from '../../../src/core/scout/candidates';
+import { agentOn } from '../../../src/core/agents';
+import { boxesToLeaveOpen, builderSpans, changeToUndo, whoseFilesChanged } from '../../../src/core/ownership';
 import { INTERRUPTED } from '../../../src/core/state';
-import { agentOn, attemptsOf, changeOf, isWorkable, latestKeptWork } from '../../../src/core/tasks';
-import { build, consult, review } from './agents.mjs';
+import { attemptsOf, changeOf, isWorkable, latestKeptWork } from '../../../src/core/tasks';
+import { runAgent } from './agents.mjs';
 import { CHECK, differing, filesOf, isGreen, merged, treeOf } from './world.mjs';
 
 export function* perform(sim, step) {
@@ -16,23 +18,15 @@ export function readTaskList(sim) {
 }
 
 /** By path: what each file was before the task's builders, or its landing, first changed it. */
-function ownFiles({ attempts, landing }) {
-  const builders = attempts
-    .flatMap(({ agents }) => agents)
-    .filter(({ role, inWorktree }) => role === 'builder' && !(landing && inWorktree));
-  const spans = [
-    ...(landing ? [[landing.from, landing.to]] : []),
-    ...builders.map(({ tree, end }) => [tree, end.tree]),
-  ];
+function ownFiles(work) {
   const own = new Map();
-  for (const [from, to] of spans)
+  for (const [from, to] of builderSpans(work))
     for (const path of differing(from, to)) if (!own.has(path)) own.set(path, filesOf(from)[path]);
   return own;
 }
 
 export function startUndo(sim, key, skip) {
-  const work = latestKeptWork(sim.state.tasks[key]);
-  const change = work && !work.worktree && changeOf(work);
+  const change = changeToUndo(latestKeptWork(sim.state.tasks[key]));
   const from = treeOf(sim.world.main);
   const to = change ? merged(from, change.tree, change.base) : from;
   if (to !== null) sim.record({ type: 'undo-started', task: key, from, to, skip });
@@ -40,11 +34,9 @@ export function startUndo(sim, key, skip) {
 
 const STEPS = {
   record: (sim, { event }) => sim.record(event),
-  'read-plan': readTaskList,
+  'read-tasks': readTaskList,
   'withdraw-lessons': (sim) => sim.record({ type: 'lessons-withdrawn' }),
-  build: (sim, { task }) => build(sim, task),
-  review: (sim, { task }) => review(sim, task),
-  consult: (sim, { role }) => consult(sim, role),
+  'run-agent': runAgent,
 
   'start-task'(sim, { task: key, slot }) {
     const { world, state } = sim;
@@ -96,13 +88,12 @@ const STEPS = {
     sim.record({ type: 'checks-ended', purpose, task, tree: treeOf(files), results, wrote: [] });
   },
 
-  observe(sim, { task: key }) {
+  'compare-files'(sim, { task: key }) {
     const { at, work, attempt, files, name } = sim.task(key);
     const tree = treeOf(files());
-    const paths = differing(attempt.tree, tree);
-    const moved = paths.some((path) => ownFiles(work).has(path)) ? 'own' : paths.length > 0 ? 'other' : null;
+    const moved = whoseFilesChanged(differing(attempt.tree, tree), { own: ownFiles(work), taskFile: 'tasks.md' });
     if (moved === 'own') sim.redSince.add(name);
-    sim.filesCompared.set(key, { ...files() });
+    sim.compared.set(key, { ...files() });
     sim.record({ type: 'tree-observed', ...at, tree, moved });
   },
 
@@ -120,10 +111,11 @@ const STEPS = {
     if (sim.state.intent) return;
     const { name, work, attempt } = sim.task(key);
     assert(!work.worktree, `Task ${name} is ticked while its change is in a worktree.`);
-    const seen = sim.filesCompared.get(key) ?? {};
+    const seen = sim.compared.get(key) ?? {};
     const own = Object.fromEntries([...ownFiles(work).keys()].map((path) => [path, seen[path]]));
     sim.ledger.ticking(name, own, { mode: sim.modeAtDecision, hasAttempt: attempt !== undefined });
-    sim.record({ type: 'tick-started', task: key, boxes: work.parts, left: [] });
+    const left = boxesToLeaveOpen(work, work.parts);
+    sim.record({ type: 'tick-started', task: key, boxes: work.parts.filter((box) => !left.includes(box)), left });
   },
 
   *'carry-out'(sim, { intent }) {
@@ -145,12 +137,8 @@ const STEPS = {
   },
 
   'recover-agent'(sim, { task: key }) {
-    if (key === null) {
-      sim.record({ type: 'scout-agent-ended', role: runningScoutAgent(sim.state).role, ...INTERRUPTED, moved: [] });
-      return;
-    }
-    const { role } = agentOn(sim.state.tasks[key]).agent;
-    const { at, files } = sim.task(key);
+    const { role } = agentOn(sim.state, key);
+    const { at, files } = key === null ? { at: { task: null } } : sim.task(key);
     sim.record({ type: 'agent-ended', ...at, role, ...INTERRUPTED, tree: role === 'builder' ? treeOf(files()) : null });
   },
 
