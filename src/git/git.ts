@@ -1,7 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { constants } from 'node:os';
+import { spawn } from 'node:child_process';
 import { messageOf, UserError } from '../core/errors';
-import { launch } from './launcher';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -17,7 +15,6 @@ export interface GitOptions {
 export interface GitResult {
   code: number;
   stdout: Buffer;
-  stderr: string;
 }
 
 /** Settings of the user's that would change what plumbing does to a private index, or make it fail. */
@@ -31,70 +28,30 @@ const NEUTRAL = [
   'core.quotePath=false',
   'core.hooksPath=/dev/null',
 ];
+const ENVIRONMENT = { GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
 const MAX_STDERR = 4000;
-const MAX_LAUNCHED_INPUT = 64 * 1024;
-/** A shell adds this to the number of the signal that ended a command. */
-const SIGNALLED = 128;
 
-function commandOf(args: string[], options: GitOptions): { args: string[]; env: Record<string, string> } {
-  return {
-    args: [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args],
-    env: {
-      GIT_LITERAL_PATHSPECS: '1',
-      GIT_OPTIONAL_LOCKS: '0',
-      LC_ALL: 'C',
-      ...(options.index && { GIT_INDEX_FILE: options.index }),
-      ...options.env,
-    },
-  };
-}
-
-export function spawnGit(root: string, given: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
-  const { args, env } = commandOf(given, options);
-  return spawn('git', args, {
-    cwd: root,
-    env: { ...process.env, ...env },
-    windowsHide: true,
-    // Ctrl+C goes to the terminal's whole process group, and the runner still needs git while it stops.
-    detached: process.platform !== 'win32',
-  });
-}
-
-export async function runGit(root: string, given: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { args, env } = commandOf(given, options);
-  const { input, sink, allow } = options;
-  const isSmall = !sink && (input?.length ?? 0) <= MAX_LAUNCHED_INPUT && process.platform !== 'win32';
-  const running = isSmall
-    ? launch({ command: ['git', ...args], cwd: root, env, input })
-    : runDirectly(root, given, options);
-  const { code, stdout, stderr } = await running.catch((error: unknown) =>
-    Promise.reject(gitFailed(given, messageOf(error))),
-  );
-  if (code === 0 || allow?.includes(code)) return { code, stdout, stderr };
-  const signal = Object.entries(constants.signals).find(([, number]) => number === code - SIGNALLED)?.[0];
-  throw gitFailed(
-    given,
-    [stderr.slice(-MAX_STDERR).trim(), signal ?? []].flat().join(' ').trim() || `it ended with ${code}`,
-  );
-}
-
-function runDirectly(root: string, args: string[], options: GitOptions): Promise<GitResult> {
+export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const { input, index, env, allow, sink } = options;
   return new Promise((resolve, reject) => {
-    const child = spawnGit(root, args, options);
+    const child = spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: root,
+      env: { ...process.env, ...ENVIRONMENT, ...(index && { GIT_INDEX_FILE: index }), ...env },
+      windowsHide: true,
+      // Ctrl+C goes to the terminal's whole process group, and the runner still needs git while it stops.
+      detached: process.platform !== 'win32',
+    });
+    child.on('error', (error) => reject(gitFailed(args, messageOf(error))));
     const chunks: Buffer[] = [];
     let stderr = '';
-    if (options.sink) child.stdout.pipe(options.sink, { end: false });
+    if (sink) child.stdout.pipe(sink, { end: false });
     else child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-MAX_STDERR)));
-    child.stdin.on('error', () => undefined).end(options.input);
-    child.on('error', reject);
-    child.on('close', (code, signal) =>
-      resolve({
-        code: code ?? SIGNALLED + constants.signals[signal ?? 'SIGKILL'],
-        stdout: Buffer.concat(chunks),
-        stderr,
-      }),
-    );
+    child.stdin.on('error', () => undefined).end(input);
+    child.on('close', (code, signal) => {
+      if (code !== null && (code === 0 || allow?.includes(code))) resolve({ code, stdout: Buffer.concat(chunks) });
+      else reject(gitFailed(args, `${stderr.trim()} ${signal ?? ''}`.trim() || `it ended with ${String(code)}`));
+    });
   });
 }
 
@@ -120,7 +77,7 @@ export function zeroEnded(fields: readonly string[]): string {
   return fields.map((field) => `${field}\0`).join('');
 }
 
-export function gitFailed(args: string[], detail: string): UserError {
+function gitFailed(args: string[], detail: string): UserError {
   const isWrite =
     /no space left|quota exceeded|file too large|SIGXFSZ|read-only file system|unable to write|insufficient permission/i.test(
       detail,

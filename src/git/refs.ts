@@ -1,6 +1,4 @@
 // Private refs keep snapshots from `git gc`. They point at trees, so no log and no branch list shows them.
-import fs from 'node:fs';
-import path from 'node:path';
 import type { Tree } from '../core/evidence';
 import { git } from './git';
 
@@ -12,7 +10,7 @@ export class SnapshotRefs {
 
   /** `group` is a path of safe words under which the trees are kept, and later released, together. */
   constructor(
-    private readonly place: { root: string; commonDir: string },
+    private readonly place: { root: string },
     group: string,
   ) {
     this.prefix = `${NAMESPACE}/${group}/`;
@@ -23,22 +21,13 @@ export class SnapshotRefs {
     const name = this.prefix + tree;
     const { root } = this.place;
     try {
-      if (!this.writeLoose(name, tree)) await git(root, ['update-ref', name, tree]);
+      await git(root, ['update-ref', name, tree]);
     } catch {
       // A process that was killed can leave this name locked.
       await git(root, ['update-ref', `${name}-${process.pid}`, tree]);
     }
     this.kept.add(tree);
     return tree;
-  }
-
-  /** Where refs are files, this does what `git update-ref` would, without a process. The first makes the folder. */
-  private writeLoose(name: string, tree: Tree): boolean {
-    const file = path.join(this.place.commonDir, name);
-    if (!fs.existsSync(path.dirname(file))) return false;
-    fs.writeFileSync(`${file}.lock`, `${tree}\n`, { flag: 'wx' });
-    fs.renameSync(`${file}.lock`, file);
-    return true;
   }
 
   async releaseAll(): Promise<void> {

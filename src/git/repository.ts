@@ -9,22 +9,12 @@ export interface Repository {
   gitDir: string;
   /** A folder for this process's private indexes and drafts. */
   scratch: string;
-  /** For a task's worktree: the main tree, whose objects it shares. */
-  mainRoot?: string;
-}
-
-/** Where to read and write trees. All worktrees name one place, and so share one reader. */
-export function objectsOf({ root, mainRoot }: Repository): string {
-  return mainRoot ?? root;
 }
 
 export type Entries = ReadonlyMap<string, Entry | null>;
 
 /** Null on a detached HEAD. */
-export async function currentBranch({ root, gitDir }: Repository): Promise<string | null> {
-  // It is asked before almost every step, and the file usually says it. Where refs are in a table, it names ".invalid".
-  const [, named] = /^ref: refs\/heads\/([^.].*)\n$/.exec(fs.readFileSync(path.join(gitDir, 'HEAD'), 'utf8')) ?? [];
-  if (named !== undefined) return named;
+export async function currentBranch({ root }: Repository): Promise<string | null> {
   const ref = await git(root, ['symbolic-ref', '-q', 'HEAD'], { allow: [1] });
   return ref.replace(/^refs\/heads\//, '') || null;
 }

@@ -1,7 +1,7 @@
 // A task's change: the files that changed while its builders ran, each from its state before that to its state now.
 import type { Tree } from '../core/evidence';
 import { replaceEntries } from './replace-entries';
-import { objectsOf, type Repository } from './repository';
+import type { Repository } from './repository';
 import { statInTree } from './snapshots';
 import { differences, type Entry, sameEntry } from './trees';
 
@@ -19,7 +19,7 @@ export async function ownFiles(
 ): Promise<Map<string, Entry | null>> {
   const own = new Map<string, Entry | null>();
   for (const [from, to] of spans) {
-    for (const { path, before } of await differences(objectsOf(repository), from, to)) {
+    for (const { path, before } of await differences(repository.root, from, to)) {
       if (!own.has(path) && !isExempt(path)) own.set(path, before);
     }
   }
@@ -34,7 +34,7 @@ export async function baseOf(
 ): Promise<{ base: Tree; outside: string[] }> {
   const own = await ownFiles(repository, ownership);
   const start = ownership.spans[0]?.[0] ?? tree;
-  const all = await differences(objectsOf(repository), start, tree);
+  const all = await differences(repository.root, start, tree);
   // A file that is gone from the snapshot and not from the disk has only become ignored.
   const hidden = new Set(
     all.filter(({ path, after }) => !after && statInTree(repository.root, path)).map(({ path }) => path),

@@ -1,9 +1,12 @@
 // Reading snapshots. Nothing here touches the working tree or an index.
 import type { FileChange, Tree } from '../core/evidence';
 import { fieldsOf, git, runGit } from './git';
-import { type Entry, readListing } from './listings';
 
-export type { Entry };
+/** A file, a link or a submodule in a tree. */
+export interface Entry {
+  mode: string;
+  id: string;
+}
 
 export interface Difference {
   path: string;
@@ -17,27 +20,20 @@ export function sameEntry(a: Entry | null, b: Entry | null): boolean {
 
 export const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 
+/** One file in the output of `--raw -z`: both modes, both ids, a status letter and the path. */
+const RAW_RECORD = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g;
+const ABSENT_MODE = '000000';
+
 /** The files that differ, in git's order, with a rename as a deletion and an addition. */
-export async function differences(
-  root: string,
-  from: Tree | null,
-  to: Tree | null,
-  folder = '',
-): Promise<Difference[]> {
+export async function differences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
   if (from === to) return [];
-  const read = async (tree: Tree | null): Promise<ReadonlyMap<string, Entry>> =>
-    tree === null ? new Map() : readListing(root, tree);
-  const [earlier, later] = await Promise.all([read(from), read(to)]);
-  const changed = [...earlier].filter(([name, entry]) => !sameEntry(entry, later.get(name) ?? null));
-  const names = [...changed.map(([name]) => name), ...[...later.keys()].filter((name) => !earlier.has(name))];
-  const found = names.sort().map((name) => {
-    const [before, after] = [earlier.get(name) ?? null, later.get(name) ?? null];
-    const path = folder + Buffer.from(name, 'latin1').toString();
-    return name.endsWith('/')
-      ? differences(root, before?.id ?? null, after?.id ?? null, path)
-      : Promise.resolve([{ path, before, after }]);
-  });
-  return (await Promise.all(found)).flat();
+  const output = await git(root, [...DIFF, '-z', '--raw', '--no-renames', '--no-abbrev', from, to]);
+  const entryOf = (mode = '', id = ''): Entry | null => (mode === ABSENT_MODE ? null : { mode, id });
+  return [...output.matchAll(RAW_RECORD)].map(([, oldMode, newMode, oldId, newId, path = '']) => ({
+    path,
+    before: entryOf(oldMode, oldId),
+    after: entryOf(newMode, newId),
+  }));
 }
 
 const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };

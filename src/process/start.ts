@@ -2,7 +2,6 @@ import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import spawn from 'cross-spawn';
 import { messageOf, systemCodeOf } from '../core/errors';
-import { noteOutput } from './flood';
 import { Limits } from './limits';
 import { isMarker, TreeNote } from './registry';
 import { system } from './systems/current';
@@ -92,7 +91,6 @@ function supervise(child: ChildProcess, note: TreeNote, program: string, options
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]?.on('error', ignore).on('data', (chunk: Buffer) => {
       limits.heard();
-      noteOutput(chunk.length);
       try {
         options.onOutput(chunk, stream);
       } catch (error) {

@@ -63,7 +63,6 @@ export class Pool {
       root: path.join(folder, String(worktree.slot)),
       gitDir: path.join(folder, `${worktree.slot}.meta`),
       scratch: path.join(main.files.repository.scratch, `worktree-${worktree.slot}`),
-      mainRoot: store.root,
     };
     const label = path.join(repository.gitDir, 'ralph-loop-owner');
     const isOwn = fs.existsSync(repository.root) && fs.existsSync(label) && fs.readFileSync(label, 'utf8') === owner;
