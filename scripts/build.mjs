@@ -8,8 +8,34 @@ import { writeSchema } from './schema.mjs';
 installDependencies();
 const { build } = await import('esbuild');
 const outdir = path.join(ROOT, 'dist');
-/** The sources of all that is in dist/. */
+/** The source files of everything in dist/. */
 const shipped = [];
+
+const FOR_NODE = {
+  platform: 'node',
+  format: 'cjs',
+  target: 'node18',
+  external: ['vscode', './commands.js'],
+  // The package's default build cannot be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  supported: { 'dynamic-import': false },
+};
+
+// Node parses a whole file before it runs any of it, and with every command in one file `status` misses its target of
+// 3.5 times bare `node`. So cli.js holds the program with that one command, and commands.js holds the whole program.
+// A process runs the code of only one of the two, so no class or module variable exists twice in it.
+const CLI_ENTRY = `#!/usr/bin/env node
+'use strict';
+if (process.argv[2] === 'status') require('./src/cli/main.ts');
+else require('./commands.js');`;
+const WITHOUT_OTHER_COMMANDS = {
+  name: 'without-other-commands',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/commands\// }, ({ kind, importer, path: target }) => {
+      const isCommand = kind === 'dynamic-import' && path.dirname(importer) === path.join(ROOT, 'src', 'cli');
+      return isCommand && target !== './commands/status' ? { external: true } : undefined;
+    }),
+};
 
 async function bundle(options) {
   const common = { absWorkingDir: ROOT, outdir, bundle: true, minify: true, metafile: true, logLevel: 'warning' };
@@ -22,40 +48,19 @@ function copy(source, name) {
   shipped.push(source);
 }
 
-/** Node parses a whole file before it runs any of it, so each `import()` of our own code becomes a file of its own. */
-function lazyFiles(found) {
-  const setup = (bundler) =>
-    bundler.onResolve({ filter: /^\./ }, ({ kind, importer, path: target, resolveDir }) => {
-      if (kind !== 'dynamic-import' || !importer.startsWith(path.join(ROOT, 'src'))) return undefined;
-      const source = path.resolve(resolveDir, target);
-      const name = path.relative(path.join(ROOT, 'src'), source).replaceAll(path.sep, '-');
-      found.set(name, `${source}.ts`);
-      return { path: `./${name}.js`, external: true };
-    });
-  return { name: 'lazy-files', setup };
-}
-
-async function buildForNode(entries) {
-  const wanted = new Map(Object.entries(entries));
-  // The loop also meets the entries that each build adds.
-  for (const [name, source] of wanted) {
-    await bundle({
-      entryPoints: { [name]: source },
-      platform: 'node',
-      format: 'cjs',
-      target: 'node18',
-      external: ['vscode'],
-      // The package's default build cannot be bundled.
-      alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-      supported: { 'dynamic-import': false },
-      plugins: [lazyFiles(wanted)],
-    });
-  }
-}
-
 // Whatever an earlier build left would be packaged too.
 fs.rmSync(outdir, { recursive: true, force: true });
-await buildForNode({ cli: 'src/cli/main.ts', extension: 'src/editor/extension.ts', 'demo-agent': 'src/demo/agent.ts' });
+await bundle({
+  ...FOR_NODE,
+  entryPoints: { commands: 'src/cli/main.ts', extension: 'src/editor/extension.ts', 'demo-agent': 'src/demo/agent.ts' },
+});
+await bundle({
+  ...FOR_NODE,
+  stdin: { contents: CLI_ENTRY, resolveDir: ROOT },
+  outdir: undefined,
+  outfile: path.join(outdir, 'cli.js'),
+  plugins: [WITHOUT_OTHER_COMMANDS],
+});
 await bundle({ entryPoints: { webview: 'webview/main.tsx' }, format: 'iife', target: 'es2022' });
 copy('node_modules/@vscode/codicons/dist/codicon.css', 'codicon.css');
 copy('node_modules/@vscode/codicons/dist/codicon.ttf', 'codicon.ttf');

@@ -1,4 +1,3 @@
-// `status` loads this file, so it imports nothing heavy.
 import { spawn } from 'node:child_process';
 import { system } from './systems/current';
 
