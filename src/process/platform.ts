@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { systemCodeOf } from '../core/errors';
 import { system } from './systems/current';
 
 let ownStartTime: string | null = null;
@@ -8,6 +9,15 @@ export function startTimeOf(pid: number): string | null {
   if (!Number.isInteger(pid) || pid <= 0) return null;
   if (pid === process.pid) return (ownStartTime ??= system.startTimeOf(pid));
   return system.startTimeOf(pid);
+}
+
+/** This check starts no program, but it also counts a zombie, or a later process with the same id. */
+export function processExists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCodeOf(error) === 'EPERM';
+  }
 }
 
 /** The program and arguments that run `text` in the system's shell. */

@@ -1,18 +1,18 @@
-// One writer for each working tree. The lock is the highest-numbered file in a folder. Taking over from a dead holder
-// means creating the next number, which only one process can do, so no one ever has to delete a lock to get it.
+// Each working tree has one writer. The lock is the highest-numbered file in a folder. A process takes over from a dead
+// holder by creating the next number, which only one process can do, so no one has to delete a lock to get it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../core/errors';
-import { startTimeOf } from '../process/platform';
+import { processExists, startTimeOf } from '../process/platform';
 import type { Store } from './paths';
 
 export interface Holder {
   pid: number;
-  /** Tells the process from a later one with the same id. */
+  /** This distinguishes the process from a later one with the same id. */
   startTime: string;
-  /** The task file that it works on, from the root. */
+  /** The task file that the holder works on, relative to the root. */
   spec: string;
-  /** Where a run takes commands. Null for a command that holds the lock for a moment. */
+  /** The socket on which a run takes commands. It is null for a command that holds the lock only briefly. */
   socket: string | null;
 }
 
@@ -25,8 +25,32 @@ export function lockFolderOf(store: Store): string {
 }
 
 export function liveHolder(store: Store): Holder | null {
-  const folder = lockFolderOf(store);
-  return holderIn(folder, latestNumber(folder));
+  const holder = recordedHolder(store);
+  return holder && isAlive(holder) ? holder : null;
+}
+
+/**
+ * For a caller that reads the lock often. On Windows and macOS, asking the system whether a holder lives starts a
+ * program and blocks until it ends, so this asks once for each holder and remembers the answer.
+ */
+export class HolderCache {
+  private answer: { holderId: string; isAlive: boolean } | null = null;
+
+  constructor(private readonly store: Store) {}
+
+  liveHolder(): Holder | null {
+    const holder = recordedHolder(this.store);
+    if (!holder) return null;
+    const holderId = `${holder.pid} ${holder.startTime}`;
+    if (this.answer?.holderId !== holderId) this.answer = { holderId, isAlive: isAlive(holder) };
+    // A holder with no socket can die without anyone calling `forget`.
+    return this.answer.isAlive && processExists(holder.pid) ? holder : null;
+  }
+
+  /** Makes the next read ask the system again. Call it on any sign that the holder has gone. */
+  forget(): void {
+    this.answer = null;
+  }
 }
 
 /** Whether a run is working on this spec now. */
@@ -42,7 +66,7 @@ export function takeLock(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>)
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const latest = latestNumber(folder);
     const holder = holderIn(folder, latest);
-    if (holder) return { holder };
+    if (holder && isAlive(holder)) return { holder };
     const mine = path.join(folder, String(latest + 1));
     if (!create(mine, content)) continue;
     // A slow process can create a number that was used and cleared away in the meantime.
@@ -90,13 +114,20 @@ function latestNumber(folder: string): number {
   return Math.max(0, ...numbersIn(folder));
 }
 
+function recordedHolder(store: Store): Holder | null {
+  const folder = lockFolderOf(store);
+  return holderIn(folder, latestNumber(folder));
+}
+
 function holderIn(folder: string, number: number): Holder | null {
-  let holder: Holder;
   try {
-    holder = JSON.parse(fs.readFileSync(path.join(folder, String(number)), 'utf8')) as Holder;
+    return JSON.parse(fs.readFileSync(path.join(folder, String(number)), 'utf8')) as Holder;
   } catch {
-    // It was released, or there has never been one.
+    // The lock was released, or has never been taken.
     return null;
   }
-  return startTimeOf(holder.pid) === holder.startTime ? holder : null;
+}
+
+function isAlive({ pid, startTime }: Holder): boolean {
+  return startTimeOf(pid) === startTime;
 }

@@ -1,8 +1,8 @@
-// One working tree: its specs, kept up to date by watching.
+// The specs of one working tree. File watchers and the runner's socket keep them up to date.
 import path from 'node:path';
 import { type Problem, problemOf } from '../../core/errors';
 import { watchRunner } from '../../store/socket-client';
-import { liveHolder, lockFolderOf } from '../../store/lock';
+import { HolderCache, lockFolderOf } from '../../store/lock';
 import { isScoutPath } from '../../store/scout-loops';
 import { knownSpecs, locateStore, type Store } from '../../store/paths';
 import { contains, isFile, realPathOf } from '../../spec/files';
@@ -14,7 +14,7 @@ import { TrackedSpec } from './tracked-spec';
 import { watchFolder, watchSpecPlaces } from './watch';
 import { CONFIG_FILE } from '../../core/settings';
 
-/** Longer than the 50 ms in which chokidar drops further changes, so that the end of a save is always read. */
+/** This is longer than the 50 ms in which chokidar drops further changes, so that the end of a save is always read. */
 const SAVE_SETTLE_MS = 60;
 const JOURNAL_SETTLE_MS = 4;
 const RECONNECT_MS = [20, 200, 1000, 5000];
@@ -38,9 +38,10 @@ export function homeOf(folder: string): Home {
 export class Repository implements Disposable {
   readonly root: string;
   private readonly tracked = new Map<string, { spec: TrackedSpec; watcher: Disposable | null }>();
-  /** Checklists that the person has pointed at. */
+  /** The task files outside the usual places that the person has opened or run. */
   private readonly adopted = new Set<string>();
   private readonly owned: Disposable[];
+  private readonly holders: HolderCache | null;
   private readonly rescanSoon = coalesce(SAVE_SETTLE_MS, () => this.rescan());
   private readonly refreshSoon = coalesce(JOURNAL_SETTLE_MS, () => this.refresh());
   private readonly rereadSoon = coalesce(SAVE_SETTLE_MS, () => {
@@ -50,13 +51,14 @@ export class Repository implements Disposable {
   private places: { key: string; watcher: Disposable } | null = null;
   private runner: { socket: string; stop: () => void } | null = null;
 
-  /** `folders` are the workspace's folders in this working tree. `onChange` gets null for a change of no one spec. */
+  /** `folders` are the workspace's folders in this working tree. `onChange` gets null when no single spec changed. */
   constructor(
     readonly home: Home,
     readonly folders: readonly string[],
     private readonly onChange: (spec: TrackedSpec | null) => void,
   ) {
     this.root = home.root;
+    this.holders = home.store && new HolderCache(home.store);
     this.owned = [this.rescanSoon, this.refreshSoon, this.rereadSoon];
     if (home.store) {
       this.owned.push(
@@ -92,7 +94,7 @@ export class Repository implements Disposable {
     const found = [...new Set([this.root, ...this.folders])].flatMap((folder) =>
       findSpecs(folder).map((spec) => locateSpec(this.root, path.resolve(folder, spec.path))),
     );
-    // Scout loops are among those that have a journal, and are never searched for.
+    // The search does not find Scout loops. They are known by their journals.
     const named = [...(store ? knownSpecs(store).map((spec) => spec.path) : []), ...this.adopted]
       .map((file) => locateSpec(this.root, file))
       .filter((spec) => isFile(path.resolve(this.root, spec.path)) || this.tracked.get(spec.path)?.spec.isStarting);
@@ -109,8 +111,8 @@ export class Repository implements Disposable {
   }
 
   refresh(): void {
-    const holder = this.home.store && liveHolder(this.home.store);
-    // A checklist anywhere in the tree can be run from a terminal, and is first heard of here.
+    const holder = this.holders?.liveHolder() ?? null;
+    // A terminal can run a checklist from anywhere in the tree, and the lock is then the first sign of that file.
     const isNew = holder && !this.tracked.has(holder.spec) && !this.adopted.has(holder.spec);
     if (isNew) this.adopt(holder.spec);
     for (const spec of this.specs) spec.refresh(holder);
@@ -126,8 +128,8 @@ export class Repository implements Disposable {
 
   private track(location: SpecLocation): TrackedSpec {
     const spec = new TrackedSpec(location, this.home.store, (changed) => {
-      // It was expected, and did not come.
-      if (isScoutPath(location.path) && !changed.status.runs.length && !changed.isStarting) this.rescanSoon.request();
+      // A Scout loop that was expected never started, so the next scan removes it.
+      if (isScoutPath(location.path) && !changed.state.run && !changed.isStarting) this.rescanSoon.request();
       this.onChange(changed);
     });
     const watcher = spec.store && watchFolder(spec.store.folder, this.refreshSoon.request);
@@ -163,10 +165,12 @@ export class Repository implements Disposable {
   private connect(socket: string, drops: number): void {
     let timer: NodeJS.Timeout | undefined;
     const disconnect = watchRunner(socket, () => {
-      // The socket closes a moment before the process is gone, and also if the runner was not listening yet.
+      // The socket closes a moment before the process is gone, and also if the runner was not listening yet. So the
+      // system is asked after a delay, and a runner that still lives gets a new connection.
       timer = setTimeout(
         () => {
           const followed = this.runner;
+          this.holders?.forget();
           this.refresh();
           if (this.runner === followed) this.connect(socket, drops + 1);
         },
