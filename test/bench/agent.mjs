@@ -1,4 +1,4 @@
-// The fake agent: a shell script that speaks Claude Code's stream format, so that every tool can drive it.
+// The fake agent: a shell script that speaks Claude Code's stream format.
 
 const COMPLETE = '<promise>COMPLETE</promise>';
 const LINE_BYTES = 1000;
@@ -11,22 +11,18 @@ const FILLER = said(''.padEnd(LINE_BYTES - 1 - said('').length, 'Reading the cod
 /** The files that the agent writes. Each task adds one line, to a file of its own unless a process id comes again. */
 export const WORK_FILE = /^work-\d+\.txt$/;
 
-/** A task takes `seconds` and prints `outputMb`. Its prompt is added to the file `prompts`, and ended by a NUL. */
-export function agentScript({ seconds = 0, outputMb = 0, prompts = null } = {}) {
+/** A task takes `seconds` and prints `outputMb`. */
+export function agentScript({ seconds = 0, outputMb = 0 } = {}) {
   return [
     '#!/bin/sh',
     'case "$1" in',
     "  --version) echo '2.1.0 (Claude Code)'; exit ;;",
     `  auth) echo '{"loggedIn":true}'; exit ;;`,
     'esac',
-    'input=$(cat)',
-    prompts && `printf '%s\\0' "$input" >> '${prompts}'`,
+    'cat > /dev/null',
     seconds > 0 && `sleep ${seconds}`,
     outputMb > 0 && `yes '${FILLER}' | head -n ${(outputMb * 1e6) / LINE_BYTES}`,
     'echo done >> "work-$$.txt"',
-    'case "$* $input" in',
-    `  *'Commit your changes'*) git add "work-$$.txt" && git commit -q -m 'Do the task' ;;`,
-    'esac',
     `echo '${said(COMPLETE)}'`,
     `echo '${RESULT}'`,
   ]

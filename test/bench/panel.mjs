@@ -1,10 +1,9 @@
-// The panel's speed, in real VS Code on the packaged extension. Run it alone with: node test/bench/panel.mjs
+// The panel's speed, in real VS Code on the packaged extension.
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Project, specFile, tasksOf } from '../editor/support/project.mjs';
 import { startServer } from '../editor/support/server.mjs';
@@ -150,10 +149,4 @@ async function activationOf(window) {
   await window.command('Developer: Show Running Extensions');
   const entry = window.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Ralph Loop' });
   return Number(/(\d+)ms/.exec(await entry.locator('.activation-time').innerText())[1]);
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const figures = await benchPanel();
-  console.table(figures);
-  process.exitCode = figures.some(({ value, limit }) => value > limit) ? 1 : 0;
 }

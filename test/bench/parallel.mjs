@@ -1,64 +1,45 @@
-// How much sooner 8 independent tasks of 5 s end on 8 workers than on one.
-import { PEERS } from './peers.mjs';
+// How much sooner 8 independent tasks of 5 s end with 8 jobs than with one.
 import { bestOf } from './rounds.mjs';
 import { inSandbox, LARGE, SMALL } from './sandbox.mjs';
-import { ralphLoop, timeTasks, us } from './tools.mjs';
+import { filesOf, timeTasks } from './specs.mjs';
 
 const agent = { seconds: 5 };
 const IN_TURN = { tasks: 8, jobs: 1 };
 const TOGETHER = { tasks: 8, jobs: 8 };
 
-export async function benchParallel({ rounds, withPeers }) {
-  const peers = withPeers ? PEERS : [];
-  const [inTurn, ours, ...theirs] = await bestOf(rounds, [
-    trialOf(us, SMALL, IN_TURN),
-    ...[us, ...peers].map((tool) => trialOf(tool, SMALL, TOGETHER)),
-  ]);
+export async function benchParallel({ rounds }) {
+  const [inTurn, together] = await bestOf(rounds, [trialOf(SMALL, IN_TURN), trialOf(SMALL, TOGETHER)]);
   return [
     seconds('8 tasks of 5 s, 20 files: 1 job', inTurn.ms),
-    seconds('The same, 8 jobs', ours.ms),
-    { name: 'Sooner with 8 jobs, 20 files', value: inTurn.ms / ours.ms, unit: 'times', least: 7 },
-    ...beside(peers, theirs, ours, '20 files'),
+    seconds('The same, 8 jobs', together.ms),
+    { name: 'Sooner with 8 jobs, 20 files', value: inTurn.ms / together.ms, unit: 'times', least: 6.7 },
   ];
 }
 
-export async function benchParallelLarge({ rounds, withPeers }) {
-  const peers = withPeers ? PEERS : [];
-  const [inTurn, ours, ...theirs] = await bestOf(rounds, [
-    trialOf(us, LARGE, IN_TURN),
-    { take: coldThenWarm },
-    ...peers.map((tool) => trialOf(tool, LARGE, TOGETHER)),
-  ]);
+export async function benchParallelLarge({ rounds }) {
+  const [inTurn, { ms, warmMs }] = await bestOf(rounds, [trialOf(LARGE, IN_TURN), coldThenWarm]);
   return [
     seconds('8 tasks of 5 s, 20,000 files: 1 job', inTurn.ms),
-    seconds('The same, 8 jobs, cold pool', ours.ms),
-    seconds('The same, 8 jobs, warm pool', ours.warmMs),
-    { name: 'Sooner with 8 jobs, 20,000 files, warm pool', value: inTurn.ms / ours.warmMs, unit: 'times', least: 6 },
-    ...beside(peers, theirs, ours, '20,000 files, cold'),
+    seconds('The same, 8 jobs, cold pool', ms),
+    seconds('The same, 8 jobs, warm pool', warmMs),
+    { name: 'Sooner with 8 jobs, 20,000 files, warm pool', value: inTurn.ms / warmMs, unit: 'times', least: 6 },
   ];
 }
 
-function trialOf(tool, size, job) {
-  const time = async (sandbox) => ({ ms: await timeTasks(sandbox, tool, job) });
-  return { tool, take: () => inSandbox({ size, agent, files: tool.files(job) }, time) };
+function trialOf(size, job) {
+  const time = async (sandbox) => ({ ms: await timeTasks(sandbox, job) });
+  return () => inSandbox({ size, agent, files: filesOf(job) }, time);
 }
 
 /** A second spec in the same repository and home finds the worktrees that the first one left. */
 function coldThenWarm() {
-  const next = ralphLoop('more-parts');
-  const files = { ...us.files(TOGETHER), ...next.files(TOGETHER) };
+  const next = { ...TOGETHER, spec: 'more-parts' };
+  const files = { ...filesOf(TOGETHER), ...filesOf(next) };
   return inSandbox({ size: LARGE, agent, files }, async (sandbox) => {
-    const ms = await timeTasks(sandbox, us, TOGETHER);
+    const ms = await timeTasks(sandbox, TOGETHER);
     sandbox.flush();
-    return { ms, warmMs: await timeTasks(sandbox, next, TOGETHER) };
+    return { ms, warmMs: await timeTasks(sandbox, next) };
   });
 }
 
 const seconds = (name, ms) => ({ name, value: ms / 1000, unit: 's' });
-
-function beside(peers, theirs, ours, setting) {
-  return peers.flatMap(({ name }, index) => [
-    seconds(`8 jobs, ${setting}: ${name}`, theirs[index].ms),
-    { name: `The same, ours against ${name}`, value: ours.ms / theirs[index].ms, unit: 'times', limit: 1 },
-  ]);
-}

@@ -4,30 +4,21 @@
 const LONG_MS = 30_000;
 
 /**
- * Runs each trial in turn, `rounds` times over, and gives the least values of each. A trial is `{ tool, take }`, and
- * `take` gives an object of numbers, with its time as `ms`. That of a peer that never finishes is empty.
+ * Runs the trials in turn, `rounds` times over, and gives the least values of each. A trial is a function that gives an
+ * object of numbers, with its time as `ms`.
  */
 export async function bestOf(rounds, trials) {
   const samples = trials.map(() => []);
-  const isLong = new Set();
   for (let round = 0; round < rounds; round++) {
-    for (const [index, { tool, take }] of trials.entries()) {
-      if (isLong.has(index)) continue;
-      try {
-        const sample = await take();
-        samples[index].push(sample);
-        if (sample.ms > LONG_MS) isLong.add(index);
-      } catch (error) {
-        if (!tool?.isPeer) throw error;
-        console.error(`A run of ${tool.name} does not count. ${error.message}`);
-      }
+    for (const [index, trial] of trials.entries()) {
+      if (!samples[index].some(({ ms }) => ms > LONG_MS)) samples[index].push(await trial());
     }
   }
   return samples.map(leastOf);
 }
 
 function leastOf(samples) {
-  const keys = Object.keys(samples[0] ?? {});
+  const keys = Object.keys(samples[0]);
   return Object.fromEntries(keys.map((key) => [key, Math.min(...samples.map((sample) => sample[key]))]));
 }
 

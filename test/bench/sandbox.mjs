@@ -11,7 +11,7 @@ import { agentScript, WORK_FILE } from './agent.mjs';
 export const SMALL = 20;
 export const LARGE = 20_000;
 
-const PROGRAMS = 'sh bash env which git cat sleep yes head ps df sed uname basename dirname sync'.split(' ');
+const PROGRAMS = 'sh git cat sleep yes head ps sync'.split(' ');
 const PATIENCE_MS = 600_000;
 /** Git reads a file again for as long as it is no older than the index, to the second. */
 const AGE_MS = 1100;
@@ -43,7 +43,7 @@ class Sandbox extends Repository {
       const program = folders.map((folder) => path.resolve(folder, name)).find((file) => fs.existsSync(file));
       if (program) fs.symlinkSync(program, path.join(this.bin, name));
     }
-    Object.assign(this.env, { PATH: this.bin, DO_NOT_TRACK: '1' });
+    this.env.PATH = this.bin;
   }
 
   setAgent(options) {

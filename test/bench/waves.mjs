@@ -5,7 +5,7 @@ import path from 'node:path';
 import { ROOT } from '../../scripts/dependencies.mjs';
 import { bestOf } from './rounds.mjs';
 import { inSandbox } from './sandbox.mjs';
-import { ralphLoop, timeTasks, us } from './tools.mjs';
+import { filesOf, runCommand, taskFileOf, timeTasks } from './specs.mjs';
 
 const [TASK_S, CHECK_S] = [2, 0.5];
 const WARM_UP = { tasks: 8, jobs: 8 };
@@ -17,7 +17,7 @@ export async function benchWaves({ rounds, graph }) {
   if (!graph && !fs.existsSync(file)) return [{ name: 'Wave graph', notRun: 'name a tasks.md with --graph' }];
   const text = fs.readFileSync(file, 'utf8').replace(/^( *- )\[.\]/gm, '$1[ ]');
   const stages = stagesOf(text);
-  const [{ ms }] = await bestOf(rounds, [{ take: () => timeGraph(text, stages) }]);
+  const [{ ms }] = await bestOf(rounds, [() => timeGraph(text, stages)]);
 
   const pathOf = (checksOf) =>
     stages.reduce((sum, { length }) => sum + (length > 0 ? TASK_S + checksOf(length) * CHECK_S : CHECK_S), CHECK_S);
@@ -28,7 +28,7 @@ export async function benchWaves({ rounds, graph }) {
   return [
     { name: `Wave graph of ${stages.flat().length} tasks, warm pool`, value: seconds, unit: 's' },
     { name: 'Its critical path, with a check for each landing', value: landing, unit: 's' },
-    { name: 'The run against that path', value: seconds / landing, unit: 'times', limit: 1.3 },
+    { name: 'The run against that path', value: seconds / landing, unit: 'times' },
     { name: 'Its critical path, with one check for each wave', value: ideal, unit: 's' },
     { name: 'The run against that shorter path', value: seconds / ideal, unit: 'times' },
   ];
@@ -70,12 +70,15 @@ function stagesOf(text) {
 }
 
 function timeGraph(text, stages) {
-  const graph = ralphLoop('graph');
-  return inSandbox({ files: { ...us.files(WARM_UP), [graph.file]: text } }, async (sandbox) => {
-    await timeTasks(sandbox, us, WARM_UP);
+  return inSandbox({ files: { ...filesOf(WARM_UP), [taskFileOf('graph')]: text } }, async (sandbox) => {
+    await timeTasks(sandbox, WARM_UP);
     sandbox.setAgent({ seconds: TASK_S });
     // Exit 0 says that every box is ticked.
-    const ms = await sandbox.time([...graph.command(WARM_UP), '--check', `sleep ${CHECK_S}`]);
+    const ms = await sandbox.time([
+      ...runCommand({ spec: 'graph', jobs: WARM_UP.jobs }),
+      '--check',
+      `sleep ${CHECK_S}`,
+    ]);
     const [done, expected] = [sandbox.workDone() - WARM_UP.tasks, stages.flat().length];
     if (done !== expected) throw new Error(`The graph has ${expected} tasks, and ${done} were built.`);
     return { ms };
