@@ -1,4 +1,6 @@
 // Private refs keep snapshots from `git gc`. They point at trees, so no log and no branch list shows them.
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Tree } from '../core/evidence';
 import { git } from './git';
 
@@ -10,7 +12,7 @@ export class SnapshotRefs {
 
   /** `group` is a path of safe words under which the trees are kept, and later released, together. */
   constructor(
-    private readonly place: { root: string },
+    private readonly place: { root: string; commonDir: string },
     group: string,
   ) {
     this.prefix = `${NAMESPACE}/${group}/`;
@@ -21,13 +23,25 @@ export class SnapshotRefs {
     const name = this.prefix + tree;
     const { root } = this.place;
     try {
-      await git(root, ['update-ref', name, tree]);
+      if (!this.writeLoose(name, tree)) await git(root, ['update-ref', name, tree]);
     } catch {
       // A process that was killed can leave this name locked.
       await git(root, ['update-ref', `${name}-${process.pid}`, tree]);
     }
     this.kept.add(tree);
     return tree;
+  }
+
+  /**
+   * Writes the ref as `git update-ref` would, once git has made its folder, which shows that refs are files here.
+   * The target for --jobs 8 needs this, as it saves three processes for each task.
+   */
+  private writeLoose(name: string, tree: Tree): boolean {
+    const file = path.join(this.place.commonDir, name);
+    if (!fs.existsSync(path.dirname(file))) return false;
+    fs.writeFileSync(`${file}.lock`, `${tree}\n`, { flag: 'wx' });
+    fs.renameSync(`${file}.lock`, file);
+    return true;
   }
 
   async releaseAll(): Promise<void> {

@@ -14,7 +14,10 @@ export interface Repository {
 export type Entries = ReadonlyMap<string, Entry | null>;
 
 /** Null on a detached HEAD. */
-export async function currentBranch({ root }: Repository): Promise<string | null> {
+export async function currentBranch({ root, gitDir }: Repository): Promise<string | null> {
+  // The target for --jobs 8 needs this read, as a task asks nine times. With a reftable the file names ".invalid".
+  const [, named] = /^ref: refs\/heads\/([^.].*)\n$/.exec(fs.readFileSync(path.join(gitDir, 'HEAD'), 'utf8')) ?? [];
+  if (named !== undefined) return named;
   const ref = await git(root, ['symbolic-ref', '-q', 'HEAD'], { allow: [1] });
   return ref.replace(/^refs\/heads\//, '') || null;
 }

@@ -9,6 +9,8 @@ import { AbsentFiles } from './sparse';
 export const MAX_UNTRACKED_BYTES = 25 * 1024 * 1024;
 const MAX_NESTED_FILES = 20_000;
 const MAX_TRIES = 3;
+/** More characters of paths than this may not fit on a command line. */
+const MAX_PATHSPEC_CHARS = 8000;
 
 /** Left out where they are untracked, since a new project has no .gitignore yet. */
 export const DEPENDENCY_FOLDERS = [
@@ -48,10 +50,14 @@ export class Snapshots {
     this.latest = tree;
   }
 
-  async take(): Promise<Tree> {
+  /**
+   * Given `only`, git may look at just those paths, and the other files are then as in the previous snapshot.
+   * Such a tree is no evidence of what a check ran on.
+   */
+  async take(only: readonly string[] = []): Promise<Tree> {
     for (let tries = 1; ; tries++) {
       try {
-        return (this.latest = await this.refresh());
+        return (this.latest = await this.refresh(only));
       } catch (error) {
         // A file can vanish between being listed and being read.
         this.latest = null;
@@ -68,11 +74,12 @@ export class Snapshots {
     if (paths.length > 0) await this.git(['update-index', ...flags, '-z', '--stdin'], paths);
   }
 
-  private async refresh(): Promise<Tree> {
+  private async refresh(only: readonly string[]): Promise<Tree> {
     if (this.absent?.haveChanged()) this.latest = null;
     const unsure = this.latest === null ? await this.seed() : [];
     const excluded = [...this.caches].map((folder) => `--exclude=/${folder.replace(/[\\*?[]/g, '\\$&')}/`);
-    const query = ['ls-files', '-z', '-t', '--modified', ...UNTRACKED, ...excluded];
+    const pathspec = this.latest && only.join(' ').length <= MAX_PATHSPEC_CHARS ? only : [];
+    const query = ['ls-files', '-z', '-t', '--modified', ...UNTRACKED, ...excluded, '--', ...pathspec];
     const { stdout } = await runGit(this.repository.root, query, { index: this.index });
     for (const line of garbledFieldsOf(stdout)) this.leaveOut(line.slice(2), 'its name is not UTF-8');
     const listed = fieldsOf(stdout.toString());

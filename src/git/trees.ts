@@ -24,9 +24,26 @@ export const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ign
 const RAW_RECORD = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g;
 const ABSENT_MODE = '000000';
 
+/**
+ * The target for --jobs 8 needs this cache, as a task's steps compare the same few trees about 15 times.
+ * A tree's id names its content, so an answer never goes out of date.
+ */
+const recentDifferences = new Map<string, Difference[]>();
+const MAX_RECENT = 32;
+
 /** The files that differ, in git's order, with a rename as a deletion and an addition. */
 export async function differences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
   if (from === to) return [];
+  const pair = `${from} ${to}`;
+  const found = recentDifferences.get(pair) ?? (await readDifferences(root, from, to));
+  recentDifferences.delete(pair);
+  recentDifferences.set(pair, found);
+  for (const oldest of recentDifferences.keys())
+    if (recentDifferences.size > MAX_RECENT) recentDifferences.delete(oldest);
+  return [...found];
+}
+
+async function readDifferences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
   const output = await git(root, [...DIFF, '-z', '--raw', '--no-renames', '--no-abbrev', from, to]);
   const entryOf = (mode = '', id = ''): Entry | null => (mode === ABSENT_MODE ? null : { mode, id });
   return [...output.matchAll(RAW_RECORD)].map(([, oldMode, newMode, oldId, newId, path = '']) => ({

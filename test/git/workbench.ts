@@ -24,7 +24,7 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
 
   const { root } = repo;
   const gitDir = repo.git('rev-parse', '--absolute-git-dir');
-  const refs = new SnapshotRefs({ root }, 'test');
+  const refs = new SnapshotRefs({ root, commonDir: repo.path(repo.git('rev-parse', '--git-common-dir')) }, 'test');
   const leftOut = new Map();
   let opened = 0;
   /** What a new process starts with. */
