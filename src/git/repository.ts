@@ -9,6 +9,8 @@ export interface Repository {
   gitDir: string;
   /** A folder for this process's private indexes and drafts. */
   scratch: string;
+  /** The private index of the latest snapshot. It is absent while a snapshot is being taken. */
+  latestIndex?: { file: string; tree: Tree };
 }
 
 export type Entries = ReadonlyMap<string, Entry | null>;

@@ -55,9 +55,12 @@ export class Snapshots {
    * Such a tree is no evidence of what a check ran on.
    */
   async take(only: readonly string[] = []): Promise<Tree> {
+    this.repository.latestIndex = undefined;
     for (let tries = 1; ; tries++) {
       try {
-        return (this.latest = await this.refresh(only));
+        this.latest = await this.refresh(only);
+        this.repository.latestIndex = { file: this.index, tree: this.latest };
+        return this.latest;
       } catch (error) {
         // A file can vanish between being listed and being read.
         this.latest = null;
@@ -78,13 +81,16 @@ export class Snapshots {
     if (this.absent?.haveChanged()) this.latest = null;
     const unsure = this.latest === null ? await this.seed() : [];
     const excluded = [...this.caches].map((folder) => `--exclude=/${folder.replace(/[\\*?[]/g, '\\$&')}/`);
-    const pathspec = this.latest && only.join(' ').length <= MAX_PATHSPEC_CHARS ? only : [];
-    const query = ['ls-files', '-z', '-t', '--modified', ...UNTRACKED, ...excluded, '--', ...pathspec];
+    const isPartial = this.latest !== null && only.length > 0 && only.join(' ').length <= MAX_PATHSPEC_CHARS;
+    // With --modified, git looks at every tracked file even when it is given paths.
+    const scope = isPartial ? ['--cached', '--', ...only] : ['--modified'];
+    const query = ['ls-files', '-z', '-t', ...UNTRACKED, ...excluded, ...scope];
     const { stdout } = await runGit(this.repository.root, query, { index: this.index });
     for (const line of garbledFieldsOf(stdout)) this.leaveOut(line.slice(2), 'its name is not UTF-8');
     const listed = fieldsOf(stdout.toString());
     const untracked = this.withoutCaches(listed.filter((line) => line[0] === '?').map((line) => line.slice(2)));
-    const modified = listed.filter((line) => line[0] !== '?').map((line) => line.slice(2));
+    // The tag S marks a file that a sparse checkout keeps off the disk.
+    const modified = listed.filter((line) => line[0] !== '?' && line[0] !== 'S').map((line) => line.slice(2));
     const nested = await Promise.all(
       untracked.filter(isFolder).map((folder) => this.filesOfNested(folder.slice(0, -1))),
     );

@@ -44,7 +44,9 @@ export async function differences(root: string, from: Tree, to: Tree): Promise<D
 }
 
 async function readDifferences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
-  const output = await git(root, [...DIFF, '-z', '--raw', '--no-renames', '--no-abbrev', from, to]);
+  // Git would load the index and not use it. The target for --jobs 8 at 20,000 files needs that time.
+  const env = { GIT_INDEX_FILE: '' };
+  const output = await git(root, [...DIFF, '-z', '--raw', '--no-renames', '--no-abbrev', from, to], { env });
   const entryOf = (mode = '', id = ''): Entry | null => (mode === ABSENT_MODE ? null : { mode, id });
   return [...output.matchAll(RAW_RECORD)].map(([, oldMode, newMode, oldId, newId, path = '']) => ({
     path,

@@ -124,3 +124,26 @@ test("the person's diff settings do not change a diff", async () => {
     [1, 0],
   ]);
 });
+
+test('a snapshot of some paths sees every change to those, and the next full one sees the rest', async () => {
+  const bench = benchWith({ edited: 'one', deleted: 'one', 'folder/inner': 'one', other: 'one' });
+  const first = await bench.take();
+  bench.sh('echo two > edited; rm -r deleted folder; echo new > folder; echo new > "*"; echo two > other; : > more');
+
+  const partial = await bench.take(['edited', 'deleted', 'folder', '*', 'absent']);
+  const full = await bench.take();
+
+  expect(bench.git('diff', '--name-only', '--no-renames', first, partial)).toBe(
+    '*\ndeleted\nedited\nfolder\nfolder/inner',
+  );
+  expect(bench.git('diff', '--name-only', partial, full)).toBe('more\nother');
+  expect(full).toBe(await bench.takeAfresh());
+});
+
+test('a snapshot of some paths keeps a file that a sparse checkout leaves off the disk', async () => {
+  const bench = benchWith({ 'near/a': 'a', 'far/b': 'b' }, { setup: 'git sparse-checkout set near' });
+  const first = await bench.take();
+
+  expect(bench.list(first)).toContain('far/b');
+  expect(await bench.take(['far/b'])).toBe(first);
+});

@@ -34,7 +34,7 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
       always: () => ['tasks.md'],
       onLeftOut: (file, why) => leftOut.set(file, why),
     });
-    return { repository, snapshots, take: async () => refs.keep(await snapshots.take()) };
+    return { repository, snapshots, take: async (only?: string[]) => refs.keep(await snapshots.take(only)) };
   };
   const live = open();
 
