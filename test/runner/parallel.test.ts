@@ -327,3 +327,17 @@ test('where several workers are blocked, each question is shown, and an answer h
 
   expect(await project.states()).toEqual(['blocked', 'open']);
 });
+
+test('after a landing the checks run on a full snapshot, which holds what the person edited meanwhile', async () => {
+  const project = sideBySide({ builder: [gate('go'), work] }, { config: { checks: ['true'] } });
+  const run = project.start('run');
+  await project.recorded('agent-started', 2);
+  project.write('notes.txt', 'Mine\n');
+  project.release('go');
+
+  expect(await run.ended).toMatchObject({ code: 0 });
+  const { tree } = project.events('checks-ended').findLast(({ purpose }) => purpose === 'attempt');
+  expect(project.git('show', `${tree}:notes.txt`)).toBe('Mine');
+  const { change } = project.events('change-measured').at(-1);
+  expect(change).toMatchObject({ tree, fileCount: 1 });
+});

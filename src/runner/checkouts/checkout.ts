@@ -1,5 +1,6 @@
 import type { Tree } from '../../core/evidence';
 import type { SnapshotRefs } from '../../git/refs';
+import { differences } from '../../git/trees';
 import type { SpecLocation } from '../../spec/types';
 import type { Files } from './files';
 
@@ -19,5 +20,15 @@ export class Checkout {
   /** Records the files as they are now, and protects that record from `git gc`. */
   async snapshot(): Promise<Tree> {
     return this.refs.keep(await this.files.snapshots.take());
+  }
+
+  /**
+   * Records as they are now only the files that this change touches. The others may be as in the previous snapshot, so
+   * the result must never stand for the files that a check ran on. Changes land one at a time, and with a full scan for each the target for
+   * --jobs 8 at 20,000 files is missed.
+   */
+  async partialSnapshot([from, to]: [Tree, Tree]): Promise<Tree> {
+    const paths = (await differences(this.root, from, to)).map(({ path }) => path);
+    return this.refs.keep(await this.files.snapshots.take(paths));
   }
 }

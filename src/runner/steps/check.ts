@@ -22,8 +22,12 @@ export async function check(session: Session, { purpose, task }: Extract<Step, {
   const key = purpose === 'attempt' ? task : null;
   const checkout = await session.checkoutOf(key);
   const { state } = session;
-  const checks = key === null ? checksOfSpec(checkout.root, state) : checksOfAttempt(checkout.root, state, key);
-  const before = await checkout.snapshot();
+  const checks =
+    key === null
+      ? checksOfSpec(checkout.root, state)
+      : checksOfAttempt(checkout.root, state, key);
+  // With no check there is no evidence to tie to files, and the targets for --jobs 8 have no room for two idle scans.
+  const before = key !== null && checks.length === 0 ? session.latestAttempt(key).tree : await checkout.snapshot();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
   let round = await runAndSnapshot(session, { checkout, task: key, checks }, before);
@@ -45,7 +49,7 @@ async function runAndSnapshot(
   const { checkout } = round;
   const results = await runChecks(session, round);
   if (!results) return null;
-  const tree = await checkout.snapshot();
+  const tree = results.length === 0 ? before : await checkout.snapshot();
   const wrote = (await differences(session.store.root, before, tree)).map(({ path }) => path);
   // The person may tick or add tasks at any time, and no check reads the task file.
   return {

@@ -51,7 +51,10 @@ export async function compareFiles(session: Session, key: TaskKey): Promise<void
   const { files } = checkout;
   const attempt = session.latestAttempt(key);
   await session.requireBranchOf(key);
-  const tree = await checkout.snapshot();
+  const { worktree, landing } = session.startedTask(key).work;
+  // Where no check ran, only the task's own files bear on its tick. The target for --jobs 8 at 20,000 files needs this.
+  const change = (worktree ?? landing) && attempt.checkRuns.at(-1)?.results.length === 0 ? attempt.change : null;
+  const tree = await (change ? checkout.partialSnapshot([change.base, change.tree]) : checkout.snapshot());
   const paths = (await differences(store.root, attempt.tree, tree))
     .map(({ path }) => path)
     .filter((file) => !files.isReport(file));

@@ -20,8 +20,12 @@ export async function startTask(
 
 export async function startAttempt(session: Session, key: TaskKey): Promise<void> {
   await session.requireBranchOf(key);
-  const tree = await (await session.checkoutOf(key)).snapshot();
-  const attempt = attemptsOf(taskAt(session.state, key)).length + 1;
+  const task = session.startedTask(key);
+  const attempt = attemptsOf(task).length + 1;
+  // A worktree has just been reset to its tree, and the builder's step scans it next. The targets for --jobs 8 have no
+  // room for a second scan.
+  const justReset = attempt === 1 ? task.work.worktree?.tree : undefined;
+  const tree = justReset ?? (await (await session.checkoutOf(key)).snapshot());
   session.record({ type: 'attempt-started', task: key, attempt, tree, text: textOf(session, key) });
 }
 

@@ -44,12 +44,15 @@ async function prepare(session: Session, key: TaskKey, configured: string | unde
   const stamp = setupStamp(checkout.root, command);
   if (fs.existsSync(stampFile) && fs.readFileSync(stampFile, 'utf8') === stamp) return null;
 
+  let lasts = true;
   if (command === null) await lendDependencies(session.main.root, checkout.root);
-  const before = await checkout.snapshot();
-  const failed = await firstRed(session, checkout, key, command === null ? [] : [{ command, detected: false }]);
-  if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
-  // If the set-up wrote files of the project, the next reset of the worktree removes them, so it has to run again then.
-  const lasts = (await checkout.snapshot()) === before;
+  else {
+    const before = await checkout.snapshot();
+    const failed = await firstRed(session, checkout, key, [{ command, detected: false }]);
+    if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
+    // If the set-up wrote files of the project, the next reset of the worktree removes them, so it has to run again then.
+    lasts = (await checkout.snapshot()) === before;
+  }
   const red = await firstRed(session, checkout, key, checksForNewWorktree(session.state, session.startedTask(key)));
   if (red)
     return `A check that is green in your working tree is red there, so an ignored file may be missing. ${checksFeedback([red])}`;
@@ -71,7 +74,7 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   await session.requireBranchOf(key);
   const { repository, snapshots } = session.main.files;
   const change = changeOf(session.startedTask(key).work);
-  const from = await session.main.snapshot();
+  const from = await (change ? session.main.partialSnapshot([change.base, change.tree]) : session.main.snapshot());
   const merge = change
     ? await mergeChange(repository, [change.base, change.tree], from, snapshots.leftOut)
     : { tree: from };
@@ -95,7 +98,10 @@ export async function finishLanding(
 ): Promise<void> {
   const { main } = session;
   await session.requireBranchOf(task);
-  const now = await session.main.snapshot();
+  const now = await main.partialSnapshot([from, to]);
   const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false });
-  session.record({ type: 'task-landed', task, tree: await main.snapshot(), missed });
+  // The target for --jobs 8 at 20,000 files has no room for a scan here. Any check that follows takes a full
+  // snapshot, and the files are looked at once more before the tick.
+  const tree = now === from ? to : await main.snapshot();
+  session.record({ type: 'task-landed', task, tree, missed });
 }
