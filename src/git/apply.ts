@@ -1,4 +1,5 @@
-// Making a change in the working tree, to land it or to take it back: first on trees, where a conflict costs nothing, and then on the disk.
+// A change is landed or undone in two steps. It is first merged between git trees, where a conflict harms nothing, and
+// only then written to the working tree.
 import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../core/errors';
@@ -16,7 +17,7 @@ export async function mergeChange(
   repository: Repository,
   [from, to]: [Tree, Tree],
   now: Tree,
-  unseen: ReadonlySet<string>,
+  leftOut: ReadonlySet<string>,
 ): Promise<{ tree: Tree } | { conflicts: string[] }> {
   const { root } = repository;
   const since = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
@@ -26,12 +27,12 @@ export async function mergeChange(
     const current = since.has(file) ? (since.get(file) ?? null) : before;
     const merged = await mergeEntry(repository, current, [before, after]);
     // A file that no snapshot holds could not be brought back if it were overwritten.
-    const isUnseen = unseen.has(file) || (!current && after && statInTree(root, file));
-    if (merged === 'conflict' || isUnseen) conflicts.push(file);
+    const isLeftOut = leftOut.has(file) || (!current && after && statInTree(root, file));
+    if (merged === 'conflict' || isLeftOut) conflicts.push(file);
     else entries.set(file, merged);
   }
   const tree = await replaceEntries(repository, now, entries);
-  // Where a file takes a folder's place, or a folder a file's, later files would go with it.
+  // A file that replaces a folder, or a folder that replaces a file, would also remove files that were added since.
   const displaced = (await differences(root, now, tree))
     .map(({ path: file }) => file)
     .filter((file) => !entries.has(file));
@@ -60,7 +61,7 @@ function isObstructed(root: string, file: string, isRemoved: (file: string) => b
 
 /**
  * Turns the files that differ from `from` into those of `to`. It can be repeated after a crash: a file that is no
- * longer as in `from` is done already, or has been edited since, and is left alone. Gives those that were edited.
+ * longer as in `from` is done already, or has been edited since, and is left alone. It returns the edited files.
  */
 export async function applyChange(
   repository: Repository,
@@ -72,17 +73,17 @@ export async function applyChange(
   const all = await differences(root, from, to);
   const todo = all.filter(({ path: file }) => !moved.has(file));
   const edited = all.filter(({ path: file, after }) => moved.has(file) && !sameEntry(moved.get(file) ?? null, after));
-  const isRules = ({ path: file }: Difference): boolean => path.posix.basename(file) === '.gitignore';
-  const rules = todo.filter(isRules);
-  const rest = todo.filter((each) => !isRules(each));
+  const isIgnoreFile = ({ path: file }: Difference): boolean => path.posix.basename(file) === '.gitignore';
+  const ignoreFiles = todo.filter(isIgnoreFile);
+  const rest = todo.filter((each) => !isIgnoreFile(each));
   await checkOut(
     repository,
     to,
-    rules.filter(({ after }) => after),
+    ignoreFiles.filter(({ after }) => after),
   );
-  const removals = [...rules, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
+  const removals = [...ignoreFiles, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
   // A file that only appeared because the task stopped ignoring it was there all along.
-  const spared = await ignoredAmong(root, isUndo && rules.some(({ after }) => after) ? removals : [], {
+  const spared = await ignoredAmong(root, isUndo && ignoreFiles.some(({ after }) => after) ? removals : [], {
     evenTracked: true,
   });
   for (const file of removals) if (!spared.has(file)) remove(root, file);
@@ -100,13 +101,13 @@ function remove(root: string, file: string): void {
     try {
       fs.rmdirSync(path.join(root, folder));
     } catch {
-      // It is not empty.
+      // The folder is not empty.
       return;
     }
   }
 }
 
-/** Each file is written aside and then moved into place, so a crash or a full disk leaves it whole. */
+/** Each file is written to a draft and then moved into place, so a crash or a full disk leaves it whole. */
 async function checkOut(repository: Repository, tree: Tree, files: Difference[]): Promise<void> {
   if (files.length === 0) return;
   const { root } = repository;
@@ -125,13 +126,13 @@ async function checkOut(repository: Repository, tree: Tree, files: Difference[])
     const converts = replaces ? await convertsLineEnds(root, input) : new Set();
     for (const { path: file } of files) {
       const [draft, target] = [path.join(drafts, file), path.join(root, file)];
-      takeAfter(draft, target, converts.has(file));
+      copyPermissionsAndLineEnds(draft, target, converts.has(file));
       moveInto(draft, target);
     }
   });
 }
 
-/** The files whose line ends git normalises, so that a snapshot does not say which ones they had. */
+/** The files whose line ends git normalises. A snapshot does not record which line ends they had on the disk. */
 async function convertsLineEnds(root: string, input: string): Promise<Set<string>> {
   const autocrlf = await git(root, ['config', '--get', 'core.autocrlf'], { allow: [1] });
   const fields = fieldsOf(await git(root, ['check-attr', '-z', '--stdin', 'text', 'eol'], { input }));
@@ -144,8 +145,8 @@ async function convertsLineEnds(root: string, input: string): Promise<Set<string
   return files;
 }
 
-/** Gives the draft what git does not store of the file that it replaces: its permissions and its line ends. */
-function takeAfter(draft: string, target: string, isConverted: boolean): void {
+/** Git stores neither permissions nor converted line ends, so the draft gets them from the file that it replaces. */
+function copyPermissionsAndLineEnds(draft: string, target: string, isConverted: boolean): void {
   const [own, old] = [draft, target].map((file) => statInTree(path.dirname(file), path.basename(file)));
   if (!own?.isFile() || !old?.isFile()) return;
   const [text, oldText] = isConverted ? [draft, target].map((file) => fs.readFileSync(file)) : [];

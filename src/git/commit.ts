@@ -1,4 +1,4 @@
-// One commit that holds a task's change and its tick, and nothing else of the person's.
+// A task's commit holds its change and its tick, and none of the person's own edits.
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,14 +15,14 @@ export interface CommitRequest {
   change: { base: Tree; tree: Tree } | null;
   message: string;
   taskFile: string;
-  /** Ticks the boxes in an earlier version of the task file. Null if it does not have them. */
+  /** Ticks the boxes in an earlier version of the task file. It returns null if that version lacks them. */
   tickIn: (bytes: Buffer) => Buffer | null;
 }
 
 export interface CommitResult {
-  /** Null where HEAD holds it all already. */
+  /** This is null if HEAD already holds the change and the tick. */
   commit: string | null;
-  /** Files whose earlier uncommitted edits could not be told from the task's, and went in too. */
+  /** Files whose earlier uncommitted edits could not be separated from the task's, and were committed too. */
   whole: string[];
   /** Files in submodules and nested repositories, which are not committed. */
   nested: string[];
@@ -51,7 +51,7 @@ export async function whyNoCommit({
   };
 }
 
-/** It can be repeated after a crash, and then adds only what is still missing. */
+/** A second call after a crash commits only what is still missing. */
 export async function commitTask(repository: Repository, request: CommitRequest): Promise<CommitResult> {
   const { root } = repository;
   const obstacle = await whyNoCommit(repository);
@@ -66,7 +66,7 @@ export async function commitTask(repository: Repository, request: CommitRequest)
   const commit = await git(root, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), ...(signs ? ['-S'] : [])], {
     input: request.message,
   });
-  await onceUnlocked(() => advanceIndex(repository, head, tree));
+  await retryWhileLocked(() => advanceIndex(repository, head, tree));
   await git(root, [
     'update-ref',
     '-m',
@@ -128,7 +128,7 @@ async function withTick(repository: Repository, tree: Tree, { taskFile, tickIn }
 }
 
 /** Editors and shell prompts lock the index for a moment whenever files change. */
-async function onceUnlocked(write: () => Promise<void>): Promise<void> {
+async function retryWhileLocked(write: () => Promise<void>): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
       await write();
@@ -140,7 +140,7 @@ async function onceUnlocked(write: () => Promise<void>): Promise<void> {
   }
 }
 
-/** Brings the commit into the person's index, so that what they have staged is still just what they staged. */
+/** Brings the commit into the person's index, so that only their own edits show as staged. */
 async function advanceIndex(repository: Repository, from: Tree, to: Tree): Promise<void> {
   const staged = new Map<string, Entry>();
   for (const line of fieldsOf(await git(repository.root, ['ls-files', '-z', '--stage']))) {
@@ -151,7 +151,7 @@ async function advanceIndex(repository: Repository, from: Tree, to: Tree): Promi
   for (const { path: file, before, after } of await differences(repository.root, from, to)) {
     const current = staged.get(file) ?? null;
     const merged = await mergeEntry(repository, current, [before, after]);
-    // What overlaps went into the commit with the file, and staying staged it would take the commit back.
+    // An overlapping staged edit was committed with the file. If it stayed staged, it would revert the commit.
     const entry = merged === 'conflict' ? after : merged;
     if (!sameEntry(entry, current)) entries.set(file, entry);
   }

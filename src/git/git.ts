@@ -6,9 +6,9 @@ export interface GitOptions {
   /** A private index, in place of the person's. */
   index?: string;
   env?: Record<string, string>;
-  /** Exit codes other than 0 that are an answer and no error. */
+  /** Exit codes other than 0 that do not mean a failure. */
   allow?: number[];
-  /** Takes the output in place of the result, so that it need not fit in memory. */
+  /** The output goes to this stream instead of the result, so that it need not fit in memory. */
   sink?: NodeJS.WritableStream;
 }
 
@@ -17,8 +17,8 @@ export interface GitResult {
   stdout: Buffer;
 }
 
-/** Settings of the user's that would change what plumbing does to a private index, or make it fail. */
-const NEUTRAL = [
+/** These override user settings that would change what git does to a private index, or make it fail. */
+const CONFIG_OVERRIDES = [
   'core.fsmonitor=false',
   'core.splitIndex=false',
   'core.untrackedCache=false',
@@ -34,7 +34,7 @@ const MAX_STDERR = 4000;
 export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { input, index, env, allow, sink } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn('git', [...NEUTRAL.flatMap((setting) => ['-c', setting]), ...args], {
+    const child = spawn('git', [...CONFIG_OVERRIDES.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: root,
       env: { ...process.env, ...ENVIRONMENT, ...(index && { GIT_INDEX_FILE: index }), ...env },
       windowsHide: true,
@@ -65,7 +65,7 @@ export function fieldsOf(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
 
-/** Those of the fields that are not UTF-8, and so name no file once they are text. */
+/** The fields that are not valid UTF-8. Once decoded, such a path no longer names its file. */
 export function garbledFieldsOf(output: Buffer): string[] {
   if (!output.toString().includes('\uFFFD')) return [];
   const fields = fieldsOf(output.toString('latin1')).map((field) => Buffer.from(field, 'latin1'));

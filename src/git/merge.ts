@@ -6,7 +6,7 @@ import { type Entry, isBinary, readBlobs, sameEntry } from './trees';
 
 const MAX_MERGE_BYTES = 20 * 1024 * 1024;
 
-/** Makes in `current` the change that leads from `from` to `to`. Null is a file that does not exist. */
+/** Applies the change between `from` and `to` to `current`. Null stands for a file that does not exist. */
 export async function mergeEntry(
   repository: Repository,
   current: Entry | null,

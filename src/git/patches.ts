@@ -34,7 +34,7 @@ export async function diffText(
   return { text: Buffer.concat(chunks).toString('utf8', 0, maxBytes), isCut: size > maxBytes };
 }
 
-/** The start of each of many diffs, by the pair of trees with a space between. A pair that was pruned has none. */
+/** The start of each of many diffs. A pair is two tree ids with a space between, and a pruned pair gets no diff. */
 export async function diffTexts(
   root: string,
   pairs: readonly string[],

@@ -1,4 +1,4 @@
-// Private refs keep snapshots from `git gc`. They point at trees, so no log and no branch list shows them.
+// Private refs protect snapshots from `git gc`. They point at trees, so no log and no branch list shows them.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../core/evidence';

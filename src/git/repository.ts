@@ -50,7 +50,7 @@ export async function withScratchPath<Result>(
   }
 }
 
-/** Copies the person's index. Its time comes along, because git uses that to spot files that changed just after it. */
+/** Copies the person's index. The copy keeps its time, by which git spots files that changed just after it. */
 export function copyIndex({ gitDir }: Repository, to: string): void {
   const from = path.join(gitDir, 'index');
   const stat = fs.statSync(from, { throwIfNoEntry: false });
@@ -60,7 +60,7 @@ export function copyIndex({ gitDir }: Repository, to: string): void {
   fs.utimesSync(to, stat.atime, Math.floor(stat.mtimeMs / 1000));
 }
 
-/** Without an `index`, this changes the person's own. */
+/** Writes the entries into `index`, or into the person's own index if none is given. */
 export async function setEntries(
   { root }: Repository,
   entries: Entries,

@@ -12,7 +12,7 @@ const MAX_TRIES = 3;
 /** More characters of paths than this may not fit on a command line. */
 const MAX_PATHSPEC_CHARS = 8000;
 
-/** Left out where they are untracked, since a new project has no .gitignore yet. */
+/** Snapshots leave these folders out unless they are tracked, since a new project has no .gitignore yet. */
 export const DEPENDENCY_FOLDERS = [
   ...['node_modules', 'bower_components', '.pnpm-store', '.parcel-cache', '.turbo', '.next', '.nuxt', '.svelte-kit'],
   ...['.venv', '__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.tox', '.nox', '.hypothesis'],
@@ -44,7 +44,7 @@ export class Snapshots {
     this.index = path.join(repository.scratch, 'index');
   }
 
-  /** Git has just checked out this tree, so its index can be taken on trust. */
+  /** Reuses the index with which git has just checked out this tree. The targets for --jobs 8 need this. */
   adopt(tree: Tree): void {
     copyIndex(this.repository, this.index);
     this.latest = tree;
@@ -79,7 +79,7 @@ export class Snapshots {
 
   private async refresh(only: readonly string[]): Promise<Tree> {
     if (this.absent?.haveChanged()) this.latest = null;
-    const unsure = this.latest === null ? await this.seed() : [];
+    const unsure = this.latest === null ? await this.startIndex() : [];
     const excluded = [...this.caches].map((folder) => `--exclude=/${folder.replace(/[\\*?[]/g, '\\$&')}/`);
     const isPartial = this.latest !== null && only.length > 0 && only.join(' ').length <= MAX_PATHSPEC_CHARS;
     // With --modified, git looks at every tracked file even when it is given paths.
@@ -103,7 +103,7 @@ export class Snapshots {
     ];
     const stats = new Map(paths.map((file) => [file, this.statOf(file)]));
     const gone = paths.filter((file) => !stats.get(file));
-    const present = await this.withoutUnfit(stats);
+    const present = await this.withoutHugeOrUnreadable(stats);
     if (this.latest && gone.length + present.length === 0) return this.latest;
     await this.update(['--force-remove'], gone);
     await this.update(['--add', '--remove', '--replace'], present);
@@ -111,8 +111,8 @@ export class Snapshots {
     return this.git(['write-tree']);
   }
 
-  /** Starts from the person's index, which spares reading every tracked file. Returns the files that it cannot vouch for. */
-  private async seed(): Promise<string[]> {
+  /** Copies the person's index, so that git need not read every file. Returns the files that must be read anyway. */
+  private async startIndex(): Promise<string[]> {
     for (const file of [this.index, `${this.index}.lock`]) fs.rmSync(file, { force: true });
     fs.mkdirSync(this.repository.scratch, { recursive: true });
     copyIndex(this.repository, this.index);
@@ -145,7 +145,7 @@ export class Snapshots {
     if (files.length > MAX_NESTED_FILES)
       return this.leaveOut(folder, `it is a repository of its own with over ${MAX_NESTED_FILES} files`);
     const paths = files.map((file) => `${folder}/${file.replace(/\/$/, '')}`);
-    // Whatever git lists that is no file may be one more repository.
+    // A listed path that is not a file may be another nested repository.
     const deeper = await Promise.all(
       paths.filter((file) => !this.statOf(file)).map((file) => this.filesOfNested(file)),
     );
@@ -159,7 +159,7 @@ export class Snapshots {
     return untracked.filter((file) => !folders.some((folder) => file.startsWith(`${folder}/`)));
   }
 
-  private async withoutUnfit(stats: Map<string, fs.Stats | undefined>): Promise<string[]> {
+  private async withoutHugeOrUnreadable(stats: Map<string, fs.Stats | undefined>): Promise<string[]> {
     const isHuge = (stat: fs.Stats | undefined): boolean => (stat?.size ?? 0) > MAX_UNTRACKED_BYTES;
     const huge = [...stats].filter(([file, stat]) => isHuge(stat) && !this.leftOut.has(file));
     const tracked = huge.length > 0 ? await this.trackedFiles() : new Set<string>();
@@ -198,7 +198,7 @@ export class Snapshots {
   }
 }
 
-/** Undefined unless a file or a link is at this path itself, with no link among its folders. */
+/** Returns undefined unless a file or a link is at this path, and none of the path's folders is a link. */
 export function statInTree(root: string, file: string): fs.Stats | undefined {
   const full = path.join(root, file);
   try {

@@ -13,7 +13,7 @@ export class AbsentFiles {
     this.rules = this.readRules();
   }
 
-  /** Whether one of them has appeared, or the checkout now has other bounds. */
+  /** Whether one of the files has appeared on the disk, or the sparse checkout's rules have changed. */
   haveChanged(): boolean {
     const folders = new Map([['.', true]]);
     const exists = (file: string): boolean => {

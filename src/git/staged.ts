@@ -1,4 +1,4 @@
-// What the person has staged can exist nowhere but in the index, where an agent's `git reset` would end it.
+// The index may hold the only copy of what the person has staged, and an agent's `git reset` would destroy it.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../core/evidence';
@@ -7,9 +7,9 @@ import { copyIndex, headTree, type Repository, withScratchPath } from './reposit
 import { differences } from './trees';
 
 export interface Staged {
-  /** Changes whenever the index is written. */
+  /** This changes whenever the index is written. Comparing it saves two git calls a task, for the overhead targets. */
   stamp: string;
-  /** Null while there are conflicts. */
+  /** This is null while the index has conflicts. */
   tree: Tree | null;
 }
 

@@ -1,4 +1,5 @@
-// A task's change: the files that changed while its builders ran, each from its state before that to its state now.
+// A task's change consists of the files that changed while its builders ran. Each file is compared between its state
+// before the first such change and its state now.
 import type { Tree } from '../core/evidence';
 import { replaceEntries } from './replace-entries';
 import type { Repository } from './repository';
@@ -8,11 +9,11 @@ import { differences, type Entry, sameEntry } from './trees';
 export interface Ownership {
   /** The working tree before and after each builder, oldest first. */
   spans: [Tree, Tree][];
-  /** Files that are no part of any change, such as the runner's reports. */
+  /** Files that never count as part of a change, such as the runner's reports. */
   isExempt: (file: string) => boolean;
 }
 
-/** Each file that a builder changed, as it was before the first one did. */
+/** Each file that a builder changed, as it was before the first builder changed it. */
 export async function ownFiles(
   repository: Repository,
   { spans, isExempt }: Ownership,

@@ -77,7 +77,7 @@ export async function changedFiles(root: string, from: Tree, to: Tree): Promise<
   return files;
 }
 
-/** The content of each object, such as an id or `tree:path`. Null for one that is missing or does not fit. */
+/** The content of each object, such as an id or `tree:path`. A missing or oversized object gives null. */
 export async function readBlobs(
   root: string,
   names: readonly string[],
@@ -108,7 +108,7 @@ export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0);
 }
 
-/** Whether each of these is still there. Snapshots are pruned when they are old, unless a commit has the same files. */
+/** Whether all these trees still exist. Snapshots are pruned when they are old, unless a commit has the same files. */
 export async function treeExists(root: string, ...trees: Tree[]): Promise<boolean> {
   const input = trees.map((tree) => `${tree}\n`).join('');
   return !(await git(root, ['cat-file', '--batch-check'], { input })).includes(' missing');

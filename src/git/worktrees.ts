@@ -22,7 +22,7 @@ export async function commitOfSnapshot(repository: Repository, tree: Tree): Prom
   return git(repository.root, args, { env });
 }
 
-/** Makes the worktree hold exactly these files. What is ignored there stays, and so do dependencies. */
+/** Makes the worktree hold exactly these files. Ignored files and dependency folders stay. */
 export async function resetWorktree(
   { root, gitDir }: Repository,
   { commonDir, head, tree }: { commonDir: string; head: string; tree: Tree },

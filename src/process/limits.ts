@@ -1,7 +1,7 @@
 export type Limit = 'timeout' | 'silence' | 'lingered';
 
 const TICK_MS = 1000;
-/** A longer gap between two looks at the clock means that the machine slept or this process was suspended. */
+/** A longer gap between two readings of the clock means that the machine slept or this process was suspended. */
 const MAX_GAP_MS = 2 * TICK_MS;
 
 export interface LimitOptions {
@@ -16,8 +16,8 @@ export interface LimitOptions {
 export class Limits {
   private readonly now: () => number;
   private awakeMs = 0;
-  private lookedAt: number;
-  private heardAt = 0;
+  private clockReadAt: number;
+  private lastOutputAt = 0;
   private lingersAt = Infinity;
   private silenceHeld = false;
   private stopped = false;
@@ -25,18 +25,18 @@ export class Limits {
 
   constructor(private readonly options: LimitOptions) {
     this.now = options.now ?? (() => performance.now());
-    this.lookedAt = this.now();
+    this.clockReadAt = this.now();
     this.schedule();
   }
 
-  heard(): void {
-    this.heardAt = this.elapsedMs();
+  noteOutput(): void {
+    this.lastOutputAt = this.elapsedMs();
   }
 
   holdSilence(held: boolean): void {
     if (held === this.silenceHeld) return;
     this.silenceHeld = held;
-    this.heard();
+    this.noteOutput();
     this.schedule();
   }
 
@@ -52,16 +52,16 @@ export class Limits {
 
   elapsedMs(): number {
     const now = this.now();
-    this.awakeMs += Math.min(now - this.lookedAt, MAX_GAP_MS);
-    this.lookedAt = now;
+    this.awakeMs += Math.min(now - this.clockReadAt, MAX_GAP_MS);
+    this.clockReadAt = now;
     return this.awakeMs;
   }
 
   private next(): { limit: Limit; at: number } {
     const { timeoutMs, silenceMs = Infinity } = this.options;
-    // A process that has given its result is only lingering, whichever limit it then meets.
+    // Once a process has given its result, any limit that it reaches is reported as `lingered`.
     if (this.lingersAt < Infinity) return { limit: 'lingered', at: Math.min(this.lingersAt, timeoutMs) };
-    const silentAt = this.silenceHeld ? Infinity : this.heardAt + silenceMs;
+    const silentAt = this.silenceHeld ? Infinity : this.lastOutputAt + silenceMs;
     return silentAt < timeoutMs ? { limit: 'silence', at: silentAt } : { limit: 'timeout', at: timeoutMs };
   }
 

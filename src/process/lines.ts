@@ -27,7 +27,7 @@ export class LineSplitter {
     this.keep(chunk.subarray(start));
   }
 
-  /** Gives out a last line that has no line end. */
+  /** Emits a last line that has no line end. */
   end(): void {
     if (this.length === 0) return;
     const line = lineOf(this.buffer, 0, this.length);

@@ -29,7 +29,7 @@ export class CappedLog {
     }
   }
 
-  /** Never throws, since stream handlers call it. `close` throws the first failure. */
+  /** This never throws, since stream handlers call it. `close` throws the first failure. */
   write(chunk: Buffer | string): void {
     const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
     const position = this.total;
@@ -73,7 +73,7 @@ export class CappedLog {
     }
   }
 
-  /** From where the byte at this position of the output is kept, to the end of its buffer. */
+  /** The part of the head or the tail that starts where this position of the output is stored. */
   private roomAt(position: number): Buffer {
     if (position < HEAD_BYTES) return this.head.subarray(position);
     return this.tail.subarray((position - HEAD_BYTES) % TAIL_BYTES);
@@ -113,7 +113,7 @@ function writeAt(descriptor: number, bytes: Buffer, position: number): void {
   }
 }
 
-/** Of a line that redraws itself, only the last drawing is kept. */
+/** Where a line redraws itself, as a progress bar does, only its last state is kept. */
 function clean(bytes: Buffer): string {
   const lastDrawing = (line: string): string => line.split('\r').map(printable).findLast(Boolean) ?? '';
   return bytes.toString('utf8').split('\n').map(lastDrawing).join('\n').trimEnd();

@@ -4,7 +4,7 @@ import { system } from './systems/current';
 
 let ownStartTime: string | null = null;
 
-/** Tells a process from a later one with the same id. Null where it is gone or a zombie. */
+/** The start time distinguishes a process from a later one with the same id. It is null if the process is dead. */
 export function startTimeOf(pid: number): string | null {
   if (!Number.isInteger(pid) || pid <= 0) return null;
   if (pid === process.pid) return (ownStartTime ??= system.startTimeOf(pid));
@@ -25,12 +25,12 @@ export function shellCommand(text: string): string[] {
   return system.shellCommand(text);
 }
 
-/** The same short address for the same key, from any process of this user. */
+/** Every process of this user gets the same short address for the same key. */
 export function privateSocket(key: string): string {
   return system.privateSocket(key);
 }
 
-/** Holds off sleep where the system offers that, until the result is called or this process dies. */
+/** Keeps the machine awake where the system allows it, until the returned function is called or this process dies. */
 export function keepAwake(): () => void {
   const [program = '', ...args] = system.keepAwakeCommand;
   const ignore = (): void => undefined;
@@ -40,7 +40,7 @@ export function keepAwake(): () => void {
     const helper = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'], detached, windowsHide: true });
     helper.on('error', ignore).unref();
     helper.stdin.on('error', ignore);
-    // No kill(): on a child that has just failed to spawn, Node would signal our own process group.
+    // This avoids kill(), because for a child that has just failed to spawn Node would signal our own process group.
     return () => void helper.stdin.destroy();
   } catch {
     return ignore;

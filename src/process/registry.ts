@@ -1,4 +1,5 @@
-// One file for each live tree, named after its marker, so that a later process can end what a killed runner left.
+// Each live process tree has a file that is named after its marker, so that a later run can end the processes that a
+// killed runner left behind.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -9,8 +10,8 @@ import { endTree, type ProcessTree } from './tree';
 
 const MARKER = /^RALPH_LOOP_TREE_[0-9A-F]{24}$/;
 
-/** Each line of a note adds some of these, so a line that a crash tore costs only itself. */
-interface Facts {
+/** Each line of the file adds some of these fields, so a line that a crash cut short loses no others. */
+interface RecordFields {
   owner?: number;
   ownerStart?: string | null;
   epoch?: string;
@@ -18,8 +19,8 @@ interface Facts {
   startedAt?: number;
 }
 
-export class TreeNote {
-  /** The name is what is unique, so that a tree inside a tree carries both markers. */
+export class TreeRecord {
+  /** The variable's name is unique, not its value, so that a tree inside another tree carries both markers. */
   readonly marker = `RALPH_LOOP_TREE_${randomBytes(12).toString('hex').toUpperCase()}`;
   private readonly file: string;
   private root: ProcessTree['root'];
@@ -35,12 +36,12 @@ export class TreeNote {
   }
 
   spawned(pid: number): void {
-    const root = { pid, startedAt: system.birthOf(pid) };
+    const root = { pid, startedAt: system.spawnTimeOf(pid) };
     this.root = root;
     ifPossible(() => this.add(root));
   }
 
-  /** Where markers cannot be seen, the note's time says until when the root's id was surely ours. */
+  /** Where markers cannot be seen, the file's time is the last moment at which the root's id was surely ours. */
   touch(): void {
     if (!system.seesMarkers) ifPossible(() => fs.utimesSync(this.file, new Date(), new Date()));
   }
@@ -49,8 +50,8 @@ export class TreeNote {
     ifPossible(() => fs.unlinkSync(this.file));
   }
 
-  private add(facts: Facts): void {
-    fs.appendFileSync(this.file, `${JSON.stringify(facts)}\n`);
+  private add(fields: RecordFields): void {
+    fs.appendFileSync(this.file, `${JSON.stringify(fields)}\n`);
   }
 }
 
@@ -58,7 +59,7 @@ export function isMarker(name: string): boolean {
   return MARKER.test(name);
 }
 
-/** Ends the trees whose runner is dead, and says how many processes that were. */
+/** Ends the trees whose runner is dead, and returns the number of processes that it ended. */
 export async function endLeftovers(registry: string): Promise<number> {
   const markers = fs.existsSync(registry) ? fs.readdirSync(registry).filter(isMarker) : [];
   const counts = await Promise.all(markers.map((marker) => endLeftover(path.join(registry, marker), marker)));
@@ -66,24 +67,24 @@ export async function endLeftovers(registry: string): Promise<number> {
 }
 
 async function endLeftover(file: string, marker: string): Promise<number> {
-  const note = readNote(file);
-  if (!note) return 0;
-  const { owner, ownerStart, epoch, pid, startedAt } = note.facts;
+  const record = readRecord(file);
+  if (!record) return 0;
+  const { owner, ownerStart, epoch, pid, startedAt } = record.fields;
   if (owner && ownerStart && startTimeOf(owner) === ownerStart) return 0;
   const root = pid && startedAt !== undefined && epoch === system.epoch() ? { pid, startedAt } : undefined;
-  const groupHeldUntil = system.seesMarkers ? -Infinity : note.touchedAt;
+  const groupHeldUntil = system.seesMarkers ? -Infinity : record.touchedAt;
   const { found, survivors } = await endTree({ marker, root, groupHeldUntil }, system);
   if (survivors.length === 0) fs.rmSync(file, { force: true });
   return found - survivors.length;
 }
 
-function readNote(file: string): { facts: Facts; touchedAt: number } | null {
+function readRecord(file: string): { fields: RecordFields; touchedAt: number } | null {
   try {
-    const facts: Facts = {};
+    const fields: RecordFields = {};
     for (const line of fs.readFileSync(file, 'utf8').split('\n')) {
-      ifPossible(() => Object.assign(facts, JSON.parse(line) as Facts));
+      ifPossible(() => Object.assign(fields, JSON.parse(line) as RecordFields));
     }
-    return { facts, touchedAt: fs.statSync(file).mtimeMs };
+    return { fields, touchedAt: fs.statSync(file).mtimeMs };
   } catch (error) {
     if (systemCodeOf(error) === 'ENOENT') return null;
     throw error;
@@ -94,6 +95,6 @@ function ifPossible(step: () => unknown): void {
   try {
     step();
   } catch {
-    // The file's name alone is enough to find a tree, and a stale note is dropped by the next run.
+    // The file's name alone is enough to find a tree, and a stale file is dropped by the next run.
   }
 }

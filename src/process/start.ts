@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import spawn from 'cross-spawn';
 import { messageOf, systemCodeOf } from '../core/errors';
 import { Limits } from './limits';
-import { isMarker, TreeNote } from './registry';
+import { isMarker, TreeRecord } from './registry';
 import { system } from './systems/current';
 import { endTree } from './tree';
 
@@ -15,7 +15,7 @@ export interface ProcessOptions {
   env: NodeJS.ProcessEnv;
   input?: string;
   keepInputOpen?: boolean;
-  /** A folder where live trees are noted, for `endLeftovers`. */
+  /** A folder where live process trees are recorded, for `endLeftovers`. */
   registry: string;
   timeoutMs: number;
   silenceMs?: number;
@@ -25,11 +25,11 @@ export interface ProcessOptions {
 }
 
 export interface RunningProcess {
-  /** Never rejects, and resolves once every process of the tree is gone. */
+  /** This never rejects, and resolves once every process of the tree is gone. */
   ended: Promise<ProcessEnd>;
   write(text: string): void;
   closeInput(): void;
-  /** The silence limit does not run while it is held, and starts anew when it is let go. */
+  /** The silence limit does not run while it is held, and starts anew when it is released. */
   holdSilence(held: boolean): void;
   /** Ends the process as `lingered`, unless it exits first. */
   endAfter(ms: number): void;
@@ -41,7 +41,7 @@ export interface ProcessEnd {
   signal: string | null;
   /** Why it did not start, or what went wrong while it was being ended. */
   error: string | null;
-  /** Without any time that the machine slept. */
+  /** This excludes any time in which the machine slept. */
   durationMs: number;
 }
 
@@ -56,24 +56,24 @@ export function startProcess(options: ProcessOptions): RunningProcess {
   if (options.signal?.aborted) return neverRan({ reason: 'aborted', error: null });
   const command = Array.isArray(options.command) ? options.command : system.shellCommand(options.command.shell);
   const [program = '', ...args] = command;
-  let note: TreeNote | undefined;
+  let record: TreeRecord | undefined;
   try {
-    note = new TreeNote(options.registry);
+    record = new TreeRecord(options.registry);
     const child = spawn(program, args, {
       ...system.spawnOptions(command),
       cwd: options.cwd,
-      env: environmentFor(program, options.env, note.marker),
+      env: environmentFor(program, options.env, record.marker),
       windowsHide: true,
     });
-    if (child.pid !== undefined) note.spawned(child.pid);
-    return supervise(child, note, program, options);
+    if (child.pid !== undefined) record.spawned(child.pid);
+    return supervise(child, record, program, options);
   } catch (error) {
-    note?.remove();
+    record?.remove();
     return neverRan(notStarted(program, options.cwd, error));
   }
 }
 
-function supervise(child: ChildProcess, note: TreeNote, program: string, options: ProcessOptions): RunningProcess {
+function supervise(child: ChildProcess, record: TreeRecord, program: string, options: ProcessOptions): RunningProcess {
   let finish: (cause: Cause) => void = ignore;
   const finished = new Promise<Cause>((resolve) => (finish = resolve));
   const closed = new Promise<unknown>((resolve) => child.once('close', resolve));
@@ -85,12 +85,12 @@ function supervise(child: ChildProcess, note: TreeNote, program: string, options
     timeoutMs: options.timeoutMs,
     silenceMs: options.silenceMs,
     onReached: (reason) => finish({ reason, error: null }),
-    onTick: () => note.touch(),
+    onTick: () => record.touch(),
   });
 
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]?.on('error', ignore).on('data', (chunk: Buffer) => {
-      limits.heard();
+      limits.noteOutput();
       try {
         options.onOutput(chunk, stream);
       } catch (error) {
@@ -111,7 +111,7 @@ function supervise(child: ChildProcess, note: TreeNote, program: string, options
   const ended = finished.then(async ({ reason, error }): Promise<ProcessEnd> => {
     limits.stop();
     options.signal?.removeEventListener('abort', abort);
-    const trouble = await endAll(child, note);
+    const trouble = await endAll(child, record);
     await drain(child, closed);
     return {
       reason,
@@ -130,18 +130,18 @@ function supervise(child: ChildProcess, note: TreeNote, program: string, options
   };
 }
 
-/** Says what went wrong, if anything. The note then stays, so that the next run tries again. */
-async function endAll(child: ChildProcess, note: TreeNote): Promise<string | null> {
+/** Returns what went wrong, or null. After a failure the tree's record stays, so that the next run tries again. */
+async function endAll(child: ChildProcess, record: TreeRecord): Promise<string | null> {
   if (child.pid !== undefined) {
     try {
-      const { survivors } = await endTree(note.tree, system);
+      const { survivors } = await endTree(record.tree, system);
       if (survivors.length > 0) return `These processes could not be ended: ${survivors.join(', ')}.`;
     } catch (error) {
       if (child.exitCode === null && child.signalCode === null) await system.endGroup(child.pid).catch(ignore);
       return `The processes that it started could not be listed: ${messageOf(error)}`;
     }
   }
-  note.remove();
+  record.remove();
   return null;
 }
 
@@ -157,10 +157,10 @@ async function drain(child: ChildProcess, closed: Promise<unknown>): Promise<voi
 
 function environmentFor(program: string, given: NodeJS.ProcessEnv, marker: string): NodeJS.ProcessEnv {
   const env = { ...given };
-  // A tree that this runner is itself part of keeps its descendants, whatever environment they are given.
+  // This runner may be inside another runner's tree, which needs its own marker on these processes to find them.
   for (const name of [...Object.keys(process.env).filter(isMarker), marker]) env[name] = '1';
   if (program !== process.execPath) delete env.ELECTRON_RUN_AS_NODE;
-  // Without it, the editor's binary would open a window.
+  // Without this variable, the editor's binary would open a window.
   else if (process.versions.electron) env.ELECTRON_RUN_AS_NODE = '1';
   return env;
 }

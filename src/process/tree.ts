@@ -5,16 +5,16 @@ import type { ProcessInfo, System } from './systems/system';
 export interface ProcessTree {
   /** The name of an environment variable that only this tree's processes have. */
   marker: string;
-  /** The first process. Absent until it has been spawned. */
+  /** The first process. It is absent until it has been spawned. */
   root?: { pid: number; startedAt: number };
-  /** Up to this start time, a process in the root's group is ours even if nothing else says so. */
+  /** A process in the root's group that started up to this time belongs to the tree, even without the marker. */
   groupHeldUntil: number;
 }
 
 export interface Ending {
   /** How many processes were found running. */
   found: number;
-  /** Those that outlived a forced end, such as one that runs as another user. */
+  /** The processes that outlived a forced end, such as one that runs as another user. */
   survivors: number[];
 }
 
@@ -24,12 +24,12 @@ const MAX_POLL_MS = 50;
 
 /** Asks every process of the tree to end, forces those that do not, and resolves when none is left. */
 export async function endTree(tree: ProcessTree, system: System): Promise<Ending> {
-  const since = tree.root ? tree.root.startedAt - system.birthSlackMs : 0;
+  const since = tree.root ? tree.root.startedAt - system.spawnTimeSlackMs : 0;
   // A process loses its parent when that one ends, so whatever was found once is remembered.
   const known = new Set<string>();
   const forceAt = performance.now() + GRACE_MS;
   for (let pollMs = 2, forcedRounds = 0; ; pollMs = Math.min(pollMs * 2, MAX_POLL_MS)) {
-    const members = membersOf(tree, await system.listProcesses(tree.marker, since), known, system.birthSlackMs);
+    const members = membersOf(tree, await system.listProcesses(tree.marker, since), known, system.spawnTimeSlackMs);
     if (members.length === 0 || forcedRounds === MAX_FORCED_ROUNDS) {
       return { found: known.size, survivors: members.map(({ pid }) => pid) };
     }
@@ -51,14 +51,14 @@ function membersOf(tree: ProcessTree, listed: ProcessInfo[], known: Set<string>,
     const holder = others.find(({ pid }) => pid === root.pid);
     const group = others.filter((entry) => entry.group === root.pid && entry.startedAt >= root.startedAt - slackMs);
     if (!holder) {
-      // The id may have passed to a stranger, who then left orphans of their own.
+      // The root's id may have passed to an unrelated process, which then left orphans of its own.
       const ours = group.some((entry) => members.has(entry));
       for (const entry of group) if (ours || entry.startedAt <= tree.groupHeldUntil) members.add(entry);
     } else if (Math.abs(holder.startedAt - root.startedAt) <= slackMs) {
       members.add(holder);
     }
   }
-  // The loop also meets the members that it adds.
+  // The loop also visits the members that it adds to the set.
   for (const member of members) {
     for (const entry of others) {
       const related = entry.parent === member.pid || entry.group === member.pid;

@@ -21,7 +21,7 @@ test('a night of sleep is no time-out', () => {
 test('output puts off the silence limit, but not the time-out', () => {
   const { limits, after } = limitsOf(10_000, 6000);
   after(5000);
-  limits.heard();
+  limits.noteOutput();
   expect(after(4999)).toEqual([]);
   expect(after(1)).toEqual(['timeout']);
 });

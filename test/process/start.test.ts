@@ -219,7 +219,7 @@ describe.skipIf(process.platform === 'win32')('after a runner is killed', () => 
 
   test('a stranger that now has the noted id is left alone', async () => {
     const stranger = outside(['sleep', '120']);
-    const facts = { pid: stranger.pid, startedAt: system.birthOf(stranger.pid) - 60_000, epoch: system.epoch() };
+    const facts = { pid: stranger.pid, startedAt: system.spawnTimeOf(stranger.pid) - 60_000, epoch: system.epoch() };
     const registry = folderWith({ [`RALPH_LOOP_TREE_${'A'.repeat(24)}`]: JSON.stringify(facts), PATH: '' });
     expect(await endLeftovers(registry)).toBe(0);
     expect(alive([stranger.pid])).toEqual([stranger.pid]);

@@ -11,7 +11,7 @@ export interface DemoOptions {
   scout?: boolean;
 }
 
-/** The one goal that the demo's agent has lines for. */
+/** The demo's agent is scripted for this goal only. */
 const GOAL = 'Make refunds print correctly';
 
 /** The sample project, as the package ships it. A leading underscore stands for a dot, which packagers would drop. */

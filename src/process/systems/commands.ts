@@ -1,7 +1,7 @@
 import { type CommonOptions, execFile, spawnSync } from 'node:child_process';
 import type { Commands } from './system';
 
-/** Both throw where the program cannot start or finish, so that no answer is never taken for "no such process". */
+/** Both methods throw if the program cannot start or finish, so that a failure is not read as "no such process". */
 export const realCommands: Commands = {
   runSync([program = '', ...args]) {
     const { error, stdout } = spawnSync(program, args, options());

@@ -13,10 +13,10 @@ export function linux(proc = '/proc'): System {
   return {
     ...posix,
     seesMarkers: true,
-    birthSlackMs: 0,
+    spawnTimeSlackMs: 0,
     keepAwakeCommand: ['systemd-inhibit', '--what=idle:sleep', '--who=Ralph Loop', '--why=A run is working', 'cat'],
     epoch,
-    birthOf: (pid) => statOf(proc, pid)?.startedAt ?? 0,
+    spawnTimeOf: (pid) => statOf(proc, pid)?.startedAt ?? 0,
     startTimeOf(pid) {
       const stat = statOf(proc, pid);
       return stat?.alive ? `${epoch()}:${stat.startedAt}` : null;
@@ -28,7 +28,7 @@ export function linux(proc = '/proc'): System {
 async function listProcesses(proc: string, marker: string, since: number): Promise<ProcessInfo[]> {
   const found: ProcessInfo[] = [];
   const seen = new Set<string>();
-  // A daemon can fork and exit between the listing and the look at it. Its child is then in the next listing.
+  // A daemon can fork and exit after it is listed and before it is read. Its child is then in the next listing.
   for (let listing = 0; listing < MAX_LISTINGS; listing++) {
     const names = fs.readdirSync(proc).filter((name) => /^\d+$/.test(name) && !seen.has(name));
     if (names.length === 0) break;
@@ -67,7 +67,7 @@ interface Stat {
 function statOf(proc: string, pid: number): Stat | null {
   const text = read(`${proc}/${pid}/stat`);
   if (!text) return null;
-  // The name may hold spaces and brackets. Fields are numbered as in proc(5), where the one after it is the third.
+  // The name may hold spaces and brackets. Fields are numbered as in proc(5), where the name is field 2.
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
   const field = (position: number): number => Number(fields[position - 3]);
   // A process whose first thread has ended shows as a zombie while its other threads run.

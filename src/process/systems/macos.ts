@@ -11,10 +11,10 @@ export function macos(commands: Commands): System {
     ...posix,
     seesMarkers: true,
     // ps gives whole seconds.
-    birthSlackMs: 2000,
+    spawnTimeSlackMs: 2000,
     keepAwakeCommand: ['/usr/bin/caffeinate', '-i', '/bin/cat'],
     epoch: () => '',
-    birthOf: () => Date.now(),
+    spawnTimeOf: () => Date.now(),
     startTimeOf(pid) {
       const output = commands.runSync([PS, '-o', 'stat=', '-o', 'lstart=', '-p', String(pid)]);
       const [, state, start] = ONE_PROCESS.exec(output) ?? [];

@@ -6,7 +6,7 @@ import type { System } from './system';
 /** What Linux and macOS share. */
 export const posix: Pick<System, 'shellCommand' | 'spawnOptions' | 'privateSocket' | 'end' | 'endGroup'> = {
   shellCommand: (text) => ['/bin/sh', '-c', text],
-  // A session of its own has no terminal to prompt on, and Ctrl+C reaches only the runner.
+  // In its own session the child has no terminal to prompt on, and Ctrl+C reaches only the runner.
   spawnOptions: () => ({ detached: true }),
   // TMPDIR often differs between an editor and a terminal, and may be too long for a socket's path.
   privateSocket: (key) => socketUnder('/tmp', process.getuid?.() ?? 0, key),
@@ -47,6 +47,6 @@ function signal(pid: number, name: NodeJS.Signals): void {
   try {
     process.kill(pid, name);
   } catch {
-    // It is gone, or it is another user's. The next listing shows which.
+    // The process is gone, or belongs to another user. The next listing shows which.
   }
 }

@@ -2,23 +2,23 @@
 export interface System {
   /** Whether `listProcesses` can see a tree's marker in a process's environment. */
   readonly seesMarkers: boolean;
-  /** How far `birthOf` may be from the `startedAt` of the same process. */
-  readonly birthSlackMs: number;
-  /** Holds off sleep until its standard input closes. */
+  /** How far `spawnTimeOf` may be from the `startedAt` of the same process. */
+  readonly spawnTimeSlackMs: number;
+  /** This command keeps the machine awake until its standard input closes. */
   readonly keepAwakeCommand: string[];
-  /** Start times can be compared only where this is the same. */
+  /** Start times can be compared only while this value stays the same. */
   epoch(): string;
   /** The `startedAt` of a child that was spawned a moment ago. */
-  birthOf(pid: number): number;
+  spawnTimeOf(pid: number): number;
   startTimeOf(pid: number): string | null;
   shellCommand(text: string): string[];
   spawnOptions(command: string[]): { detached: boolean; windowsVerbatimArguments?: boolean };
   privateSocket(key: string): string;
   /** Live processes. Those that started before `since` may be left out. */
   listProcesses(marker: string, since: number): Promise<ProcessInfo[]>;
-  /** Asks these processes to end, or with `force` ends them. One that is already gone is no error. */
+  /** Asks these processes to end, or with `force` ends them. A process that is already gone is not an error. */
   end(pids: number[], force: boolean): Promise<void>;
-  /** Ends a child that is still running and whatever can be reached from it without a list. */
+  /** Ends a child that is still running and those of its descendants that can be ended without listing processes. */
   endGroup(pid: number): Promise<void>;
 }
 

@@ -13,7 +13,7 @@ const STAY_AWAKE = [
 ].join('; ');
 
 export function windows(commands: Commands, env: NodeJS.ProcessEnv): System {
-  // Full paths, because Windows looks in the current folder first, and that is the project's.
+  // These are full paths, because Windows searches the current folder first, and that folder is the project's.
   const system32 = `${env.SystemRoot ?? 'C:\\Windows'}\\System32`;
   const powershell = (script: string): string[] => [
     `${system32}\\WindowsPowerShell\\v1.0\\powershell.exe`,
@@ -25,10 +25,10 @@ export function windows(commands: Commands, env: NodeJS.ProcessEnv): System {
   };
   return {
     seesMarkers: false,
-    birthSlackMs: 2000,
+    spawnTimeSlackMs: 2000,
     keepAwakeCommand: powershell(STAY_AWAKE),
     epoch: () => '',
-    birthOf: () => Date.now(),
+    spawnTimeOf: () => Date.now(),
     startTimeOf(pid) {
       const script = `Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}' | ForEach-Object { ${STARTED_AT} }`;
       return /^\d+$/.exec(commands.runSync(powershell(script)).trim())?.[0] ?? null;
