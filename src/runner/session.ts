@@ -8,7 +8,7 @@ import type { Attempt, RunEnd, State, TaskKey } from '../core/state';
 import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
 import { SnapshotRefs } from '../git/refs';
 import { currentBranch } from '../git/repository';
-import type { Staged } from '../git/staged';
+
 import type { SpecLocation } from '../spec/types';
 import { nextStepText, wordNextSteps } from '../status/next-steps';
 import { Journal } from '../store/journal-writer';
@@ -41,8 +41,6 @@ export class Session {
   readonly stopper = new AbortController();
   /** Files that this process found changed after a crash, and has had to count as a builder's. */
   editedAfterCrash: string[] = [];
-  /** What was staged when a builder was last started or ended in the working tree. */
-  staged: Staged | undefined;
   private readonly journal: Journal;
   private readonly listeners = new Set<Listener>();
   private readonly idPrefix = Date.now().toString(36);

@@ -80,8 +80,8 @@ async function filesChangedSince({ main }: Session, tree: Tree): Promise<string[
 
 /** What the person has staged may exist only in the index, where an agent's `git reset` would destroy it. */
 async function keepStaged(session: Session): Promise<Tree | null> {
-  session.staged = await readStaged(session.main.files.repository, session.staged);
-  return session.staged.tree && session.refs.keep(session.staged.tree);
+  const tree = await readStaged(session.main.files.repository);
+ return tree && session.refs.keep(tree);
 }
 
 async function reportUnstaged(session: Session, before: Tree): Promise<void> {
