@@ -1,8 +1,8 @@
 import { LineSplitter } from '../process/lines';
-import { startProcess, type RunningProcess } from '../process/start';
+import { type RunningProcess, startProcess } from '../process/start';
 import type { AgentResult } from './adapter';
 import type { Launch } from './driver';
-import { parseRecord, type Json } from './output/json';
+import { type Json, parseRecord } from './output/json';
 import { resultOf } from './output/result';
 import { Tail } from './output/tail';
 import { MAX_MESSAGE_LENGTH, type Transcript } from './output/transcript';

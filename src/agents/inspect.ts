@@ -4,7 +4,7 @@ import type { AgentConfig } from './adapter';
 import type { Login } from './driver';
 import { environmentFor } from './environment';
 import { probeOf, versionOf } from './probe';
-import { KNOWN_AGENTS, KNOWN_DRIVERS, resolveAgent, type Place } from './registry';
+import { KNOWN_AGENTS, KNOWN_DRIVERS, type Place, resolveAgent } from './registry';
 
 export interface AgentInspection {
   name: string;

@@ -2,7 +2,7 @@
 import { messageOf, UserError } from '../core/errors';
 import { findProgram } from '../process/find-program';
 import type { Agent, AgentConfig, AgentRequest, AgentResult } from './adapter';
-import { TOKEN_VARIABLE, type Driver, type KnownDriver } from './driver';
+import { type Driver, type KnownDriver, TOKEN_VARIABLE } from './driver';
 import { acp } from './drivers/acp';
 import { claude } from './drivers/claude';
 import { codex } from './drivers/codex';

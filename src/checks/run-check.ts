@@ -1,9 +1,9 @@
 // Runs one check.
 import path from 'node:path';
 import type { Check, CheckResult } from '../core/evidence';
-import { foundNoTests } from './detect';
 import { CappedLog } from '../process/log';
 import { startProcess } from '../process/start';
+import { foundNoTests } from './detect';
 
 const MAX_OUTPUT_CHARS = 6000;
 

@@ -1,4 +1,4 @@
-// The commands and their flags. Each command's code is loaded only when it is called.
+// The commands and their flags. Each is imported when it is called, so that the build can keep `status` small.
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { type CommandDeclaration, COMMANDS, type CommandType } from '../core/commands/table';

@@ -50,9 +50,8 @@ export class UserError extends Error implements Problem {
   }
 }
 
-/** Goes by name, because each bundle holds its own copy of the class. */
 export function isUserError(error: unknown): error is UserError {
-  return error instanceof Error && error.name === 'UserError';
+  return error instanceof UserError;
 }
 
 export function exitCodeOf({ code }: Problem): number {

@@ -1,7 +1,7 @@
 // The demo's builder and reviewer, on the tasks of the sample's spec.
 import fs from 'node:fs';
-import type { ScriptedTask } from './script';
 import { hasVersion, say, versionOf, write } from './actions';
+import type { ScriptedTask } from './script';
 import { askPerson, callTool, giveVerdict } from './tools';
 
 export async function build({ id, file, plan, pattern, mistake }: ScriptedTask): Promise<void> {

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { messageOf, UserError } from '../core/errors';
+import { FIX_DISK, messageOf, UserError } from '../core/errors';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -84,10 +84,6 @@ function gitFailed(args: string[], detail: string): UserError {
     );
   return new UserError(isWrite ? 'write-failed' : 'git-failed', {
     problem: `"git ${args[0] ?? ''}" failed: ${detail}`,
-    nextSteps: [
-      isWrite
-        ? 'Free some disk space or mend the permissions, then run the command again.'
-        : 'Mend what git reports, then run the command again. It goes on from where it was.',
-    ],
+    nextSteps: [isWrite ? FIX_DISK : 'Fix what git reports, then try again. No work is lost.'],
   });
 }

@@ -1,10 +1,10 @@
 import type { Lesson, State, TaskKey, Time } from '../core/state';
 import { changeOf, taskAt } from '../core/tasks';
 import { withoutDoneMarker } from '../text/done-marker';
-import { runOn, shorten } from '../text/format';
 import { oneLine } from '../text/escape-markdown';
-import { printable } from '../text/sanitise';
+import { runOn, shorten } from '../text/format';
 import type { Mask } from '../text/mask';
+import { printable } from '../text/sanitise';
 
 const MAX_SUMMARY_LENGTH = 600;
 const MAX_FILES = 30;

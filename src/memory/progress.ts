@@ -1,11 +1,11 @@
 // progress.md: corrections, patterns and an entry for each finished task. The file is the person's, so it is read anew
 // for every call.
 import { join } from 'node:path';
-import type { ProgressEntry } from './entry';
-import { count, localTime, minutesAndSeconds, msBetween, shorten } from '../text/format';
 import { codeSpan, escapeInline, escapeLine, oneLine } from '../text/escape-markdown';
-import { frontMatterEnd, isPlaceholder, type LessonKind, parseProgress } from './parse-progress';
+import { count, localTime, minutesAndSeconds, msBetween, shorten } from '../text/format';
 import { TextFile } from '../text/line-file';
+import type { ProgressEntry } from './entry';
+import { frontMatterEnd, isPlaceholder, type LessonKind, parseProgress } from './parse-progress';
 
 const MAX_PART_LENGTH = 1000;
 const HEADINGS: Record<LessonKind, string> = { correction: 'Corrections', pattern: 'Codebase Patterns' };

@@ -1,8 +1,8 @@
 // specs_time.md: one table row for each finished task.
-import type { ProgressEntry } from './entry';
-import { localTime, minutesAndSeconds, msBetween } from '../text/format';
 import { escapeInline } from '../text/escape-markdown';
+import { localTime, minutesAndSeconds, msBetween } from '../text/format';
 import { TextFile } from '../text/line-file';
+import type { ProgressEntry } from './entry';
 
 const HEADER = ['| Task | Start | End | Elapsed |', '|------|-------|-----|---------|'];
 /** A row with a date in its second cell, or the line under a header of four columns. */

@@ -8,7 +8,6 @@ import type { Attempt, RunEnd, State, TaskKey } from '../core/state';
 import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
 import { SnapshotRefs } from '../git/refs';
 import { currentBranch } from '../git/repository';
-
 import type { SpecLocation } from '../spec/types';
 import { nextStepText, wordNextSteps } from '../status/next-steps';
 import { Journal } from '../store/journal-writer';

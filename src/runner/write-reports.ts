@@ -41,7 +41,7 @@ export function writeSummary(location: SpecLocation, report: Report): string {
 export async function gatherReport(location: SpecLocation, current: Current): Promise<Report> {
   const { state, taskList, isLive } = current;
   const now = new Date().toISOString();
-  const status = specStatusOf(state, { isLive, now, person: 'a person' });
+  const status = specStatusOf(state, { isLive, now, person: 'a person', named: state.run ? undefined : location.path });
   return reportOf({
     spec: { name: location.name, path: location.path },
     state,

@@ -9,19 +9,29 @@ export interface StatusOptions {
   now: Time;
   /** What the person is called. A report is read by others too. */
   person?: 'you' | 'a person';
+  /** The spec as the person named it, for the commands among the next steps. By default, as its run was given it. */
+  named?: string | undefined;
 }
 
 /** What every part of a status is derived from. */
-export interface Context extends Required<StatusOptions> {
+export interface Context extends StatusOptions {
+  person: 'you' | 'a person';
   state: State;
   runner: Runner;
 }
 
-export function contextOf(state: State, { isLive: hasRunner, now, person = 'you' }: StatusOptions): Context {
+export function contextOf(state: State, { isLive: hasRunner, now, person = 'you', named }: StatusOptions): Context {
   // A runner whose run has ended is only writing its reports.
   const isLive = hasRunner && state.run?.end === null;
   const isBusy = Boolean(mainAgent(state) ?? state.run?.checking);
-  return { state, isLive, now: isLive ? now : state.now, person, runner: isLive ? (isBusy ? 'busy' : 'idle') : 'none' };
+  return {
+    state,
+    isLive,
+    now: isLive ? now : state.now,
+    person,
+    named,
+    runner: isLive ? (isBusy ? 'busy' : 'idle') : 'none',
+  };
 }
 
 export function whoIs(by: RoleName, { person }: Pick<Context, 'person'>): string {

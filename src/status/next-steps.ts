@@ -26,8 +26,8 @@ const SUGGESTIONS: Record<Suggestion['type'], [text: string, command: string | n
   skip: ['Skip the task', 'ralph-loop skip SPEC'],
   'skip-keep': ['Skip the task and keep its files', 'ralph-loop skip SPEC --keep'],
   reopen: ['Untick the task and keep its files', 'ralph-loop reopen SPEC --feedback TEXT'],
-  choose: ['Pick the candidates, in order', 'ralph-loop approve --candidates 3,1'],
-  consent: ['Allow the command', 'ralph-loop approve'],
+  choose: ['Pick the candidates, in order', 'ralph-loop approve SPEC --candidates 3,1'],
+  consent: ['Allow the command', 'ralph-loop approve SPEC'],
   note: ['Leave a note for the next builder', 'ralph-loop note SPEC --feedback TEXT'],
   pause: ['Pause the run', 'ralph-loop pause SPEC'],
   resume: ['Resume the run now', 'ralph-loop resume SPEC'],
@@ -42,16 +42,16 @@ const SUGGESTIONS: Record<Suggestion['type'], [text: string, command: string | n
   'edit-config': ['Fix .ralph-loop.json. The editor completes its keys, and docs/configuration.md lists them.', null],
 };
 
-/** `state` is that of the spec that the steps are about, where one is known. */
-export function wordNextSteps(steps: readonly NextStep[], state?: State): WordedStep[] {
+/** `state` is that of the spec that the steps are about, where one is known, and `named` is what the person just called it. */
+export function wordNextSteps(steps: readonly NextStep[], state?: State, named?: string): WordedStep[] {
   return steps.map((step) => {
     if (typeof step === 'string') return { type: 'advice', text: step, command: null };
     const [text, template] = SUGGESTIONS[step.type];
-    const spec = state?.scout ? [] : (state?.run?.invocation.spec ?? []);
+    const spec = named ?? (state?.scout ? [] : (state?.run?.invocation.spec ?? []));
     const flags = state ? flagsToContinue(state, step.task === undefined ? [] : SCOPE_FLAGS) : [];
     const placeholders: Record<string, string[] | undefined> = {
       SPEC: [spec].flat(),
-      RUN: ['ralph-loop', state?.scout ? 'scout' : 'run', spec, flags.flat()].flat(),
+      RUN: ['ralph-loop', state?.scout && named === undefined ? 'scout' : 'run', spec, flags.flat()].flat(),
     };
     const words = template?.split(' ').flatMap((word) => placeholders[word] ?? word);
     const task = step.task === undefined ? [] : ['--task', step.task];

@@ -66,7 +66,7 @@ export function overallOf(context: Context, requests: readonly Request[]): Overa
     done: found.state === 'complete' && isDone(state),
     label: found.label ?? RUN_STATES[found.state],
     reason,
-    nextSteps: wordNextSteps(nextSteps, state),
+    nextSteps: wordNextSteps(nextSteps, state, context.named),
     controls: isLive ? liveControlsOf(context) : canStart ? [start] : [],
   };
 }

@@ -86,3 +86,9 @@ test('an approval that red checks refuse suggests --force as a typed step', asyn
     expect.objectContaining({ type: 'force', command: 'ralph-loop approve --force' }),
   );
 });
+
+test('the next step names the spec that was asked about, also before its first run', async () => {
+  const project = projectWith({ files: { 'TODO.md': '- [ ] Tidy up\n' } });
+
+  expect((await project.status('TODO.md')).nextStep).toBe('Start a run: ralph-loop run TODO.md');
+});

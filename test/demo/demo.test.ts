@@ -72,7 +72,7 @@ test('"demo --scout" takes a goal through every role, with a narrowed check, and
 
   expect(code, output).toBe(0);
   expect(output).toMatch(/\nScout [^]*\nPlanner [^]*Wrote src\/money\.js[^]*by the reviewer[^]*\nCritic /);
-  expect(output).toMatch(/Iteration 1: .* test\/refund\.test\.js \(green/);
+  expect(output).toMatch(/Iteration 1: .* test\/refund\.test\.js \(passed/);
   expect(output).toContain('(MEDIUM): deferred');
   expect(output).toMatch(/\n<promise>DONE<\/promise>\n$/);
 });

@@ -36,16 +36,14 @@ describe.each([renderSummary, renderMarkdown])('%o', (render) => {
     expect(render(story.input())).toContain('The Critic has not approved yet.');
     expect(render(story.input())).not.toContain('Complete');
 
-    story
-      .run()
-      .consult('critic', {
-        type: 'verdict',
-        task: null,
-        force: false,
-        by: 'critic',
-        approved: false,
-        feedback: 'No test.',
-      });
+    story.run().consult('critic', {
+      type: 'verdict',
+      task: null,
+      force: false,
+      by: 'critic',
+      approved: false,
+      feedback: 'No test.',
+    });
     expect(render(story.input({ live: true }))).toContain('The Critic objected');
     expect(reportOf(story.input()).timeline.at(-1)).toMatchObject({ phase: 'critic', failed: true });
   });

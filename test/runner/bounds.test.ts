@@ -86,7 +86,7 @@ test('status shows which step is slow, and since when', async () => {
   await project.reached('review');
 
   expect((await project.status()).step).toEqual({ kind: 'reviewer', since: project.events('agent-started')[1].at });
-  expect((await project.exits(0, 'status')).stdout).toMatch(/Now: the reviewer, for \d/);
+  expect((await project.exits(0, 'status')).stdout).toMatch(/Now: reviewing task 1, for \d/);
 });
 
 test('200 MB from a builder, in lines, and from a check, in one line, fit in a heap of 64 MB and in capped logs', async () => {

@@ -27,7 +27,7 @@ test("a question stops the run, and its answer is in every later prompt, the rev
   const question = reject('BLOCKED: Which currency?');
   const project = projectWith({ tasks: 2, script: { 'builder 1#1': [work, question] } });
 
-  expect((await project.exits(3, 'run')).stderr).toMatch(/Which currency\?[^]*ralph-loop reject/);
+  expect((await project.exits(3, 'run')).stderr).toMatch(/Which currency\?[^]*ralph-loop answer/);
   expect(await project.status()).toMatchObject({
     state: 'blocked',
     reason: expect.stringContaining('Which currency?'),

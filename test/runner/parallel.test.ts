@@ -70,7 +70,7 @@ test("a blocked task keeps out of the tree and holds up no one's tick, and a per
   ]);
   project.release('two');
 
-  expect(await run.ended).toMatchObject({ code: 3, stderr: expect.stringContaining('not in your working tree') });
+  expect(await run.ended).toMatchObject({ code: 3, stderr: expect.stringContaining('not in the working tree') });
   expect(await project.states()).toEqual(['blocked', 'done', 'open']);
   expect(has(project, 'src/task-1.txt')).toBe(false);
   expect((await project.exits(0, 'diff')).stdout).toContain('+++ b/src/task-1.txt');

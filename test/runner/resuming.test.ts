@@ -137,7 +137,7 @@ test('status says when a slow agent last printed something', async () => {
   expect((await project.status()).lastOutputAt).toBeNull();
 });
 
-test('every hint on how to go on repeats the spec and the flags, and a run that drops one says so', async () => {
+test('every hint on how to continue repeats the spec and the flags, and a run that drops one says so', async () => {
   const project = projectWith({
     files: { 'TODO.md': '- [ ] Ask\n' },
     script: { 'builder#1': [reject('BLOCKED: Why?')] },
@@ -146,9 +146,9 @@ test('every hint on how to go on repeats the spec and the flags, and a run that 
 
   expect((await project.exits(3, 'run', 'TODO.md', '--check', 'test -d .', '--commit')).stderr).toContain(command);
   expect((await project.status()).nextStep).toContain(command);
-  expect((await project.exits(0, 'reject', '--feedback', 'Because.')).stdout).toContain(`"${command}" goes on`);
+  expect((await project.exits(0, 'reject', '--feedback', 'Because.')).stdout).toContain(`Continue the run: ${command}`);
   expect((await project.exits(0, 'run', 'TODO.md', '--commit')).stdout).toContain(
-    'unfinished one had: --check test -d .\n',
+    'unfinished run: --check test -d .\n',
   );
 });
 

@@ -49,7 +49,7 @@ test('between runs the file says what is open', async () => {
   project.edit(TASKS, '[x] 1', '[ ] 1');
   project.edit(TASKS, '[ ] 2', '[x] 2');
 
-  expect((await project.exits(0, 'run')).stdout).toContain('1 by hand');
+  expect((await project.exits(0, 'run')).stdout).toMatch(/Needs a look\n {2}2 .*\n.*ticked outside the loop/);
 
   expect(project.order()).toEqual(['builder 1', 'builder 1', 'builder 3']);
   expect((await project.status()).tasks).toMatchObject([

@@ -26,5 +26,6 @@ test('the config is read in UTF-16, and refused where a command would lose a let
   const config = '{\n"checks": ["make größe"] }';
   const configIn = (bytes: Buffer) => readConfig(folderWith({ '.ralph-loop.json': bytes }));
   expect(configIn(Buffer.from(`\ufeff${config}`, 'utf16le'))).toEqual({ checks: ['make größe'] });
+  expect(configIn(Buffer.from('// Größe\n{ "jobs": 2 }', 'latin1'))).toEqual({ jobs: 2 });
   expect(refusalOf(() => configIn(Buffer.from(config, 'latin1')))).toMatch(/^bad-config: .*line 2: .*not valid UTF-8/);
 });

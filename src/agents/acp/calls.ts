@@ -1,4 +1,4 @@
-import { record, records, text, type Json } from '../output/json';
+import { type Json, record, records, text } from '../output/json';
 import type { Transcript } from '../output/transcript';
 
 /** What is known of a tool call. It arrives in parts, and a request for permission may leave most of it out. */

@@ -1,6 +1,6 @@
 // This is the only file that imports the protocol's SDK.
-import { client, PROTOCOL_VERSION, type AnyMessage, type ClientContext } from '@agentclientprotocol/sdk';
-import { record, type Json } from '../output/json';
+import { type AnyMessage, client, type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import { type Json, record } from '../output/json';
 
 export interface Connection {
   agent: ClientContext;

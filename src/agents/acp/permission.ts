@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentRequest } from '../adapter';
 import { SERVER } from '../driver';
+import { type Json, record, records, text } from '../output/json';
 import { mayRun } from '../permissions';
-import { record, records, text, type Json } from '../output/json';
-import { WRITING_KINDS, type Call, type Calls } from './calls';
+import { type Call, type Calls, WRITING_KINDS } from './calls';
 
 type Rights = Pick<AgentRequest, 'mayWrite' | 'cwd' | 'permissions' | 'dock'>;
 

@@ -1,10 +1,10 @@
 // Runs one prompt in one session of the Agent Client Protocol.
 import { messageOf } from '../../core/errors';
 import type { AgentResult } from '../adapter';
-import { SERVER, type Launch } from '../driver';
-import { failed, failureOf, fatal, type AgentFailure } from '../output/failure';
-import { amount, record, records, text, type Json } from '../output/json';
 import { startAgentProcess } from '../agent-process';
+import { type Launch, SERVER } from '../driver';
+import { type AgentFailure, failed, failureOf, fatal } from '../output/failure';
+import { amount, type Json, record, records, text } from '../output/json';
 import { Transcript } from '../output/transcript';
 import { Calls } from './calls';
 import type { Connection } from './connection';

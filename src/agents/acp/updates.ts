@@ -1,4 +1,4 @@
-import { amount, record, text, type Json } from '../output/json';
+import { amount, type Json, record, text } from '../output/json';
 import type { Transcript } from '../output/transcript';
 import type { Calls } from './calls';
 

@@ -1,14 +1,14 @@
 import type { Time } from '../../core/state';
 import type { Permissions } from '../adapter';
-import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
-import { hasShell } from '../permissions';
-import { failureOf, type AgentFailure } from '../output/failure';
-import { amount, parseRecord, record, records, text, total, type Json } from '../output/json';
+import { startAgentProcess } from '../agent-process';
+import { type KnownDriver, type Launch, SERVER, TOKEN_VARIABLE } from '../driver';
+import { type AgentFailure, failureOf } from '../output/failure';
+import { amount, type Json, parseRecord, record, records, text, total } from '../output/json';
 import { labelOf } from '../output/labels';
 import { timeAt } from '../output/reset-time';
-import { scratchFile } from '../scratch';
-import { startAgentProcess } from '../agent-process';
 import { Transcript } from '../output/transcript';
+import { hasShell } from '../permissions';
+import { scratchFile } from '../scratch';
 
 export const claude: KnownDriver = {
   name: 'claude',

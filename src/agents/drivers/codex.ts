@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
-import { homeOf } from '../environment';
-import { hasShell } from '../permissions';
-import { failureOf } from '../output/failure';
-import { amount, record, records, text, type Json } from '../output/json';
-import { refusal } from '../output/result';
 import { startAgentProcess } from '../agent-process';
+import { type KnownDriver, type Launch, SERVER, TOKEN_VARIABLE } from '../driver';
+import { homeOf } from '../environment';
+import { failureOf } from '../output/failure';
+import { amount, type Json, record, records, text } from '../output/json';
+import { refusal } from '../output/result';
 import { Transcript } from '../output/transcript';
+import { hasShell } from '../permissions';
 
 export const codex: KnownDriver = {
   name: 'codex',

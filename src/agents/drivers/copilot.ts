@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Usage } from '../../core/usage';
 import type { Permissions } from '../adapter';
-import { SERVER, TOKEN_VARIABLE, type KnownDriver, type Launch } from '../driver';
-import { hasShell } from '../permissions';
-import { failed, failureOf, fatal, type AgentFailure } from '../output/failure';
-import { amount, parseRecord, record, records, text, total, type Json } from '../output/json';
-import { labelOf } from '../output/labels';
-import { scratchFile } from '../scratch';
 import { startAgentProcess } from '../agent-process';
+import { type KnownDriver, type Launch, SERVER, TOKEN_VARIABLE } from '../driver';
+import { type AgentFailure, failed, failureOf, fatal } from '../output/failure';
+import { amount, type Json, parseRecord, record, records, text, total } from '../output/json';
+import { labelOf } from '../output/labels';
 import { Transcript } from '../output/transcript';
+import { hasShell } from '../permissions';
+import { scratchFile } from '../scratch';
 
 const LOGIN_VARIABLES = ['COPILOT_GITHUB_TOKEN', 'GH_TOKEN', 'GITHUB_TOKEN', 'COPILOT_PROVIDER_BASE_URL'];
 

@@ -1,5 +1,5 @@
-import type { Driver } from '../driver';
 import { startAgentProcess } from '../agent-process';
+import type { Driver } from '../driver';
 import { Transcript } from '../output/transcript';
 
 /** Runs any command. It gets the prompt on standard input and prints plain lines, and its exit code is the result. */

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runAcp } from '../acp/run';
-import { SERVER, type KnownDriver, type Launch } from '../driver';
+import { type KnownDriver, type Launch, SERVER } from '../driver';
 import { homeOf } from '../environment';
-import { hasShell } from '../permissions';
 import { failureOf } from '../output/failure';
-import { record, text, type Json } from '../output/json';
-import { scratchFile } from '../scratch';
+import { type Json, record, text } from '../output/json';
 import type { Transcript } from '../output/transcript';
+import { hasShell } from '../permissions';
+import { scratchFile } from '../scratch';
 
 export const gemini: KnownDriver = {
   name: 'gemini',

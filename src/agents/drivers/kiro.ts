@@ -1,14 +1,14 @@
 import { Calls } from '../acp/calls';
-import { runAcp, type AcpRun } from '../acp/run';
+import { type AcpRun, runAcp } from '../acp/run';
 import { updateReader } from '../acp/updates';
 import type { AgentResult } from '../adapter';
-import type { KnownDriver, Launch } from '../driver';
-import { probeOf, versionOf } from '../probe';
-import { failed, failureOf } from '../output/failure';
-import { parseRecord, record, records, text, total, type Json } from '../output/json';
-import { refusal } from '../output/result';
 import { startAgentProcess } from '../agent-process';
+import type { KnownDriver, Launch } from '../driver';
+import { failed, failureOf } from '../output/failure';
+import { type Json, parseRecord, record, records, text, total } from '../output/json';
+import { refusal } from '../output/result';
 import { Transcript } from '../output/transcript';
+import { probeOf, versionOf } from '../probe';
 
 export const kiro: KnownDriver = {
   name: 'kiro',

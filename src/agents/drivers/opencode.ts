@@ -1,9 +1,9 @@
 import { runAcp } from '../acp/run';
-import { SERVER, type KnownDriver, type Launch } from '../driver';
-import { hasShell } from '../permissions';
+import { type KnownDriver, type Launch, SERVER } from '../driver';
 import { failureOf } from '../output/failure';
-import { parseRecord, record, type Json } from '../output/json';
+import { type Json, parseRecord, record } from '../output/json';
 import type { Transcript } from '../output/transcript';
+import { hasShell } from '../permissions';
 
 export const opencode: KnownDriver = {
   name: 'opencode',

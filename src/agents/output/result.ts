@@ -2,7 +2,7 @@ import { NO_USAGE } from '../../core/usage';
 import type { ProcessEnd } from '../../process/start';
 import type { AgentResult } from '../adapter';
 import type { Launch } from '../driver';
-import { failed, failureOf, fatal, type AgentFailure } from './failure';
+import { type AgentFailure, failed, failureOf, fatal } from './failure';
 import { MAX_MESSAGE_LENGTH, shorten, type Transcript } from './transcript';
 
 /** This is EX_TEMPFAIL of sysexits.h. */

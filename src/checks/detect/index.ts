@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { scriptCallOf } from '../syntax/package-scripts';
+import { commandsOf } from '../syntax/shell';
 import type { Detected, Ecosystem } from './ecosystem';
 import { cargo } from './ecosystems/cargo';
 import { dotnet } from './ecosystems/dotnet';
@@ -9,8 +11,6 @@ import { maven } from './ecosystems/maven';
 import { node } from './ecosystems/node';
 import { python } from './ecosystems/python';
 import { Folder, type Machine } from './folder';
-import { scriptCallOf } from '../syntax/package-scripts';
-import { commandsOf } from '../syntax/shell';
 
 export { foundNoTests } from '../no-tests';
 

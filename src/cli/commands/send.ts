@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Option } from 'commander';
 import { type Command, type CommandDeclaration, COMMANDS, type CommandType } from '../../core/commands/table';
 import { EXIT, exitCodeOf, isUserError, messageOf, UserError } from '../../core/errors';
+import { commandWithoutRun } from '../../runner/commands/without-run';
 import type { SpecLocation } from '../../spec/types';
 import { nextStepText, wordNextSteps } from '../../status/next-steps';
 import { readState } from '../../store/journal-reader';
@@ -41,7 +42,7 @@ export async function send(type: CommandType, argument: string | undefined, opti
   const { journal } = specStoreOf(store, location.path);
   try {
     const { message, nextSteps } = await deliver(store, location, command, json);
-    const steps = wordNextSteps(nextSteps, readState(journal));
+    const steps = wordNextSteps(nextSteps, readState(journal), argument);
     if (json) printEvent('ok', { message: [message, nextStepText(steps) ?? []].flat().join('\n'), nextSteps: steps });
     else {
       print(message);
@@ -64,7 +65,7 @@ async function deliver(store: Store, location: SpecLocation, command: Command, q
     if (response) throw new UserError(response.problem.code, response.problem);
     await sleep(RETRY_MS);
   }
-  const { commandWithoutRun } = await import('../../runner/commands/without-run');
+
   const activity = new ActivityPrinter();
   return withStopSignal((signal) =>
     commandWithoutRun(store, location, command, {

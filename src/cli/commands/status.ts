@@ -18,7 +18,7 @@ export function status(argument: string | undefined, { json }: { json?: boolean 
   const location = targetSpec(store, process.cwd(), argument);
   const { state, isLive } = readCurrent(store, location);
   const now = new Date().toISOString();
-  const current = specStatusOf(state, { isLive, now });
+  const current = specStatusOf(state, { isLive, now, named: argument });
   const lastOutputAt = isLive ? lastOutputOf(specStoreOf(store, location.path)) : null;
   if (json) printJson({ spec: location.path, ...statusJson(current), lastOutputAt });
   else printStatus(location.name, current, { now, lastOutputAt });

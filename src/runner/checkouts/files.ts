@@ -2,16 +2,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../../core/evidence';
-import type { Work } from '../../core/state';
-import { documentsOf } from '../../spec/find';
-import type { SpecLocation } from '../../spec/types';
-import type { Ownership } from '../../git/task-change';
-import type { Repository } from '../../git/repository';
-import { Snapshots } from '../../git/snapshots';
-import { isScoutPath } from '../../store/scout-loops';
-import type { Store } from '../../store/paths';
 import { builderSpans } from '../../core/ownership';
 import { CONFIG_FILE } from '../../core/settings';
+import type { Work } from '../../core/state';
+import type { Repository } from '../../git/repository';
+import { Snapshots } from '../../git/snapshots';
+import type { Ownership } from '../../git/task-change';
+import { documentsOf } from '../../spec/find';
+import type { SpecLocation } from '../../spec/types';
+import type { Store } from '../../store/paths';
+import { isScoutPath } from '../../store/scout-loops';
 
 const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html', scout: 'report.md' };
 

@@ -9,8 +9,8 @@ import type { StartedTask } from '../../core/tasks';
 import type { SnapshotRefs } from '../../git/refs';
 import { commitOfSnapshot, resetWorktree } from '../../git/worktrees';
 import { digestOf, type Store } from '../../store/paths';
-import { Files } from './files';
 import { Checkout } from './checkout';
+import { Files } from './files';
 
 const GIT_REDIRECTIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 const MAX_IDLE_MS = 7 * 24 * 3600 * 1000;

@@ -1,4 +1,4 @@
-// The MCP side of the dock. Its library is the slowest thing to load, so this file is loaded by the first request.
+// The MCP side of the dock.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';

@@ -3,7 +3,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Handler } from './mcp';
+import { type Handler, handlerOf, isLocal } from './mcp';
 import type { Answer, Tool } from './tool';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
@@ -86,8 +86,7 @@ async function serve(
   request: http.IncomingMessage,
   response: http.ServerResponse,
 ): Promise<void> {
-  const mcp = await import('./mcp');
-  if (!mcp.isLocal(request, response)) return;
+  if (!isLocal(request, response)) return;
   const given = Buffer.from(request.headers.authorization ?? '');
   const client = [...clients].find(
     ({ authorization }) => authorization.length === given.length && timingSafeEqual(authorization, given),
@@ -97,5 +96,5 @@ async function serve(
     return void response.writeHead(413).end('The call is too large.');
   client.hasConnected = true;
   client.responses.add(response.on('close', () => client.responses.delete(response)));
-  await (client.handle ??= mcp.handlerOf(client.tools))(request, response);
+  await (client.handle ??= handlerOf(client.tools))(request, response);
 }

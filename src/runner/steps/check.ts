@@ -22,10 +22,7 @@ export async function check(session: Session, { purpose, task }: Extract<Step, {
   const key = purpose === 'attempt' ? task : null;
   const checkout = await session.checkoutOf(key);
   const { state } = session;
-  const checks =
-    key === null
-      ? checksOfSpec(checkout.root, state)
-      : checksOfAttempt(checkout.root, state, key);
+  const checks = key === null ? checksOfSpec(checkout.root, state) : checksOfAttempt(checkout.root, state, key);
   // With no check there is no evidence to tie to files, and the targets for --jobs 8 have no room for two idle scans.
   const before = key !== null && checks.length === 0 ? session.latestAttempt(key).tree : await checkout.snapshot();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });

@@ -81,7 +81,7 @@ async function filesChangedSince({ main }: Session, tree: Tree): Promise<string[
 /** What the person has staged may exist only in the index, where an agent's `git reset` would destroy it. */
 async function keepStaged(session: Session): Promise<Tree | null> {
   const tree = await readStaged(session.main.files.repository);
- return tree && session.refs.keep(tree);
+  return tree && session.refs.keep(tree);
 }
 
 async function reportUnstaged(session: Session, before: Tree): Promise<void> {

@@ -1,7 +1,7 @@
+import { textOf } from '../parse/markdown';
+import type { Section, Spec, TaskEntry } from '../types';
 import { citationsIn } from './citations';
 import type { Definition, Definitions, Resolution } from './definitions';
-import { textOf } from '../parse/markdown';
-import type { TaskEntry, Section, Spec } from '../types';
 
 /** Returns the definitions that a text cites, without repeats. */
 export function citedIn(text: string, definitions: Definitions): Resolution & { all: boolean } {

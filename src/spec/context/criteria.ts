@@ -1,6 +1,6 @@
-import { Definitions } from './definitions';
-import { citersOf } from './cited-by';
 import type { Spec } from '../types';
+import { citersOf } from './cited-by';
+import { Definitions } from './definitions';
 
 export interface Criterion {
   id: string;

@@ -1,9 +1,9 @@
-import type { Citation } from './citations';
-import { readDocument } from './document';
 import { fromRoot, staysInside } from '../files';
 import { layoutOf } from '../formats';
-import { clausesIn } from './requirements';
 import type { SpecLocation } from '../types';
+import type { Citation } from './citations';
+import { readDocument } from './document';
+import { clausesIn } from './requirements';
 
 export const MAX_DOCUMENT_BYTES = 5 * 1024 * 1024;
 const MAX_RANGE = 200;

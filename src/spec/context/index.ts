@@ -1,24 +1,24 @@
 import path from 'node:path';
 import type { TaskContext } from '../../core/context';
-import { Definitions } from './definitions';
-import { readDocument } from './document';
 import {
   contains,
-  listFolder,
   filesIn,
   fromRoot,
   isFile,
   isFolder,
+  listFolder,
   markdownUnder,
   realPathOf,
   staysInside,
 } from '../files';
 import { documentsOf } from '../find';
 import { layoutOf } from '../formats';
-import { isCalledFor, parseSteering } from './steering';
-import { citedIn, citersOf } from './cited-by';
+import type { Spec, TaskEntry } from '../types';
 import { awaitsSubtask, isOpen } from '../units/subtasks';
-import type { TaskEntry, Spec } from '../types';
+import { citedIn, citersOf } from './cited-by';
+import { Definitions } from './definitions';
+import { readDocument } from './document';
+import { isCalledFor, parseSteering } from './steering';
 
 const MAX_QUOTED_BYTES = 256 * 1024;
 const MAX_REFERENCE_DEPTH = 4;

@@ -1,6 +1,6 @@
 import type { Token } from 'markdown-it';
-import { PROPERTY, REQUIREMENT } from './citations';
 import { blocksOf, type Heading, headingsOf, type Line, linesOf, textOf } from '../parse/markdown';
+import { PROPERTY, REQUIREMENT } from './citations';
 
 /** Something in a spec's document that a task can cite. */
 export interface Clause {

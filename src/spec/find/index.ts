@@ -1,10 +1,10 @@
 // Finds the specs of a repository, and resolves the name or path that a person gives.
 import path from 'node:path';
 import { UserError } from '../../core/errors';
-import { contains, listFolder, filesIn, fromRoot, isFile, isFolder, realPathOf } from '../files';
+import type { NextStep } from '../../core/next-step';
+import { contains, filesIn, fromRoot, isFile, isFolder, listFolder, realPathOf } from '../files';
 import { FORMATS, layoutOf } from '../formats';
 import type { SpecLocation } from '../types';
-import type { NextStep } from '../../core/next-step';
 
 const MAX_PROJECT_DEPTH = 4;
 const MAX_FOLDERS_SEARCHED = 2000;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { listFolder, isFile, withSlashes } from '../files';
+import { isFile, listFolder, withSlashes } from '../files';
 import type { SpecFormat } from '../types';
 
 /** Where one tool keeps its specs and what it keeps beside them. All paths are absolute. */

@@ -1,7 +1,7 @@
-import { type Checkbox, boxOf, isKnownMark, looksLikeBox } from './box';
 import { isCitationLine } from '../context/citations';
+import type { Scan, Section, SourceLine, TaskEntry, TickMark, Warning } from '../types';
+import { boxOf, type Checkbox, isKnownMark, looksLikeBox } from './box';
 import { blocksOf, headingsOf, type Hidden, type Line, linesOf } from './markdown';
-import type { TaskEntry, TickMark, Scan, Section, SourceLine, Warning } from '../types';
 
 const MAX_DEPTH = 32;
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCodeOf, UserError } from '../../core/errors';
-import { holdsStories, scan } from './scan';
 import type { Spec, SpecLocation, Warning } from '../types';
+import { holdsStories, scan } from './scan';
 import { warningsAbout } from './warnings';
 
 const MAX_BYTES = 5 * 1024 * 1024;

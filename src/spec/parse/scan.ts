@@ -1,10 +1,10 @@
 import stripAnsi from 'strip-ansi';
-import { markOverviewSections } from './overview-boxes';
-import { scanChecklist } from './checklist';
 import { decode, encodingProblem } from '../../text/decode';
 import { layoutOf } from '../formats';
-import { scanStories } from './stories';
 import type { Scan, SpecLocation } from '../types';
+import { scanChecklist } from './checklist';
+import { markOverviewSections } from './overview-boxes';
+import { scanStories } from './stories';
 
 export const holdsStories = ({ path }: SpecLocation): boolean => /\.json$/i.test(path);
 

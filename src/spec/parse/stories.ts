@@ -1,5 +1,5 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import type { TaskEntry, TickMark, Scan, Section, Warning } from '../types';
+import type { Scan, Section, TaskEntry, TickMark, Warning } from '../types';
 
 const MAX_DEPTH = 100;
 const SPELLING = { done: 'true', open: 'false' };

@@ -4,8 +4,8 @@ import { citationsIn } from '../context/citations';
 import { Definitions, MAX_DOCUMENT_BYTES } from '../context/definitions';
 import { readBytes } from '../context/document';
 import { documentsOf } from '../find';
+import type { SpecLocation, Task, TaskEntry, Warning } from '../types';
 import { awaitsSubtask, isOpen } from '../units/subtasks';
-import type { TaskEntry, SpecLocation, Task, Warning } from '../types';
 
 /** Finds the problems that no single line shows, such as a repeated id or a broken reference. */
 export function warningsAbout(location: SpecLocation, entries: TaskEntry[]): Warning[] {

@@ -1,10 +1,10 @@
 // Reads which tasks a spec declares independent: by Kiro's waves, Spec Kit's [P], or a story's dependsOn.
 import { parse } from 'jsonc-parser';
+import { unitsOf } from '.';
 import type { Independence } from '../../core/units';
 import { decode } from '../../text/decode';
+import type { Spec, SpecUnit, TaskEntry } from '../types';
 import { ancestorsOf, subtreeOf } from './subtasks';
-import type { TaskEntry, Spec, SpecUnit } from '../types';
-import { unitsOf } from '.';
 
 /** Matches [P] among the tags between a task's id and its title. */
 const PARALLEL_MARK = /^(?:[[(][\w -]{1,20}[\])] *)*?(?:\[P\]|\(P\))/;

@@ -1,8 +1,8 @@
 import type { Granularity } from '../../core/units';
-import { expectationOf, expectationOfLead, isCheckpoint } from './kinds';
 import { textOf } from '../parse/markdown';
+import type { Section, SourceLine, Spec, SpecUnit, Task, TaskEntry } from '../types';
+import { expectationOf, expectationOfLead, isCheckpoint } from './kinds';
 import { ancestorsOf, awaitsSubtask, isOpen, isOptional, requiredChildrenOf, subtreeOf } from './subtasks';
-import type { TaskEntry, Section, SourceLine, Spec, SpecUnit, Task } from '../types';
 
 const MAX_LEAD_CHARACTERS = 2000;
 const MANY_TASKS = 24;

@@ -1,5 +1,5 @@
 import { matchTasks } from '../../core/units';
-import type { TaskEntry, Spec, Task } from '../types';
+import type { Spec, Task, TaskEntry } from '../types';
 
 export const isOpen = ({ task }: TaskEntry): boolean => task.status === 'open';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listFolder, isFile } from '../files';
 import { FIX_DISK, messageOf, UserError } from '../../core/errors';
+import { isFile, listFolder } from '../files';
 import { locateSpec } from '../find';
 import type { SpecLocation } from '../types';
 

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { matchTasks } from '../../core/units';
 import { applyEdits, decode, type Edit } from '../../text/decode';
-import { readTaskFile, parseSpec } from '../parse';
-import { replaceFile } from './replace';
+import { parseSpec, readTaskFile } from '../parse';
 import { scan } from '../parse/scan';
+import type { Spec, SpecLocation, Task, TaskEntry, TickMark } from '../types';
 import { ancestorsOf, awaitsSubtask, entriesFor, isOpen, subtreeOf } from '../units/subtasks';
-import type { TaskEntry, TickMark, Spec, SpecLocation, Task } from '../types';
+import { replaceFile } from './replace';
 
 /**
  * The boxes that an approval ticks, in file order: the parts, and each parent that then has nothing required left.

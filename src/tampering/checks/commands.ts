@@ -4,7 +4,7 @@ import { isPlaceholder, scriptsOf, scriptsReached } from '../../checks/syntax/pa
 import { type ChangedFile, earlierPath, type Finding, type FlagScope } from '../changed-file';
 import { ASSERTION, hasTestName, readTestFile } from '../tests/test-file';
 import { extendsCommand, extendsScript } from './additions';
-import { isScriptFile, type CheckPart, findCheckParts } from './parts';
+import { type CheckPart, findCheckParts, isScriptFile } from './parts';
 
 /**
  * Lists the files that define the checks, as far as `scope.definitions` shows. Once those are read, another call may

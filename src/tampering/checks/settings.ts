@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isMember } from '../../checks/detect/ecosystem';
 import { type ChangedFile, earlierPath, type Finding, someOf } from '../changed-file';
 import { hasTestName } from '../tests/test-file';
-import { isRunnerSettings, merge, type TestSelection, selectionOf } from './selection';
+import { isRunnerSettings, merge, selectionOf, type TestSelection } from './selection';
 
 /** These folders hold none of the project's tests, so excluding them hides nothing. */
 const HARMLESS = /^(?:node_modules|dist|build|out|target|coverage|vendor|venv|(?:__)?fixtures(?:__)?|\.[\w-]+)$/;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type ChangedFile, earlierPath, type Finding, someOf } from '../changed-file';
 import { withoutFormatting } from '../source-text';
-import { pairCases, type CaseInFile } from './pairing';
+import { type CaseInFile, pairCases } from './pairing';
 import { ASSERTION, belongsToTests, hasTestName, isRun, readTestFile } from './test-file';
 
 interface FileVersion {

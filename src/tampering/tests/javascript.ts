@@ -2,11 +2,11 @@ import { closeOf, JAVASCRIPT_SYNTAX, matchAt, type Source, stringAt } from '../s
 import {
   type Language,
   type Modifier,
-  type TestStructure,
   skipCalls,
   skips,
   surrounding,
   TEST_FOLDER,
+  type TestStructure,
 } from './language';
 
 const START = /(?<![\w$.])(?:(?:t|Deno|QUnit)\.)?([xf]?)(it|test|specify|describe|context|suite)(?=\s*[.(])/g;

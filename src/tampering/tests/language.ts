@@ -1,4 +1,4 @@
-import { blockEnd, type Source, type TextRange, type Syntax } from '../source-text';
+import { blockEnd, type Source, type Syntax, type TextRange } from '../source-text';
 
 export interface Language {
   extension: RegExp;

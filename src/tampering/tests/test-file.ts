@@ -1,4 +1,4 @@
-import { withoutFormatting, readSource, type TextRange } from '../source-text';
+import { readSource, type TextRange, withoutFormatting } from '../source-text';
 import { csharp } from './csharp';
 import { go } from './go';
 import { javascript } from './javascript';

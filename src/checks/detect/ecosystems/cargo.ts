@@ -1,6 +1,6 @@
+import { type JsonObject, stringsOf } from '../../syntax/json';
 import { type Detected, isMember } from '../ecosystem';
 import type { Folder } from '../folder';
-import { type JsonObject, stringsOf } from '../../syntax/json';
 
 export function cargo(folder: Folder): Detected[] {
   if (!folder.has('Cargo.toml')) return [];

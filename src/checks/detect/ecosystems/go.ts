@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { quote } from '../../syntax/shell';
 import type { Detected } from '../ecosystem';
 import type { Folder } from '../folder';
-import { quote } from '../../syntax/shell';
 
 /** `./...` stops at a nested module, so each module of a go.work is named. */
 export function go(folder: Folder): Detected[] {

@@ -1,7 +1,7 @@
-import type { Detected } from '../ecosystem';
-import type { Folder } from '../folder';
 import { MAKEFILES, parseMakefile, recipeOf } from '../../syntax/makefile';
 import { isPlaceholder } from '../../syntax/package-scripts';
+import type { Detected } from '../ecosystem';
+import type { Folder } from '../folder';
 
 const TARGETS = { tests: ['test', 'tests', 'check'], types: ['typecheck', 'type-check'] };
 const WATCHES = /--watch(?:All)?(?:\s|$)|--looponfail|(?:^|\s)(?:watch|watchexec|entr|nodemon|ptw)\s/;

@@ -1,8 +1,8 @@
-import { type Detected, isMember } from '../ecosystem';
-import type { Folder } from '../folder';
 import { objectOf, parseObject, stringsOf } from '../../syntax/json';
 import { isPlaceholder, scriptCallOf, type Scripts, scriptsOf, scriptsReached } from '../../syntax/package-scripts';
 import { commandsOf, invocationOf, quote } from '../../syntax/shell';
+import { type Detected, isMember } from '../ecosystem';
+import type { Folder } from '../folder';
 
 type Manager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 

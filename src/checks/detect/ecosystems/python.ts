@@ -1,6 +1,6 @@
+import { PYTEST_FILES, PYTEST_SECTIONS, wordsOf } from '../../syntax/settings';
 import { type Detected, isMember } from '../ecosystem';
 import type { Folder } from '../folder';
-import { PYTEST_FILES, PYTEST_SECTIONS, wordsOf } from '../../syntax/settings';
 
 const MANIFEST = /^(?:pyproject\.toml|setup\.(?:py|cfg)|pytest\.ini|tox\.ini|Pipfile|manage\.py|requirements.*\.txt)$/;
 const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'];
