@@ -15,6 +15,8 @@ import { baseOf } from '../git/task-change';
 import { treeExists } from '../git/trees';
 import { Files, repositoryOf } from '../runner/checkouts/files';
 import type { SpecLocation } from '../spec/types';
+import { contextOf } from '../status/context';
+import { requestsOf } from '../status/requests';
 import type { Store } from '../store/paths';
 
 /** The two trees whose difference is a task's change: up to its tick, or else up to now. Null if no builder ran. */
@@ -46,10 +48,13 @@ export async function treesOfChange(
 
 function chosenTask(state: State, name: string | undefined): TaskState {
   const hasBuilder = (key: number): boolean => Boolean(latestKeptWork(taskAt(state, key))?.attempts.length);
-  const inWorktrees = worktreeTasks(state);
   // The task that `approve` would mean comes first.
-  const blocked = unfinishedTask(state) ? undefined : inWorktrees.find(({ work }) => work.block);
-  const latest = blocked?.key ?? state.history.findLast(hasBuilder) ?? state.history.at(-1) ?? inWorktrees[0]?.key;
+  const waiting = requestsOf(contextOf(state, { isLive: false, now: state.now }))[0]?.task;
+  const latest =
+    (unfinishedTask(state) ? undefined : waiting) ??
+    state.history.findLast(hasBuilder) ??
+    state.history.at(-1) ??
+    worktreeTasks(state)[0]?.key;
   const key = name === undefined ? latest : taskNamed(state, name)?.key;
   if (key !== undefined) return taskAt(state, key);
   throw new UserError('bad-argument', {

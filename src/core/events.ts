@@ -11,6 +11,7 @@ import type {
   Invocation,
   Lesson,
   RoleName,
+  Run,
   RunEnd,
   TaskKey,
   Time,
@@ -21,28 +22,16 @@ import type { TaskRef, Unit } from './units';
 /** `final` is the full checks at the end of a Scout loop. */
 export type CheckPurpose = 'baseline' | 'checkpoint' | 'attempt' | 'final';
 
+type CheckSubject = { purpose: CheckPurpose; task: TaskKey | null };
+type Scope = Pick<Run, 'only' | 'until'>;
+
 export type RunEvent =
-  | {
-      type: 'run-started';
-      settings: Settings;
-      only: TaskKey | null;
-      until: TaskKey | null;
-      tree: Tree;
-      head: Tree;
-      invocation?: Invocation;
-    }
+  | ({ type: 'run-started'; settings: Settings; tree: Tree; head: Tree; invocation?: Invocation } & Scope)
   /** `units` is left out where they are what the journal already says. */
   | { type: 'plan-read'; digest: string; units?: Unit[] }
   | { type: 'baseline-skipped' }
-  | { type: 'checks-started'; purpose: CheckPurpose; task: TaskKey | null; commands: string[] }
-  | {
-      type: 'checks-ended';
-      purpose: CheckPurpose;
-      task: TaskKey | null;
-      tree: Tree;
-      results: CheckResult[];
-      wrote: string[];
-    }
+  | ({ type: 'checks-started'; commands: string[] } & CheckSubject)
+  | ({ type: 'checks-ended'; tree: Tree; results: CheckResult[]; wrote: string[] } & CheckSubject)
   | { type: 'mode-changed'; mode: Mode }
   | { type: 'note-added'; text: string }
   | { type: 'pause-requested' }

@@ -5,37 +5,16 @@ export type NextStep = string | Suggestion;
 
 /** Journals hold these, so a type that has been released stays. */
 export interface Suggestion {
-  type:
-    | 'start'
-    | 'continue'
-    | 'allow-red'
-    | 'run-checks'
-    | 'run-task'
-    | 'diff'
-    | 'approve'
-    | 'force'
-    | 'reject'
-    | 'answer'
-    | 'skip'
-    | 'skip-keep'
-    | 'reopen'
-    | 'choose'
-    | 'consent'
-    | 'note'
-    | 'pause'
-    | 'resume'
-    | 'stop'
-    | 'status'
-    | 'tasks'
-    | 'doctor'
-    | 'demo'
-    | 'new-spec'
-    | 'spec-of-deferred'
-    | 'git-init'
-    | 'edit-config';
+  type: AboutRun | AboutTask | AboutScout | AboutLiveRun | AboutSetUp;
   /** The task's name, where the command would not find the task by itself. */
   task?: string;
 }
+
+type AboutRun = 'start' | 'continue' | 'allow-red' | 'run-checks' | 'run-task' | 'status' | 'tasks' | 'note';
+type AboutTask = 'diff' | 'approve' | 'force' | 'reject' | 'answer' | 'skip' | 'skip-keep' | 'reopen';
+type AboutScout = 'choose' | 'consent' | 'spec-of-deferred';
+type AboutLiveRun = 'pause' | 'resume' | 'stop';
+type AboutSetUp = 'doctor' | 'demo' | 'new-spec' | 'git-init' | 'edit-config';
 
 export const CONTINUE: Suggestion = { type: 'continue' };
 

@@ -17,8 +17,6 @@ export interface State {
   tasks: TaskState[];
   /** The tasks that are in the file now, in its order. */
   order: TaskKey[];
-  /** Of the task file's bytes, when it was last read. */
-  taskFileDigest: string | null;
   /** Nothing has happened since the task file was last read. */
   isTaskListFresh: boolean;
   /** The live or latest run. */
@@ -57,7 +55,7 @@ export interface State {
 export const EMPTY_STATE: State = {
   tasks: [],
   order: [],
-  taskFileDigest: null,
+
   isTaskListFresh: false,
   run: null,
   pastRuns: [],

@@ -101,9 +101,7 @@ export function addEntry(file: string, specName: string, entry: ProgressEntry): 
     if (line.startsWith('## ')) isOfTask = line.includes(task);
     else if (isOfTask && line.startsWith(period)) return;
   }
-  // A long log is slow to parse, and only an entry that lists lessons needs it parsed.
-  const isPlain = entry.patterns.length + entry.corrections.length === 0 && lines.includes(logTitle(specName));
-  const { items, hasLog } = isPlain ? { items: [], hasLog: true } : parseProgress(lines);
+  const { items, hasLog } = parseProgress(lines);
   // A lesson that the person has deleted must not come back by way of the entry.
   const present = new Set(items.map(({ text }) => likenessOf(text)));
   const lessons = (kind: LessonKind, texts: string[]): string[] =>

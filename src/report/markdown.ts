@@ -1,10 +1,11 @@
 // The report as a pull request's description.
+import type { CheckStatus } from '../status/checks';
 import { COVERAGES, type CriterionStatus } from '../status/criteria';
 import { type Label, lowered } from '../status/labels';
 import { STANDINGS } from '../status/task';
 import { codeSpan, escapeLine, oneLine, splitCodeSpans } from '../text/escape-markdown';
 import { count, duration, listOf, runOn, shorten } from '../text/format';
-import type { AttemptReport, CheckReport, Report, TaskReport } from './model';
+import type { AttemptReport, Report, TaskReport } from './model';
 import { approversText, costCell, coverageText, filesText, placeText, sideBySideText, tokensCell } from './phrases';
 import type { Item } from './scout-outputs';
 
@@ -151,8 +152,8 @@ function attemptText(attempt: AttemptReport): string {
   return [head, ...points.filter(Boolean)].join('\n  - ');
 }
 
-function checksText(checks: readonly CheckReport[], attempt?: AttemptReport): string {
-  const words = (check: CheckReport): (string | null)[] => [
+function checksText(checks: readonly CheckStatus[], attempt?: AttemptReport): string {
+  const words = (check: CheckStatus): (string | null)[] => [
     code(check.command),
     lowered(check.label),
     placeText(check, attempt),

@@ -4,6 +4,7 @@ import type { FileChange } from '../core/evidence';
 import type { Lesson, State, TaskKey, Time } from '../core/state';
 import type { Memory } from '../memory/progress';
 import { teachersOf } from '../memory/teachers';
+import type { AgentStatus } from '../status/agent';
 import type { AttemptStatus } from '../status/attempt';
 import {
   type Box,
@@ -13,7 +14,6 @@ import {
   criterionStatusesOf,
   isUnder,
 } from '../status/criteria';
-import type { AgentStatus, CheckStatus } from '../status/evidence';
 import { nextStepText } from '../status/next-steps';
 import type { ScoutStatus } from '../status/scout';
 import type { SpecStatus } from '../status/spec';
@@ -107,7 +107,6 @@ export interface TaskReport extends Pick<TaskStatus, (typeof TASK_FIELDS)[number
 
 export type AgentReport = Pick<AgentStatus, (typeof AGENT_FIELDS)[number]>;
 export type AttemptReport = Pick<AttemptStatus, (typeof ATTEMPT_FIELDS)[number]> & { agents: AgentReport[] };
-export type CheckReport = CheckStatus;
 
 export interface LessonReport {
   kind: Lesson['kind'];
@@ -172,12 +171,9 @@ function tasksOf({ status, diffs }: ReportInput, standings: Map<Box, Standing>):
 
 function lessonsOf({ state, memory }: ReportInput): LessonReport[] {
   const teacherOf = teachersOf(state);
-  const lesson = (kind: LessonReport['kind']) => (text: string) => ({
-    kind,
-    text,
-    taughtBy: teacherOf(text)?.task ?? null,
-  });
-  return [...memory.corrections.map(lesson('correction')), ...memory.patterns.map(lesson('pattern'))];
+  const listed = (kind: Lesson['kind'], texts: string[]): LessonReport[] =>
+    texts.map((text) => ({ kind, text, taughtBy: teacherOf(text)?.task ?? null }));
+  return [...listed('correction', memory.corrections), ...listed('pattern', memory.patterns)];
 }
 
 function pick<Source, Key extends keyof Source>(source: Source, keys: readonly Key[]): Pick<Source, Key> {

@@ -1,9 +1,10 @@
 // Phrases that the page and the pull request's description share.
+import type { CheckStatus } from '../status/checks';
 import { COVERAGES } from '../status/criteria';
 import { lowered } from '../status/labels';
 import { costText, type Spend, tokensText } from '../status/spend';
 import { count, duration, grouped } from '../text/format';
-import type { AttemptReport, CheckReport, Report, TaskReport } from './model';
+import type { AttemptReport, Report, TaskReport } from './model';
 
 export const NOT_REPORTED = 'not reported';
 
@@ -26,7 +27,7 @@ export function sideBySideText({ totals: { mostAtOnce, elapsedMs } }: Report): s
 }
 
 /** Said only of an attempt that had a worktree. */
-export function placeText(check: CheckReport, attempt?: AttemptReport): string | null {
+export function placeText(check: CheckStatus, attempt?: AttemptReport): string | null {
   if (check.inWorktree) return 'in its worktree';
   return attempt?.inWorktree ? 'in the working tree' : null;
 }

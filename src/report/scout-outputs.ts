@@ -1,5 +1,5 @@
 // The five outputs of a Scout loop. The terminal, report.md, the JSON and the dashboard all show them.
-import type { CheckRunStatus } from '../status/evidence';
+import type { CheckRunStatus } from '../status/checks';
 import { lowered, type Tone } from '../status/labels';
 import { nextStepText } from '../status/next-steps';
 import type { CandidateStatus, ScoutStatus } from '../status/scout';

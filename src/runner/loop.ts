@@ -48,7 +48,7 @@ export class Loop {
         if (step.type === 'record') session.record(step.event);
         else if (step.type === 'end-run') session.endRun(runEndOf(session.state, step.cause));
         else if (step.type === 'wait') await this.wait(step.until);
-        else this.begin(step);
+        else void this.begin(step);
       }
     } catch (error) {
       session.stopper.abort();
@@ -87,15 +87,15 @@ export class Loop {
     this.wake?.();
   }
 
-  private begin(step: Step): void {
+  private async begin(step: Step): Promise<void> {
     const checkoutId = checkoutIdOf(this.session.state, step);
     this.busy.set(checkoutId, step);
-    void perform(this.session, step, this.launcher)
-      .catch((error: unknown) => (this.failure ??= { error }))
-      .then(() => {
-        this.busy.delete(checkoutId);
-        this.wake?.();
-      });
+    // Even a step that fails at once ends only after the loop has gone on to wait for it.
+    await Promise.resolve()
+      .then(() => perform(this.session, step, this.launcher))
+      .catch((error: unknown) => (this.failure ??= { error }));
+    this.busy.delete(checkoutId);
+    this.wake?.();
   }
 
   private async wait(until: string | null): Promise<void> {

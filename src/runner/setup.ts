@@ -9,25 +9,8 @@ import { findProgram } from '../process/find-program';
 import { readConfig } from '../store/config';
 import type { Config } from '../store/config-schema';
 
-export type Flags = Pick<
-  Config,
-  | 'mode'
-  | 'agent'
-  | 'model'
-  | 'reviewer'
-  | 'reviewerModel'
-  | 'checks'
-  | 'allowRed'
-  | 'maxIterations'
-  | 'maxAttempts'
-  | 'maxCost'
-  | 'maxTokens'
-  | 'maxMinutes'
-  | 'optional'
-  | 'granularity'
-  | 'commit'
-  | 'jobs'
-> & {
+/** Each flag has the name of the config's key that it overrides. */
+export type Flags = Config & {
   task?: string;
   until?: string;
   /** Opens a Scout loop, unless the journal holds one. */
@@ -45,34 +28,23 @@ export interface Setup {
 
 export function setUp(root: string, flags: Flags): Setup {
   const config = readConfig(root);
-  const pick = <Key extends keyof Flags & keyof Config>(key: Key): Config[Key] => flags[key] ?? config[key];
-  const agent = pick('agent') ?? onlyAgent(root, config);
-  const reviewerName = pick('reviewer') ?? agent;
-  const reviewer = reviewerName === 'none' ? null : reviewerName;
+  const given: Config = {
+    ...config,
+    ...Object.fromEntries(Object.entries<unknown>(flags).filter(([, value]) => value !== undefined)),
+  };
+  const agent = given.agent ?? onlyAgent(root, config);
+  const reviewer = given.reviewer === 'none' ? null : (given.reviewer ?? agent);
   // The config's model is one of the config's agent, and would mean nothing to another.
   const model = flags.model ?? (agent === (config.agent ?? agent) ? config.model : undefined) ?? null;
   const settings: Settings = {
-    mode: pick('mode') ?? DEFAULT_SETTINGS.mode,
+    ...DEFAULT_SETTINGS,
+    // Settings are journaled, so nothing else of the config, which may hold secrets, gets in.
+    ...Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(DEFAULT_SETTINGS, key))),
     agent,
     model,
     reviewer,
-    reviewerModel: pick('reviewerModel') ?? (reviewer === agent ? model : null),
-    checks: pick('checks') ?? null,
-    finalChecks: config.finalChecks ?? [],
-    checkRetries: config.checkRetries ?? DEFAULT_SETTINGS.checkRetries,
-    allowRed: pick('allowRed') ?? false,
-    expectRed: config.expectRed ?? null,
-    maxAttempts: pick('maxAttempts') ?? DEFAULT_SETTINGS.maxAttempts,
-    maxIterations: pick('maxIterations') ?? null,
-    maxCost: pick('maxCost') ?? null,
-    maxTokens: pick('maxTokens') ?? null,
-    maxMinutes: pick('maxMinutes') ?? null,
+    reviewerModel: given.reviewerModel ?? (reviewer === agent ? model : null),
     timeouts: { ...DEFAULT_SETTINGS.timeouts, ...config.timeouts },
-    allowEdits: config.allowEdits ?? [],
-    optional: pick('optional') ?? false,
-    granularity: pick('granularity') ?? DEFAULT_SETTINGS.granularity,
-    commit: pick('commit') ?? false,
-    jobs: pick('jobs') ?? DEFAULT_SETTINGS.jobs,
   };
   const resolve = (name: string): Agent =>
     resolveAgent(name, new Map(Object.entries(config.agents ?? {})).get(name), { cwd: root, env: process.env });

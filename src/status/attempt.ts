@@ -3,19 +3,15 @@ import type { Change, Flag } from '../core/evidence';
 import { type Outcome, outcomeOf } from '../core/outcome';
 import type { Attempt, Failure, RunningChecks, TaskState, Time, Work } from '../core/state';
 import { unfinishedTask } from '../core/tasks';
+import { type AgentStatus, agentStatusOf, type VerdictStatus, verdictStatusOf } from './agent';
+import { type CheckRunStatus, checkRunStatusOf, type CheckStatus } from './checks';
 import type { Context } from './context';
-import {
-  type AgentStatus,
-  agentStatusOf,
-  type CheckRunStatus,
-  checkRunStatusOf,
-  type CheckStatus,
-  type VerdictStatus,
-  verdictStatusOf,
-} from './evidence';
 import { type Label, label } from './labels';
 
-export interface AttemptStatus extends Pick<Attempt, 'number' | 'startedAt' | 'endedAt' | 'handbacks' | 'notes'> {
+export interface AttemptStatus extends Pick<
+  Attempt,
+  'number' | 'startedAt' | 'endedAt' | 'handbacks' | 'notes' | 'change'
+> {
   outcome: Outcome;
   label: Label;
   /** What became of its change afterwards, where `label` does not say so. */
@@ -44,7 +40,6 @@ export interface AttemptStatus extends Pick<Attempt, 'number' | 'startedAt' | 'e
   failure: Failure | null;
   /** Why it failed, where no check, flag or verdict says so. */
   unexplainedFailure: string | null;
-  change: Change | null;
   /** The change as the attempt before it left it. */
   earlierChange: Change | null;
   /** Files that changed meanwhile and are no part of the task, those that the person has claimed included. */
@@ -54,7 +49,7 @@ export interface AttemptStatus extends Pick<Attempt, 'number' | 'startedAt' | 'e
 }
 
 export function attemptStatusOf(task: TaskState, work: Work, attempt: Attempt, context: Context): AttemptStatus {
-  const { number, startedAt, endedAt, handbacks, notes, plan, change } = attempt;
+  const { number, endedAt, plan, change } = attempt;
   const outcome = outcomeOf(work, attempt);
   const failure = outcome === 'answered' ? null : attempt.failure;
   const agents = attempt.agents.map((agent) => agentStatusOf(agent, context));
@@ -66,17 +61,12 @@ export function attemptStatusOf(task: TaskState, work: Work, attempt: Attempt, c
     return run ? checkRunStatusOf(run).checks : [];
   };
   return {
-    number,
-    startedAt,
-    endedAt,
-    handbacks,
-    notes,
+    ...attempt,
     outcome,
     undone,
     setAside,
     agents,
     failure,
-    change,
     label: attemptLabel(work, attempt, outcome, context),
     fate: undone ? 'Undone' : setAside && outcome !== 'recalled' ? 'Set aside' : null,
     inWorktree: builders.some(({ inWorktree }) => inWorktree),
@@ -97,7 +87,7 @@ export function attemptStatusOf(task: TaskState, work: Work, attempt: Attempt, c
 }
 
 /** The checks that are running now where the task's files are. */
-export function runningChecksOf({ key, work }: TaskState, { state, isLive }: Context): RunningChecks | null {
+function runningChecksOf({ key, work }: TaskState, { state, isLive }: Context): RunningChecks | null {
   if (!isLive) return null;
   if (work?.worktree) return work.worktree.checking;
   return unfinishedTask(state)?.key === key ? (state.run?.checking ?? null) : null;

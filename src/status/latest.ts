@@ -1,8 +1,9 @@
 // Single parts of a live run's status, for those who tell of each event and cannot afford the whole spec each time.
 import type { RoleName, State, TaskKey } from '../core/state';
 import { taskAt } from '../core/tasks';
+import { type AgentStatus, agentStatusOf, type VerdictStatus } from './agent';
+import { checkRunStatusOf, type CheckStatus } from './checks';
 import { type Context, contextOf } from './context';
-import { type AgentStatus, agentStatusOf, checkRunStatusOf, type CheckStatus, type VerdictStatus } from './evidence';
 import { type Request, requestsOf } from './requests';
 import { type TaskStatus, taskStatusOf } from './task';
 

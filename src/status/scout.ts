@@ -1,28 +1,22 @@
 // What only a Scout loop has: its candidates, its iterations and the Critic's verdict.
 import { isUrgent, urgentPositions } from '../core/scout/candidates';
-import type { Candidate, IterationPlan } from '../core/scout/types';
+import type { Candidate } from '../core/scout/types';
 import type { Scout } from '../core/state';
 import { count } from '../text/format';
+import { type CheckRunStatus, checkRunStatusOf } from './checks';
 import type { Context } from './context';
-import { type CheckRunStatus, checkRunStatusOf } from './evidence';
 import { type Label, label } from './labels';
 import type { TaskStatus } from './task';
 
-export interface ScoutStatus {
-  goal: string;
+export interface ScoutStatus extends Pick<Scout, 'goal' | 'findings' | 'chosen' | 'plan'> {
   /** `nothing-to-do`: no candidate was HIGH, blocking or picked. */
   stage: 'scouting' | 'choosing' | 'nothing-to-do' | 'working';
-  findings: string | null;
+
   /** In the Scout's order. */
   candidates: CandidateStatus[];
   /** Those that are worked on, or would be by default, in that order. */
   workOrder: CandidateStatus[];
-  /** The positions to work on, in order. Null until that is settled. */
-  chosen: number[] | null;
   deferred: number;
-  /** For the attempt that is to come. */
-  plan: IterationPlan | null;
-
   baseline: CheckRunStatus | null;
   finalChecks: CheckRunStatus[];
   /** The Critic's verdict on the work as it is now. A rejection stands until the Critic approves. */
@@ -41,7 +35,7 @@ export interface CandidateStatus extends Candidate {
 
 /** `tasks` are all that the loop has had. */
 export function scoutStatusOf(scout: Scout, tasks: readonly TaskStatus[], { state }: Context): ScoutStatus {
-  const { goal, findings, chosen, plan, baseline } = scout;
+  const { findings, chosen, baseline } = scout;
   const wanted = chosen ?? urgentPositions(scout);
   const candidates = scout.candidates.map((candidate, index): CandidateStatus => {
     const position = index + 1;
@@ -61,10 +55,7 @@ export function scoutStatusOf(scout: Scout, tasks: readonly TaskStatus[], { stat
   });
   const critique = state.agents.findLast(({ verdict }) => verdict && verdict.kind !== 'question')?.verdict;
   return {
-    goal,
-    findings,
-    chosen,
-    plan,
+    ...scout,
     candidates,
     workOrder: wanted.flatMap((position) => candidates[position - 1] ?? []),
     stage: findings === null ? 'scouting' : !chosen ? 'choosing' : chosen.length === 0 ? 'nothing-to-do' : 'working',

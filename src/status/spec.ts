@@ -1,27 +1,20 @@
 // All that people are told about a spec. The terminal, `status`, the panel and the reports only draw this.
 import type { RunningChecks, State, Time } from '../core/state';
 import { isWorkable, tasksInScope } from '../core/tasks';
+import { type AgentStatus, agentStatusOf } from './agent';
 import type { AttemptStatus } from './attempt';
+import { checkRunStatusOf, type CheckStatus } from './checks';
 import { type Context, contextOf, type StatusOptions } from './context';
-import { type AgentStatus, agentStatusOf, checkRunStatusOf, type CheckStatus } from './evidence';
 import { checkoutsOf, type CheckoutStatus } from './live';
 import { flagsToContinue } from './next-steps';
 import { type Overall, overallOf } from './overall';
 import { type Request, requestsOf } from './requests';
+import { allAgentsOf, rolesOf, type RoleStatus, type RunStatus, runStatusesOf } from './runs';
 import { scoutHeadline, type ScoutStatus, scoutStatusOf } from './scout';
 import { type Spend, spendOf } from './spend';
 import { type TaskStatus, taskStatusOf } from './task';
 import { type Span, timelineOf } from './timeline';
-import {
-  allAgentsOf,
-  progressText,
-  rolesOf,
-  type RoleStatus,
-  type RunStatus,
-  runStatusesOf,
-  type Totals,
-  totalsOf,
-} from './totals';
+import { progressText, type Totals, totalsOf } from './totals';
 
 export interface SpecStatus extends Overall {
   /** How far the work has come, in a sentence. */

@@ -3,22 +3,13 @@ import { withoutQuestionMarker } from '../core/dock';
 import type { Change } from '../core/evidence';
 import { positionOf } from '../core/scout/candidates';
 import type { TaskKey, TaskState, Tick, Time, Work } from '../core/state';
-import {
-  attemptsOf,
-  changeOf,
-  isAwaitingReview,
-  isCounted,
-  isOpen,
-  isUnfinished,
-  latestKeptWork,
-  worksOf,
-} from '../core/tasks';
+import { changeOf, isAwaitingReview, isCounted, isOpen, isUnfinished, latestKeptWork, worksOf } from '../core/tasks';
 import { count, duration, msBetween } from '../text/format';
 import { type TaskAction, taskActionsOf } from './actions';
 import { type AttemptStatus, attemptStatusOf, BLOCKED, NEEDS_ANSWER, NEEDS_REVIEW } from './attempt';
 import { type Caution, cautionsOf } from './cautions';
+import { checkRunStatusOf, type CheckStatus } from './checks';
 import type { Context } from './context';
-import { checkRunStatusOf, type CheckStatus } from './evidence';
 import { type Label, label } from './labels';
 import { periodsOf } from './periods';
 import { costText, type Spend, spendOf } from './spend';
@@ -100,7 +91,7 @@ export function taskStatusOf(task: TaskState, context: Context): TaskStatus {
   const spans = taskSpans(task, context);
   const periods = periodsOf(task, spans);
   const workMs = totalMs(spans.filter(({ phase }) => phase !== 'waiting'));
-  const spend = spendOf(attemptsOf(task).flatMap(({ agents }) => agents));
+  const spend = spendOf(worksOf(task).flatMap((work) => work.attempts.flatMap(({ agents }) => agents)));
   const facts = [
     attempts.length > 0 && count(attempts.length, 'attempt'),
     workMs > 0 && duration(workMs),

@@ -4,8 +4,8 @@ import type { AgentRun, Attempt, CheckRun, RoleName, TaskKey, TaskState, Time } 
 import { isAwaitingReview, runsOf, worksOf } from '../core/tasks';
 import { roleNamed } from '../roles';
 import { msBetween } from '../text/format';
+import { workedUntil } from './agent';
 import type { Context } from './context';
-import { workedUntil } from './evidence';
 
 /** `checks`, `waiting`, `review` for the reviewer, or the name of any other role. */
 export type Phase = string;

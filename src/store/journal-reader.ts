@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { messageOf, UserError } from '../core/errors';
 import type { LoopEvent } from '../core/events';
-import { apply } from '../core/fold';
+import { apply, isKnownEvent } from '../core/fold';
 import { EMPTY_STATE, type State } from '../core/state';
 import { FORMAT_VERSION, fromStored, type StoredEvent } from './event-format';
 
@@ -52,16 +52,12 @@ export class JournalReader {
   }
 
   private fold(event: LoopEvent): State {
-    // The fold gives nothing for a type of event that it does not know.
-    const applyIfKnown: (state: State, event: LoopEvent) => State | undefined = apply;
-    let state: State | undefined;
+    if (!isKnownEvent(event)) throw this.tooNew();
     try {
-      state = applyIfKnown(this.state, event);
+      return apply(this.state, event);
     } catch (cause) {
       throw this.damaged(messageOf(cause), cause);
     }
-    if (!state) throw this.tooNew();
-    return state;
   }
 
   private damaged(why: string, cause?: unknown): UserError {

@@ -8,20 +8,6 @@ import { FORMAT_VERSION, toStored } from './event-format';
 import { JournalReader } from './journal-reader';
 import { createSpecStore, type SpecStore } from './paths';
 
-/** These need no sync of their own: nothing acts on them before the next sync, and a power cut only repeats their step. */
-const CAN_BE_REDONE = new Set<NewEvent['type']>([
-  'plan-read',
-  'baseline-skipped',
-  'task-started',
-  'worktree-prepared',
-  'attempt-started',
-  'change-measured',
-  'checks-started',
-  'tree-observed',
-  'task-landed',
-  'notice',
-]);
-
 /** The writing end of a journal. Only the lock's holder may have one. */
 export class Journal {
   state: State;
@@ -35,7 +21,7 @@ export class Journal {
     this.size = reader.offset;
   }
 
-  /** A decision is on the disk when this returns. An event that the fold refuses is never written. */
+  /** The event is on the disk when this returns. An event that the fold refuses is never written. */
   append(newEvent: NewEvent): LoopEvent {
     const event = { ...newEvent, at: new Date().toISOString() };
     const state = apply(this.state, event);
@@ -43,7 +29,7 @@ export class Journal {
     try {
       const descriptor = (this.descriptor ??= this.open());
       fs.appendFileSync(descriptor, line);
-      if (!CAN_BE_REDONE.has(event.type)) fs.fdatasyncSync(descriptor);
+      fs.fdatasyncSync(descriptor);
     } catch (cause) {
       // Opening it anew cuts off whatever part of the line was written.
       this.close();

@@ -18,20 +18,21 @@ export interface TaskList {
   event: Extract<NewEvent, { type: 'plan-read' }>;
 }
 
-type Cut = Pick<Settings, 'granularity' | 'optional'> & { jobs?: number };
+type UnitSettings = Pick<Settings, 'granularity' | 'optional'> & { jobs?: number };
 
 export function readTaskList(
   location: SpecLocation,
   state: State,
-  cut: Cut = state.run?.settings ?? DEFAULT_SETTINGS,
+  settings: UnitSettings = state.run?.settings ?? DEFAULT_SETTINGS,
 ): TaskList {
   const spec = state.scout ? readChecklist(location, state.scout) : readSpec(location);
-  const { units, plain, json, digest } = cutUp(spec, cut, state.scout);
-  const isKnown = json === JSON.stringify(state.order.map((key) => taskAt(state, key).unit));
+  const units = state.scout ? candidateUnits(spec, state.scout) : specUnits(spec, settings);
+  const plain = units.map(unitOf);
+  const isKnown = JSON.stringify(plain) === JSON.stringify(state.order.map((key) => taskAt(state, key).unit));
   return {
     spec,
     units,
-    event: { type: 'plan-read', digest, ...(isKnown ? {} : { units: plain }) },
+    event: { type: 'plan-read', digest: digestOf(spec.bytes), units: isKnown ? undefined : plain },
   };
 }
 
@@ -39,31 +40,9 @@ function readChecklist(location: SpecLocation, { chosen }: Scout): Spec {
   return parseSpec(location, chosen?.length ? readTaskFile(location) : Buffer.alloc(0));
 }
 
-interface Cutting {
-  how: string;
-  units: SpecUnit[];
-  plain: Unit[];
-  json: string;
-  digest: string;
-}
-
-/** The same bytes give the same entries, and the steps of one task read them many times. */
-const cuttings = new WeakMap<Spec['entries'], Cutting>();
-
-function cutUp(spec: Spec, cut: Cut, scout: Scout | null): Cutting {
-  const how = JSON.stringify([cut.granularity, cut.optional, cut.jobs, scout?.chosen]);
-  const known = cuttings.get(spec.entries);
-  if (known?.how === how) return known;
-  const units = scout ? candidateUnits(spec, scout) : specUnits(spec, cut);
-  const plain = units.map(unitOf);
-  const cutting = { how, units, plain, json: JSON.stringify(plain), digest: digestOf(spec.bytes) };
-  cuttings.set(spec.entries, cutting);
-  return cutting;
-}
-
-function specUnits(spec: Spec, cut: Cut): SpecUnit[] {
-  const units = unitsOf(spec, cut);
-  if ((cut.jobs ?? 1) === 1 || cut.granularity === 'section') return units;
+function specUnits(spec: Spec, settings: UnitSettings): SpecUnit[] {
+  const units = unitsOf(spec, settings);
+  if ((settings.jobs ?? 1) === 1 || settings.granularity === 'section') return units;
   const declared = independenceOf(spec, units);
   return units.map((unit, index) => ({ ...unit, independence: declared[index] }));
 }

@@ -2,7 +2,8 @@
 import type { EventOf, LoopEvent } from '../../core/events';
 import type { State, TaskKey } from '../../core/state';
 import { countedTasks, isOpen, ranBesideOthers, taskAt } from '../../core/tasks';
-import type { AgentStatus, CheckStatus, VerdictStatus } from '../../status/evidence';
+import type { AgentStatus, VerdictStatus } from '../../status/agent';
+import type { CheckStatus } from '../../status/checks';
 import { lowered } from '../../status/labels';
 import { latestAgent, latestChecks, latestVerdict, liveTaskStatus } from '../../status/latest';
 import { wordNextSteps } from '../../status/next-steps';

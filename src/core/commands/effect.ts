@@ -1,11 +1,10 @@
 // What handling a command is given, and what comes of it.
 import { mainAgent } from '../agents';
-import type { Problem } from '../errors';
 import type { NewEvent } from '../events';
-import type { NextStep } from '../next-step';
 import { taskRequestOf } from '../requests';
 import type { State, TaskKey, TaskState } from '../state';
 import { attemptsOf, labelOf, type StartedTask, taskAt, worktreeTasks } from '../tasks';
+import { PAUSE_FIRST, type Refusal, refuse, refuseArgument, SEE_STATUS } from './refusal';
 
 /** `idle`: a run is live, and does nothing in the working tree. `busy`: it is in the middle of a step there. */
 export type Runner = 'none' | 'idle' | 'busy';
@@ -24,26 +23,6 @@ export interface Effect {
   /** After the events, the runner takes back the task's change. */
   undo?: { skip: boolean };
 }
-
-/** It is returned and not thrown, since the panel asks about every command for every task. */
-export interface Refusal {
-  refusal: Problem;
-}
-
-export function refuse(problem: string, ...nextSteps: NextStep[]): Refusal {
-  return { refusal: { code: 'not-now', problem, nextSteps } };
-}
-
-export function refuseArgument(problem: string, ...nextSteps: NextStep[]): Refusal {
-  return { refusal: { code: 'bad-argument', problem, nextSteps } };
-}
-
-export const SEE_STATUS: NextStep = { type: 'status' };
-export const PAUSE_FIRST: NextStep[] = [
-  'Wait until the run is paused or has ended, then try again.',
-  { type: 'pause' },
-  { type: 'stop' },
-];
 
 export function refuseIfBusy({ state, runner }: Situation): Refusal | null {
   if (runner !== 'busy' && !state.intent) return null;

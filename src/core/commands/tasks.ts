@@ -2,18 +2,8 @@
 import { runningAgents } from '../agents';
 import type { NewEvent } from '../events';
 import { changeOf, isOpen, isUnfinished, labelOf, unfinishedTask, worktreeTasks } from '../tasks';
-import {
-  type Effect,
-  PAUSE_FIRST,
-  type Refusal,
-  refuse,
-  refuseArgument,
-  refuseIfBusy,
-  refuseIfStale,
-  SEE_STATUS,
-  type Situation,
-  waitingTask,
-} from './effect';
+import { type Effect, refuseIfBusy, refuseIfStale, type Situation, waitingTask } from './effect';
+import { PAUSE_FIRST, type Refusal, refuse, refuseArgument, SEE_STATUS } from './refusal';
 import type { Command } from './table';
 
 export function skip(situation: Situation, { keep, attempt }: Command<'skip'>): Effect | Refusal {

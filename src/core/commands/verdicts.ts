@@ -5,17 +5,8 @@ import { type SpecRequest, specRequestOf, taskRequestOf } from '../requests';
 import { urgentPositions } from '../scout/candidates';
 import type { State } from '../state';
 import { attemptsOf, labelOf, unfinishedTask } from '../tasks';
-import {
-  type Effect,
-  type Refusal,
-  refuse,
-  refuseArgument,
-  refuseIfBusy,
-  refuseIfStale,
-  SEE_STATUS,
-  type Situation,
-  waitingTask,
-} from './effect';
+import { type Effect, refuseIfBusy, refuseIfStale, type Situation, waitingTask } from './effect';
+import { type Refusal, refuse, refuseArgument, SEE_STATUS } from './refusal';
 import type { Command } from './table';
 
 type VerdictCommand = Command<'approve' | 'reject' | 'answer'>;

@@ -2,17 +2,30 @@
 import { isQuestion } from '../dock';
 import type { AgentEvent, EventOf } from '../events';
 import { specRequestOf } from '../requests';
-import type { AgentEnd, AgentRun, Lesson, RoleName, Run, State, TaskKey, Time, Verdict } from '../state';
+import type { AgentEnd, AgentRun, Lesson, RoleName, Run, State, TaskKey, Verdict } from '../state';
 import { taskAt } from '../tasks';
 import { sumUsage } from '../usage';
 import { failAttempt } from './attempt';
-import { extendDefaultLimit, supersede, updateRun } from './run';
+import { extendDefaultLimit, supersede } from './run';
 import { afterCritic, sendBack } from './scout';
-import { markForWithdrawal, updateAgent, updateAgents, updateAttempt, updateScout, updateWork } from './update';
+import {
+  type Handlers,
+  markForWithdrawal,
+  updateAgent,
+  updateAgents,
+  updateAttempt,
+  updateRun,
+  updateScout,
+  updateWork,
+} from './update';
 
-export function applyToAgent(state: State, event: AgentEvent & { at: Time }): State {
-  if (event.type === 'agent-started') return startAgent(state, event);
-  if (event.type === 'agent-ended') return endAgent(state, event);
+export const AGENT_HANDLERS: Handlers<AgentEvent> = {
+  'agent-started': startAgent,
+  'agent-ended': endAgent,
+  verdict: applyVerdict,
+};
+
+function applyVerdict(state: State, event: EventOf<'verdict'>): State {
   const { task, at, by, approved, feedback, force } = event;
   const verdict: Verdict = { kind: kindOf(state, event), at, by, approved, feedback, force };
   const given = by === 'person' ? state : updateAgent(state, task, () => ({ verdict, hasAnswered: true }));
@@ -34,10 +47,8 @@ function endAgent(before: State, event: EventOf<'agent-ended'>): State {
   const isUnknown = event.usage.costUsd === null && outcome !== 'rate-limited' && outcome !== 'fatal';
   const usage = isUnknown ? { ...event.usage, hasUnknownCost: true as const } : event.usage;
   const end = { outcome, message, resetAt, usage, denied, connected, tree, at };
-  const state = updateRun(
-    updateAgent(before, task, () => ({ end })),
-    (run) => afterAgent(run, { task, role, ...end }),
-  );
+  const ended = updateAgent(before, task, () => ({ end }));
+  const state = updateRun(ended, (run) => afterAgent(run, { task, role, ...end }));
   const silences = (agents: AgentRun[]): number => Number(hasWorked(end) && !agents.at(-1)?.hasAnswered);
   if (task !== null) {
     return updateAttempt(state, task, (attempt) =>

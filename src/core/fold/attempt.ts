@@ -2,43 +2,34 @@ import type { AttemptEvent, EventOf } from '../events';
 import { fingerprintOf } from '../fingerprint';
 import type { Attempt, Failure, State, Time } from '../state';
 import { taskAt } from '../tasks';
-import { markForWithdrawal, updateAttempt, updateScout, updateWork } from './update';
+import { type Handlers, markForWithdrawal, updateAttempt, updateScout, updateWork } from './update';
 
 /** Files may change during a review this often before the loop stops checking them again. */
 const MAX_RECHECKS = 2;
 
-export function applyToAttempt(state: State, event: AttemptEvent & { at: Time }): State {
-  const { task: key, at } = event;
-  const update = (change: (attempt: Attempt) => Partial<Attempt>): State => updateAttempt(state, key, change);
-  switch (event.type) {
-    case 'attempt-started':
-      return startAttempt(state, event);
-    case 'change-measured': {
-      const measured = update(() => ({ change: event.change }));
-      if (event.change.flags.every(({ named }) => named)) return measured;
-      return markForWithdrawal(measured, (lesson) => lesson.task === key && lesson.attempt === event.attempt);
-    }
-
-    case 'handed-back':
-      return update(({ handbacks }) => ({
-        handbacks: [...handbacks.filter(({ name }) => name !== event.handback.name), event.handback],
-      }));
-    case 'learned': {
-      const { kind, text, by, attempt } = event;
-      return { ...state, lessons: [...state.lessons, { kind, text, by, task: key, attempt, status: 'kept' }] };
-    }
-    case 'tree-observed':
-      return update((attempt) => afterComparison(attempt, event));
-    case 'review-requested':
-      return update(() => ({ awaitingSince: at }));
-    case 'approval-refused':
-      return update(() => ({ approval: null }));
-    case 'attempt-failed':
-      return updateWork(failAttempt(state, key, at, event.failure), key, ({ failures }) => ({
-        failures: [...failures, fingerprintOf(event.failure)],
-      }));
-  }
-}
+export const ATTEMPT_HANDLERS: Handlers<AttemptEvent> = {
+  'attempt-started': startAttempt,
+  'change-measured': (state, { task, attempt, change }) => {
+    const measured = updateAttempt(state, task, () => ({ change }));
+    if (change.flags.every(({ named }) => named)) return measured;
+    return markForWithdrawal(measured, (lesson) => lesson.task === task && lesson.attempt === attempt);
+  },
+  'handed-back': (state, { task, handback }) =>
+    updateAttempt(state, task, ({ handbacks }) => ({
+      handbacks: [...handbacks.filter(({ name }) => name !== handback.name), handback],
+    })),
+  learned: (state, { kind, text, by, task, attempt }) => ({
+    ...state,
+    lessons: [...state.lessons, { kind, text, by, task, attempt, status: 'kept' }],
+  }),
+  'tree-observed': (state, event) => updateAttempt(state, event.task, (attempt) => afterComparison(attempt, event)),
+  'review-requested': (state, { task, at }) => updateAttempt(state, task, () => ({ awaitingSince: at })),
+  'approval-refused': (state, { task }) => updateAttempt(state, task, () => ({ approval: null })),
+  'attempt-failed': (state, { task, at, failure }) =>
+    updateWork(failAttempt(state, task, at, failure), task, ({ failures }) => ({
+      failures: [...failures, fingerprintOf(failure)],
+    })),
+};
 
 function startAttempt(state: State, { task: key, attempt: number, tree, text, at }: EventOf<'attempt-started'>): State {
   const attempt: Attempt = {

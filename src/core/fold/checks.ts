@@ -3,8 +3,7 @@ import type { EventOf } from '../events';
 import type { CheckResult } from '../evidence';
 import type { CheckRun, State, TaskKey } from '../state';
 import { countedTasks, isOpen, taskAt } from '../tasks';
-import { updateRun } from './run';
-import { updateAttempt, updateScout, updateWork } from './update';
+import { updateAttempt, updateRun, updateScout, updateWork } from './update';
 import { updateWorktree } from './worktree';
 
 /** The task in whose worktree the checks run, or null for the working tree. */

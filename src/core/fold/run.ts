@@ -1,14 +1,43 @@
-import type { EventOf, LoopEvent } from '../events';
+import type { EventOf, RunEvent } from '../events';
 import { CONTINUE } from '../next-step';
 import { DEFAULT_SCOUT_ITERATIONS, DEFAULT_SETTINGS, type Settings } from '../settings';
 import type { Run, State } from '../state';
 import { isUnfinished, isWorkable, tasksInScope } from '../tasks';
 import { NO_USAGE } from '../usage';
-import { updateAttempt, updateScout, updateTask, updateWork } from './update';
+import { type Handlers, updateAttempt, updateRun, updateScout, updateTask, updateWork } from './update';
 
-export function updateRun(state: State, change: (run: Run) => Partial<Run>): State {
-  return state.run ? { ...state, run: { ...state.run, ...change(state.run) } } : state;
-}
+export const RUN_HANDLERS: Handlers<Exclude<RunEvent, { type: 'plan-read' | `checks-${string}` }>> = {
+  'run-started': startRun,
+  'baseline-skipped': (state) => updateRun(state, () => ({ baseline: 'not-needed' })),
+  'mode-changed': (state, { mode }) =>
+    updateRun(state, ({ settings, invocation }) => {
+      // A run that continues this one keeps the mode that the person chose last.
+      const flags = [...invocation.flags.filter(([flag]) => flag !== '--mode'), ['--mode', mode]];
+      return { settings: { ...settings, mode }, invocation: { ...invocation, flags } };
+    }),
+  'note-added': (state, { text }) => ({ ...state, notes: [...state.notes, text] }),
+  'pause-requested': (state) => updateRun(state, () => ({ pause: 'asked' })),
+  paused: (state) => updateRun(state, () => ({ pause: 'holding' })),
+  resumed: (state, { at }) => forgetChecks(updateRun(state, (run) => ({ pause: null, ...endWait(run, at) }))),
+  'stop-requested': (state, { by }) => updateRun(state, ({ stop }) => ({ stop: stop ?? by })),
+  'wait-started': (state, { at: from, until }) =>
+    updateRun(state, ({ rateLimit }) => ({ rateLimit: rateLimit && { ...rateLimit, wait: { from, until } } })),
+  'wait-ended': (state, { at }) => forgetChecks(updateRun(state, (run) => endWait(run, at))),
+  'lessons-withdrawn': (state) => ({
+    ...state,
+    lessons: state.lessons.map((each) => (each.status === 'to-withdraw' ? { ...each, status: 'withdrawn' } : each)),
+  }),
+  notice: (state) => state,
+  'run-ended': (state, { outcome, reason, nextStep, nextSteps = nextStep ? [nextStep, CONTINUE] : [], done, at }) => {
+    const end = { outcome, reason, nextSteps, done, at };
+    return updateRun(state, (run) => ({
+      ...endWait(run, at),
+      checking: null,
+      hasChecked: done || run.hasChecked,
+      end,
+    }));
+  },
+};
 
 /** Notes that the person has acted on a run that is over. */
 export function supersede(state: State): State {
@@ -24,13 +53,11 @@ export function extendDefaultLimit(state: State): State {
 
 /** The files may now differ from those that were checked, so DONE needs another run of the checks. */
 export function forgetChecks(state: State): State {
-  return updateRun(
-    updateScout(state, () => ({ isChecked: false })),
-    () => ({ hasChecked: false }),
-  );
+  const unchecked = updateScout(state, () => ({ isChecked: false }));
+  return updateRun(unchecked, () => ({ hasChecked: false }));
 }
 
-export function startRun(before: State, event: EventOf<'run-started'>): State {
+function startRun(before: State, event: EventOf<'run-started'>): State {
   const { at, settings, only, until, tree, head, invocation = { spec: null, flags: [] } } = event;
   const run: Run = {
     startedAt: at,
@@ -79,51 +106,6 @@ export function startRun(before: State, event: EventOf<'run-started'>): State {
   const open = tasksInScope(state).filter(isWorkable).length;
   const byDefault = state.scout ? DEFAULT_SCOUT_ITERATIONS : Math.max(open, 1) * settings.maxAttempts;
   return updateRun(state, () => ({ maxIterations: settings.maxIterations ?? byDefault }));
-}
-
-type SimpleType =
-  | 'baseline-skipped'
-  | 'mode-changed'
-  | 'pause-requested'
-  | 'paused'
-  | 'resumed'
-  | 'stop-requested'
-  | 'wait-started'
-  | 'wait-ended'
-  | 'run-ended';
-
-export function applyToRun(run: Run, event: Extract<LoopEvent, { type: SimpleType }>): Partial<Run> {
-  switch (event.type) {
-    case 'baseline-skipped':
-      return { baseline: 'not-needed' };
-    case 'mode-changed': {
-      // A run that continues this one keeps the mode that the person chose last.
-      const flags = [...run.invocation.flags.filter(([flag]) => flag !== '--mode'), ['--mode', event.mode]];
-      return { settings: { ...run.settings, mode: event.mode }, invocation: { ...run.invocation, flags } };
-    }
-    case 'pause-requested':
-      return { pause: 'asked' };
-    case 'paused':
-      return { pause: 'holding' };
-    case 'resumed':
-      return { pause: null, ...endWait(run, event.at) };
-    case 'stop-requested':
-      return { stop: run.stop ?? event.by };
-    case 'wait-started':
-      return { rateLimit: run.rateLimit && { ...run.rateLimit, wait: { from: event.at, until: event.until } } };
-    case 'wait-ended':
-      return endWait(run, event.at);
-    case 'run-ended': {
-      const { outcome, reason, nextStep, done, at } = event;
-      const nextSteps = event.nextSteps ?? (nextStep === null ? [] : [nextStep, CONTINUE]);
-      return {
-        ...endWait(run, at),
-        checking: null,
-        hasChecked: done || run.hasChecked,
-        end: { outcome, reason, nextSteps, done, at },
-      };
-    }
-  }
 }
 
 function endWait({ rateLimit, waits }: Run, at: string): Partial<Run> {

@@ -1,9 +1,9 @@
 import type { ScoutEvent } from '../events';
 import { specRequestOf } from '../requests';
 import type { Candidate } from '../scout/types';
-import type { Scout, State, Time, Verdict } from '../state';
+import type { Scout, State, Verdict } from '../state';
 import { supersede } from './run';
-import { updateAgent, updateScout } from './update';
+import { type Handlers, updateAgent, updateScout } from './update';
 
 const NEW_SCOUT: Omit<Scout, 'goal'> = {
   baseline: null,
@@ -23,31 +23,22 @@ const NEW_SCOUT: Omit<Scout, 'goal'> = {
   isApproved: false,
 };
 
-export function applyToScout(state: State, event: ScoutEvent & { at: Time }): State {
-  if (event.type === 'scout-opened') return { ...state, scout: { ...NEW_SCOUT, goal: event.goal } };
-  if (!state.scout) throw new Error('The journal continues with a Scout loop that it never opened.');
-  const update = (change: (scout: Scout) => Partial<Scout>): State => updateScout(state, change);
-  switch (event.type) {
-    case 'findings-reported': {
-      const candidates = event.candidates.map((candidate): Candidate => ({ ...candidate, source: 'scout' }));
-      return answered(update(() => ({ findings: event.summary, candidates })));
-    }
-    case 'choice-requested':
-      return update(() => ({ isChoosing: true }));
-    case 'candidates-chosen':
-      return supersede(update(() => ({ isChoosing: false, chosen: event.positions, isOrdered: event.isOrdered })));
-    case 'candidate-added':
-      return update((scout) => add(scout, event.candidate));
-    case 'candidates-listed':
-      return update(({ chosen }) => ({ listed: chosen?.length ?? 0 }));
-    case 'iteration-planned': {
-      const { candidate, target, verify, caution } = event;
-      return answered(update(() => ({ plan: { candidate, target, verify, caution } })));
-    }
-    case 'consent-given':
-      return supersede(update(({ consented }) => ({ consented: [...consented, event.command] })));
-  }
-}
+export const SCOUT_HANDLERS: Handlers<ScoutEvent> = {
+  'scout-opened': (state, { goal }) => ({ ...state, scout: { ...NEW_SCOUT, goal } }),
+  'findings-reported': (state, { summary, candidates: found }) => {
+    const candidates = found.map((candidate): Candidate => ({ ...candidate, source: 'scout' }));
+    return answered(updateScout(state, () => ({ findings: summary, candidates })));
+  },
+  'choice-requested': (state) => updateScout(state, () => ({ isChoosing: true })),
+  'candidates-chosen': (state, { positions, isOrdered }) =>
+    supersede(updateScout(state, () => ({ isChoosing: false, chosen: positions, isOrdered }))),
+  'candidate-added': (state, { candidate }) => updateScout(state, (scout) => add(scout, candidate)),
+  'candidates-listed': (state) => updateScout(state, ({ chosen }) => ({ listed: chosen?.length ?? 0 })),
+  'iteration-planned': (state, { candidate, target, verify, caution }) =>
+    answered(updateScout(state, () => ({ plan: { candidate, target, verify, caution } }))),
+  'consent-given': (state, { command }) =>
+    supersede(updateScout(state, ({ consented }) => ({ consented: [...consented, command] }))),
+};
 
 function answered(state: State): State {
   return updateAgent(state, null, () => ({ hasAnswered: true }));

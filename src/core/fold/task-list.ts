@@ -5,8 +5,8 @@ import { forgetChecks } from './run';
 import { closeWork } from './update';
 
 /** Matches the tasks that the journal knows with those that the file has now. */
-export function applyTaskList(state: State, { units, digest }: Pick<EventOf<'plan-read'>, 'units' | 'digest'>): State {
-  const read = { ...state, isTaskListFresh: true, taskFileDigest: digest };
+export function applyTaskList(state: State, { units }: Pick<EventOf<'plan-read'>, 'units'>): State {
+  const read = { ...state, isTaskListFresh: true };
   if (!units) {
     // The file is unchanged, but a subtask that was added while its task was being built still has to reopen that task.
     const hasRest = ({ work, unit }: TaskState): boolean => Boolean(work?.tick) && unit.parts.length > 0;

@@ -2,61 +2,49 @@ import { expectsRed, failingChecks, isRed, isVerified } from '../checks';
 import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
 import { latestKeptWork, taskAt } from '../tasks';
-import { extendDefaultLimit, forgetChecks, supersede, updateRun } from './run';
-import { closeWork, markForWithdrawal, updateAttempt, updateScout, updateTask, updateWork } from './update';
+import { extendDefaultLimit, forgetChecks, supersede } from './run';
+import {
+  closeWork,
+  type Handlers,
+  markForWithdrawal,
+  updateAttempt,
+  updateRun,
+  updateScout,
+  updateTask,
+  updateWork,
+} from './update';
 import { land, redoInWorkingTree, updateWorktree } from './worktree';
 
-export function applyToTask(state: State, event: TaskEvent & { at: Time }): State {
-  const { task: key, at } = event;
-  switch (event.type) {
-    case 'task-started':
-      return {
-        ...updateTask(state, key, (task) => ({ work: newWork(event, task.unit.parts) })),
-        history: event.side ? state.history : [...state.history, key],
-      };
-    case 'task-resumed': {
-      const place = state.history.lastIndexOf(key);
-      return { ...state, history: [...state.history.filter((_, index) => index !== place), key] };
-    }
-    case 'task-blocked':
-      return endAttempt(
-        updateWork(state, key, ({ worktree }) => ({
-          block: event.block,
-          worktree: worktree && { ...worktree, wasBlocked: true },
-        })),
-        key,
-        at,
-      );
-    case 'file-disowned':
-      return updateAttempt(
-        updateWork(state, key, ({ disowned }) => ({ disowned: [...disowned, event.path] })),
-        key,
-        () => ({ change: null }),
-      );
-    case 'tick-started':
-      return { ...state, intent: { type: 'tick', task: key, at, boxes: event.boxes, left: event.left } };
-    case 'task-ticked':
-      return supersede({ ...tick(state, event), intent: null });
-    case 'undo-started':
-      return { ...state, intent: { type: 'undo', task: key, from: event.from, to: event.to, skip: event.skip } };
-    case 'task-undone':
-      return supersede({ ...undo(state, event), intent: null });
-    case 'task-skipped':
-      return supersede(updateTask(endAttempt(state, key, at), key, (task) => ({ ...closeWork(task), skipped: true })));
-    case 'reopen-started':
-      return { ...state, intent: { type: 'reopen', task: key, feedback: event.feedback } };
-    case 'task-reopened':
-      return supersede({ ...reopen(state, key), intent: null });
-    case 'worktree-prepared':
-      return updateWorktree(state, key, { isPrepared: true });
-    case 'landing-started':
-      return { ...state, intent: { type: 'land', task: key, from: event.from, to: event.to } };
-    case 'task-landed':
-      return land(state, event);
-    case 'task-recalled':
-      return redoInWorkingTree(state, event);
-  }
-}
+export const TASK_HANDLERS: Handlers<TaskEvent> = {
+  'task-started': (state, event) => ({
+    ...updateTask(state, event.task, ({ unit }) => ({ work: newWork(event, unit.parts) })),
+    history: event.side ? state.history : [...state.history, event.task],
+  }),
+  'task-resumed': (state, { task }) => {
+    const place = state.history.lastIndexOf(task);
+    return { ...state, history: [...state.history.filter((_, index) => index !== place), task] };
+  },
+  'task-blocked': (state, { task, block, at }) => {
+    const blocked = updateWork(updateWorktree(state, task, { wasBlocked: true }), task, () => ({ block }));
+    return endAttempt(blocked, task, at);
+  },
+  'file-disowned': (state, { task, path }) => {
+    const disowned = updateWork(state, task, (work) => ({ disowned: [...work.disowned, path] }));
+    return updateAttempt(disowned, task, () => ({ change: null }));
+  },
+  'tick-started': (state, { task, at, boxes, left }) => ({ ...state, intent: { type: 'tick', task, at, boxes, left } }),
+  'task-ticked': (state, event) => supersede({ ...tick(state, event), intent: null }),
+  'undo-started': (state, { task, from, to, skip }) => ({ ...state, intent: { type: 'undo', task, from, to, skip } }),
+  'task-undone': (state, event) => supersede({ ...undo(state, event), intent: null }),
+  'task-skipped': (state, { task, at }) =>
+    supersede(updateTask(endAttempt(state, task, at), task, (each) => ({ ...closeWork(each), skipped: true }))),
+  'reopen-started': (state, { task, feedback }) => ({ ...state, intent: { type: 'reopen', task, feedback } }),
+  'task-reopened': (state, { task }) => supersede({ ...reopen(state, task), intent: null }),
+  'worktree-prepared': (state, { task }) => updateWorktree(state, task, { isPrepared: true }),
+  'landing-started': (state, { task, from, to }) => ({ ...state, intent: { type: 'land', task, from, to } }),
+  'task-landed': land,
+  'task-recalled': redoInWorkingTree,
+};
 
 function newWork({ at, branch, text, side: worktree }: EventOf<'task-started'>, parts: Work['parts']): Work {
   const nothingYet = { checkpointRun: null, attempts: [], failures: [], disowned: [], block: null, tick: null };

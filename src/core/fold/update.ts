@@ -1,7 +1,17 @@
 // Copies of the state with one part replaced.
 
-import type { AgentRun, Attempt, Lesson, Scout, State, TaskKey, TaskState, Work } from '../state';
+import type { EventOf, NewEvent } from '../events';
+import type { AgentRun, Attempt, Lesson, Run, Scout, State, TaskKey, TaskState, Work } from '../state';
 import { taskAt } from '../tasks';
+
+/** For each type of event, the state after it. */
+export type Handlers<Event extends NewEvent> = {
+  [Type in Event['type']]: (state: State, event: EventOf<Type>) => State;
+};
+
+export function updateRun(state: State, change: (run: Run) => Partial<Run>): State {
+  return state.run ? { ...state, run: { ...state.run, ...change(state.run) } } : state;
+}
 
 export function updateTask(state: State, key: TaskKey, change: (task: TaskState) => Partial<TaskState>): State {
   const task = taskAt(state, key);

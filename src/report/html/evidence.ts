@@ -1,9 +1,10 @@
 // What an opened task shows.
 import type { FileChange } from '../../core/evidence';
-import type { VerdictStatus } from '../../status/evidence';
+import type { VerdictStatus } from '../../status/agent';
+import type { CheckStatus } from '../../status/checks';
 import { STANDINGS } from '../../status/task';
 import { duration, excerpt, msBetween } from '../../text/format';
-import type { AgentReport, AttemptReport, CheckReport, TaskReport } from '../model';
+import type { AgentReport, AttemptReport, TaskReport } from '../model';
 import { placeText } from '../phrases';
 import { diffView } from './diff';
 import { type Content, inline, markup, type Markup, prose, quoted } from './markup';
@@ -91,7 +92,7 @@ function agentName({ agent, model }: AgentReport): Markup {
   return markup`<span class="facts">${agent}${model && ` (${model})`}</span>`;
 }
 
-function checks(all: readonly CheckReport[], limits: Limits, attempt?: AttemptReport): Markup[] {
+function checks(all: readonly CheckStatus[], limits: Limits, attempt?: AttemptReport): Markup[] {
   return all.map((check) =>
     step(
       'Check',

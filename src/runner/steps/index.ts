@@ -16,14 +16,7 @@ import { finishReopen, finishUndo } from './undo';
 import { finishLanding, prepareWorktree, startLanding } from './worktree';
 
 /** Only a live run can start agents, so only it has a launcher. */
-export async function perform(session: Session, step: Step, launcher?: AgentLauncher): Promise<void> {
-  await dispatch(session, step, () => {
-    if (!launcher) throw new Error(`Only a live run can ${step.type}.`);
-    return launcher;
-  });
-}
-
-function dispatch(session: Session, step: Step, launcher: () => AgentLauncher): Promise<void> | void {
+export function perform(session: Session, step: Step, launcher?: AgentLauncher): Promise<void> | void {
   switch (step.type) {
     case 'record':
       return session.record(step.event);
@@ -32,11 +25,12 @@ function dispatch(session: Session, step: Step, launcher: () => AgentLauncher): 
     case 'start-task':
       return startTask(session, step);
     case 'prepare-worktree':
-      return prepareWorktree(session, step.task, launcher().setup.config.setup);
+      return prepareWorktree(session, step.task, launcher?.setup.config.setup);
     case 'start-attempt':
       return startAttempt(session, step.task);
     case 'run-agent':
-      return runAgent(session, launcher(), step);
+      if (!launcher) throw new Error('Only a live run can start an agent.');
+      return runAgent(session, launcher, step);
     case 'measure':
       return measure(session, step.task);
     case 'check':

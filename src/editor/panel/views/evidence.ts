@@ -1,7 +1,8 @@
 // What speaks for and against an attempt: the builder's words, the checks, the verdicts and the flags.
 import path from 'node:path';
 import type { AttemptStatus } from '../../../status/attempt';
-import type { AgentStatus, CheckStatus } from '../../../status/evidence';
+import type { AgentStatus } from '../../../status/agent';
+import type { CheckStatus } from '../../../status/checks';
 import { feedOf } from '../../specs/activity';
 import { tailOf } from '../../specs/files';
 import type { TrackedSpec } from '../../specs/tracked-spec';

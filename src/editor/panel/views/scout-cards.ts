@@ -1,6 +1,6 @@
 // What the cards say of a Scout loop. The Scout may have read the web, so none of it is rendered as Markdown.
 import type { AttemptStatus } from '../../../status/attempt';
-import type { AgentStatus } from '../../../status/evidence';
+import type { AgentStatus } from '../../../status/agent';
 import type { CandidateStatus, ScoutStatus } from '../../../status/scout';
 import type { TaskStatus } from '../../../status/task';
 import { count } from '../../../text/format';

@@ -1,6 +1,6 @@
 // The rows of a Scout loop: its findings, its candidates, its iterations and its audit.
 import type { Time } from '../../../core/state';
-import type { AgentStatus } from '../../../status/evidence';
+import type { AgentStatus } from '../../../status/agent';
 import type { Tone } from '../../../status/labels';
 import type { CandidateStatus, ScoutStatus } from '../../../status/scout';
 import { count, firstLine } from '../../../text/format';

@@ -1,7 +1,8 @@
 // An attempt as rows: its agents, its checks and the person's verdicts, in the order in which they happened.
 import type { RunningChecks, Time } from '../../../core/state';
 import type { AttemptStatus } from '../../../status/attempt';
-import type { AgentStatus, CheckRunStatus, CheckStatus, VerdictStatus } from '../../../status/evidence';
+import type { AgentStatus, VerdictStatus } from '../../../status/agent';
+import type { CheckRunStatus, CheckStatus } from '../../../status/checks';
 import { type Label, label, lowered } from '../../../status/labels';
 import { costText } from '../../../status/spend';
 import { duration, firstLine } from '../../../text/format';

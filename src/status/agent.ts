@@ -1,7 +1,6 @@
-// The parts of an attempt, each with its label: an agent's run, a check, a verdict.
+// An agent's run and a verdict, each with its label.
 import { withoutQuestionMarker } from '../core/dock';
-import type { CheckResult } from '../core/evidence';
-import type { AgentEnd, AgentRun, CheckRun, RoleName, Time, Verdict } from '../core/state';
+import type { AgentEnd, AgentRun, RoleName, Time, Verdict } from '../core/state';
 import { runsOf } from '../core/tasks';
 import { roleNamed } from '../roles';
 import { msBetween } from '../text/format';
@@ -24,14 +23,9 @@ export interface AgentStatus extends Pick<AgentRun, 'agent' | 'model' | 'log' | 
 }
 
 export function agentStatusOf(run: AgentRun, context: Context): AgentStatus {
-  const { role, agent, model, log, startedAt, inWorktree, end, verdict } = run;
+  const { role, startedAt, end, verdict } = run;
   return {
-    role,
-    agent,
-    model,
-    log,
-    startedAt,
-    inWorktree,
+    ...run,
     title: roleNamed(role).title,
     outcome: end?.outcome ?? 'unfinished',
     label: agentLabel(run, context),
@@ -89,34 +83,4 @@ export function verdictStatusOf(verdict: Verdict, context: Context): VerdictStat
     label: force ? label(`Forced by ${who}`, 'warning') : label(`${VERDICTS[kind].by} ${who}`, VERDICTS[kind].tone),
     text: (kind === 'question' ? withoutQuestionMarker(feedback) : feedback).trim(),
   };
-}
-
-export interface CheckStatus extends Omit<CheckResult, 'detected'> {
-  label: Label;
-  /** It was red before, or was meant to be. */
-  knownRed: boolean;
-  inWorktree: boolean;
-}
-
-export interface CheckRunStatus {
-  startedAt: Time;
-  checks: CheckStatus[];
-}
-
-export function checkRunStatusOf(run: CheckRun): CheckRunStatus {
-  const checks = run.results.map(({ command, status, exitCode, durationMs, output, log }) => {
-    const check = { command, status, exitCode, durationMs, output, log, inWorktree: run.inWorktree };
-    const knownRed = Object.hasOwn(run.knownRed, command);
-    return { ...check, knownRed, label: checkLabel(check, knownRed) };
-  });
-  return { startedAt: run.startedAt, checks };
-}
-
-function checkLabel({ status, exitCode }: Pick<CheckResult, 'status' | 'exitCode'>, knownRed: boolean): Label {
-  if (status === 'green') return label('Passed', 'passed');
-  if (status === 'flaky') return label('Flaky', 'warning');
-  if (status === 'no-tests') return label('Found no tests', 'neutral');
-  if (knownRed) return label('Known red', 'warning');
-  if (status === 'timeout') return label('Timed out', 'failed');
-  return label(exitCode === null ? 'Failed' : `Failed, exit ${exitCode}`, 'failed');
 }

@@ -1,0 +1,33 @@
+// A run of the checks, each with its label.
+import type { CheckResult } from '../core/evidence';
+import type { CheckRun, Time } from '../core/state';
+import { type Label, label } from './labels';
+
+export interface CheckStatus extends CheckResult {
+  label: Label;
+  /** It was red before, or was meant to be. */
+  knownRed: boolean;
+  inWorktree: boolean;
+}
+
+export interface CheckRunStatus {
+  startedAt: Time;
+  checks: CheckStatus[];
+}
+
+export function checkRunStatusOf(run: CheckRun): CheckRunStatus {
+  const checks = run.results.map((result) => {
+    const knownRed = Object.hasOwn(run.knownRed, result.command);
+    return { ...result, knownRed, inWorktree: run.inWorktree, label: checkLabel(result, knownRed) };
+  });
+  return { startedAt: run.startedAt, checks };
+}
+
+function checkLabel({ status, exitCode }: CheckResult, knownRed: boolean): Label {
+  if (status === 'green') return label('Passed', 'passed');
+  if (status === 'flaky') return label('Flaky', 'warning');
+  if (status === 'no-tests') return label('Found no tests', 'neutral');
+  if (knownRed) return label('Known red', 'warning');
+  if (status === 'timeout') return label('Timed out', 'failed');
+  return label(exitCode === null ? 'Failed' : `Failed, exit ${exitCode}`, 'failed');
+}
