@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { inspectAgents } from '../agents/inspect';
-import { detectChecks } from '../checks/detect';
+import { detectorFor } from '../checks/detect';
 import { type Problem, problemOf } from '../core/errors';
 import { git } from '../git/git';
 import { setUp } from '../runner/setup';
@@ -68,11 +68,7 @@ export async function examine(cwd: string): Promise<Examination> {
       open: tasks.filter(({ status }) => status === 'open').length,
       warnings: warnings.length,
     })),
-    checks: [
-      ...(config?.checks ??
-        detectChecks({ root, touched: [], env: process.env, windows: process.platform === 'win32' })),
-      ...(config?.finalChecks ?? []),
-    ],
+    checks: [...(config?.checks ?? detectorFor(root)([])), ...(config?.finalChecks ?? [])],
     problems,
   };
 }

@@ -45,9 +45,7 @@ const SPEC = "the spec's name, its folder or its task file";
 
 function buildProgram(exit: (code: number) => void): Command {
   const program = new Command('ralph-loop')
-    .description(
-      'Has a coding agent implement a spec one task at a time, and ticks a task only after checks and a review.',
-    )
+    .description('Has a coding agent implement a spec one task at a time, with checks and a review for each.')
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: () => undefined })

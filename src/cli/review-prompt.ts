@@ -51,7 +51,8 @@ export class ReviewPrompt {
         if (/^a(pprove)?$/.test(answer)) await this.command({ type: 'approve', ...target });
         else if (!task && /^\d[\d, ]*$/.test(answer))
           await this.command({ type: 'approve', candidates: answer.match(/\d+/g)?.map(Number) });
-        else if (/^d(iff)?$/.test(answer) && change) await printDiff(this.root, [change.base, change.tree]);
+        else if (/^d(iff)?$/.test(answer) && change?.fileCount) await printDiff(this.root, [change.base, change.tree]);
+        else if (/^d(iff)?$/.test(answer)) print('  No file has changed.');
         else if (/^r(eject)?$/.test(answer)) {
           const feedback = await ask('  What should change? ', signal);
           if (feedback?.trim()) await this.command({ type: 'reject', feedback, ...target });

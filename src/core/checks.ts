@@ -2,7 +2,7 @@
 import type { Check, CheckResult } from './evidence';
 import { DEFAULT_SETTINGS } from './settings';
 import type { CheckRun, State, TaskKey, TaskState } from './state';
-import { countedTasks, isWorkable, runsOf, type StartedTask } from './tasks';
+import { changedPaths, countedTasks, isWorkable, runsOf, type StartedTask, taskAt, touchedByAll } from './tasks';
 
 export function isGreen({ status }: CheckResult): boolean {
   return status === 'green' || status === 'flaky';
@@ -50,16 +50,26 @@ export function knownRedFor(state: State, key: TaskKey | null): Record<string, s
 }
 
 /** The slow checks run in the working tree, at checkpoints and with the last task. A Scout loop runs them after that. */
-export function needsFinalChecks(state: State, task: TaskState): boolean {
+function needsFinalChecks(state: State, task: TaskState): boolean {
   if (state.scout || task.work?.worktree) return false;
   return task.unit.checkpoint || !countedTasks(state).some((other) => other.key !== task.key && isWorkable(other));
 }
 
-/** The checks that apply: the configured ones, or else those that are detected now or were green earlier in the run. */
-export function chooseChecks(state: State, detect: () => string[], final: boolean): Check[] {
+/** Finds a project's checks, given the files that were touched. */
+export type Detect = (touched: string[]) => string[];
+
+/** The checks of a task's latest attempt, where a Planner's verification replaces them, or else all of the spec's. */
+export function checksOf(state: State, key: TaskKey | null, detect: Detect): Check[] {
+  const task = key === null ? null : taskAt(state, key);
+  const verify = task?.work?.attempts.at(-1)?.plan?.verify;
+  if (verify) return [{ command: verify, detected: false }];
+  const isFinal = !task || needsFinalChecks(state, task);
   const { checks, finalChecks } = state.run?.settings ?? DEFAULT_SETTINGS;
-  const usual = checks ?? [...detect(), ...(state.run?.keptChecks ?? [])];
-  const commands = new Set([...usual, ...(final ? finalChecks : [])]);
+  const usual = checks ?? [
+    ...detect(isFinal ? touchedByAll(state) : changedPaths(task)),
+    ...(state.run?.keptChecks ?? []),
+  ];
+  const commands = new Set([...usual, ...(isFinal ? finalChecks : [])]);
   return [...commands].map((command) => ({ command, detected: checks === null && !finalChecks.includes(command) }));
 }
 

@@ -11,3 +11,12 @@ export interface TaskContext {
   /** References that lead to nothing. */
   unresolved: string[];
 }
+
+/** An acceptance criterion of the spec. */
+export interface Criterion {
+  id: string;
+  path: string;
+  text: string;
+  /** The names of the tasks and subtasks that cite it. Citing "All" covers nothing in particular, and does not count. */
+  citedBy: string[];
+}

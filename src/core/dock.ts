@@ -17,7 +17,7 @@ export const PERSON = { by: 'person', givesVerdict: true } as const;
 /** A refusal says how to call again, and records nothing. */
 export type DockResult = { event: NewEvent } | { refusal: string };
 
-export const MAX_FEEDBACK_CHARS = 100_000;
+const MAX_FEEDBACK_CHARS = 100_000;
 const QUESTION_MARKER = /^\s*BLOCKED:\s*/;
 
 export function dock(

@@ -9,8 +9,8 @@ export function builderFeedback({ message }: AgentEnd): string {
   return `The builder did not finish, and its files were kept. ${message}`;
 }
 
-export function checksFeedback(red: readonly CheckResult[]): string {
-  return red.map((result) => `The check \`${result.command}\` ${outcomeOf(result)}.${outputOf(result)}`).join('\n\n');
+export function checksFeedback(red: readonly CheckResult[], noun = 'check'): string {
+  return red.map((result) => `The ${noun} \`${result.command}\` ${outcomeOf(result)}.${outputOf(result)}`).join('\n\n');
 }
 
 function outcomeOf({ status, exitCode }: CheckResult): string {

@@ -14,14 +14,14 @@ export function outcomeOf(work: Work, attempt: Attempt): Outcome {
   return isLast && work.block ? 'blocked' : 'unfinished';
 }
 
-export interface Iteration {
+export interface TaskAttempt {
   task: TaskState;
   work: Work;
   attempt: Attempt;
 }
 
 /** Every attempt at every task, oldest first. */
-export function iterationsOf({ tasks }: State): Iteration[] {
+export function allAttemptsOf({ tasks }: State): TaskAttempt[] {
   return tasks
     .flatMap((task) => worksOf(task).flatMap((work) => work.attempts.map((attempt) => ({ task, work, attempt }))))
     .sort((a, b) => Date.parse(a.attempt.startedAt) - Date.parse(b.attempt.startedAt));

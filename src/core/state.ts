@@ -55,7 +55,6 @@ export interface State {
 export const EMPTY_STATE: State = {
   tasks: [],
   order: [],
-
   isTaskListFresh: false,
   run: null,
   pastRuns: [],
@@ -113,7 +112,7 @@ export interface Run {
   fatal: string | null;
   end: (RunEnd & { at: Time }) | null;
   /** The person has acted since the run ended, so its reason no longer describes the spec. */
-  superseded: boolean;
+  isEndOutdated: boolean;
 }
 
 export interface RunningChecks {
@@ -209,7 +208,7 @@ export interface Attempt {
   /** How many of those count no more, because a later run has other checks. */
   outdatedChecks: number;
   verdicts: Verdict[];
-  /** The reviewer's verdict on the task's files as they are now. */
+  /** The reviewer's approval, or any agent's rejection or question, of the task's files as they are now. */
   review: Verdict | null;
   /** The person's approval, until it is carried out or refused. */
   approval: (Verdict & { earlierCheckRuns: number }) | null;

@@ -115,3 +115,7 @@ export function isAwaitingReview(work: Work): boolean {
 export function labelOf({ unit }: TaskState): string {
   return `${unit.name} "${unit.title}"`;
 }
+
+export function touchedByAll(state: State): string[] {
+  return [...new Set(state.history.flatMap((key) => changedPaths(taskAt(state, key))))];
+}

@@ -14,20 +14,10 @@ export function startTimeOf(pid: number): string | null {
 /** This check starts no program, but it also counts a zombie, or a later process with the same id. */
 export function processExists(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return pid > 0 && process.kill(pid, 0);
   } catch (error) {
     return systemCodeOf(error) === 'EPERM';
   }
-}
-
-/** The program and arguments that run `text` in the system's shell. */
-export function shellCommand(text: string): string[] {
-  return system.shellCommand(text);
-}
-
-/** Every process of this user gets the same short address for the same key. */
-export function privateSocket(key: string): string {
-  return system.privateSocket(key);
 }
 
 /** Keeps the machine awake where the system allows it, until the returned function is called or this process dies. */

@@ -1,19 +1,13 @@
 // What the page, the pull request's description and `report --format json` all show: a spec's status, with what only a
 // report has, and with secrets masked. Scripts read it as JSON, so a field that has been released stays.
+import type { Criterion } from '../core/context';
 import type { FileChange } from '../core/evidence';
 import type { Lesson, State, TaskKey, Time } from '../core/state';
 import type { Memory } from '../memory/progress';
 import { teachersOf } from '../memory/teachers';
 import type { AgentStatus } from '../status/agent';
 import type { AttemptStatus } from '../status/attempt';
-import {
-  type Box,
-  boxStandingsOf,
-  type Criterion,
-  type CriterionStatus,
-  criterionStatusesOf,
-  isUnder,
-} from '../status/criteria';
+import { type Box, boxStandingsOf, type CriterionStatus, criterionStatusesOf, isUnder } from '../status/criteria';
 import { nextStepText } from '../status/next-steps';
 import type { ScoutStatus } from '../status/scout';
 import type { SpecStatus } from '../status/spec';

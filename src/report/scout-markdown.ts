@@ -1,4 +1,4 @@
-import { escapeLine, longestBacktickRun } from '../text/escape-markdown';
+import { escapeLine, fenced } from '../text/escape-markdown';
 import type { ScoutReport } from './model';
 import { headline } from './scout-checklist';
 import type { Item } from './scout-outputs';
@@ -11,9 +11,6 @@ export function scoutMarkdown({ goal, outputs }: ScoutReport): string {
 
 function itemText({ text, facts = [], quote }: Item): string {
   const lines = [`- ${escapeLine(text)}`, ...facts.map((fact) => `  - ${escapeLine(fact)}`)];
-  if (quote !== undefined) {
-    const fence = '`'.repeat(Math.max(longestBacktickRun(quote), 2) + 1);
-    lines.push(...[`${fence}text`, ...quote.trimEnd().split('\n'), fence].map((line) => `  ${line}`));
-  }
+  if (quote !== undefined) lines.push(fenced(quote.trimEnd(), 'text').replace(/^/gm, '  '));
   return `${lines.join('\n')}\n`;
 }

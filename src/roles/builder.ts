@@ -2,11 +2,13 @@ import { isRed, knownRedFor } from '../core/checks';
 import { checksFeedback } from '../core/feedback';
 import { DEFAULT_SETTINGS } from '../core/settings';
 import { changedPaths } from '../core/tasks';
+import { fenced } from '../text/escape-markdown';
+import { excerpt } from '../text/format';
 import { backgroundOf } from './prompt/background';
 import { type Briefing, briefingOf } from './prompt/briefing';
 import { markedLinesSection } from './prompt/marked-lines';
 import { droppedHandbacks, feedbackOf, handbacksText, taskSection, wasMistaken } from './prompt/task';
-import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section, someOf } from './prompt/text';
+import { bullets, bytesOf, paragraphs, PROMPT_BYTES, section, someOf } from './prompt/text';
 import type { Role } from './role';
 
 export const builder: Role = {
@@ -72,7 +74,7 @@ function checksSection({ state, checks, task, scout, expectsRed }: Briefing): st
     Object.entries(knownRedFor(state, task.key)).map(([command, output]) =>
       paragraphs(
         `\`${command}\` was red before this task. ${scout ? 'Fix the failures that the target is about; the others are' : 'That is'} not held against you. Add no new failure, and do not hide the old ones. It printed:`,
-        fenced(abridged(output, 2500)),
+        fenced(excerpt(output, 2500)),
       ),
     ),
     redAtCheckpoint.length > 0 && [

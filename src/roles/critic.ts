@@ -1,7 +1,9 @@
 import { deferredCandidates, positionOf } from '../core/scout/candidates';
 import { changeOf, latestKeptWork } from '../core/tasks';
+import { fenced } from '../text/escape-markdown';
+import { excerpt } from '../text/format';
 import { candidatesText, checksText, iterationsSection, scoutLoopOf, untrusted } from './prompt/scout-loop';
-import { abridged, fenced, paragraphs, section } from './prompt/text';
+import { paragraphs, section } from './prompt/text';
 import { wholeSpecPrompt } from './prompt/whole-spec';
 import type { PromptSources, Role } from './role';
 
@@ -55,9 +57,9 @@ async function prompt(sources: PromptSources): Promise<string> {
     ({ position, priority, title }) => `${position} (${priority}): ${title}`,
   );
   const own = paragraphs(
-    section("The Scout's summary", untrusted(abridged(scout.findings ?? '', 3000))),
+    section("The Scout's summary", untrusted(excerpt(scout.findings ?? '', 3000))),
     section('The candidates that were chosen', candidatesText(scout, scout.chosen ?? [])),
-    section('The candidates that were deferred', deferred.length > 0 && untrusted(abridged(deferred.join('\n'), 2000))),
+    section('The candidates that were deferred', deferred.length > 0 && untrusted(excerpt(deferred.join('\n'), 2000))),
     iterationsSection(state),
     section('The full checks, on the files as they are now', checks && checksText(checks)),
     section(

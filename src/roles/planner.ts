@@ -1,7 +1,9 @@
 import { plannable, positionOf } from '../core/scout/candidates';
 import { unfinishedTask } from '../core/tasks';
+import { fenced } from '../text/escape-markdown';
+import { excerpt } from '../text/format';
 import { candidatesText, iterationsSection, objectionsTo, scoutLoopOf, untrusted } from './prompt/scout-loop';
-import { abridged, bullets, fenced, paragraphs, section } from './prompt/text';
+import { bullets, paragraphs, section } from './prompt/text';
 import { wholeSpecPrompt } from './prompt/whole-spec';
 import type { PromptSources, Role } from './role';
 
@@ -36,7 +38,7 @@ function prompt(sources: PromptSources): string {
   const open = plannable(state).map(positionOf);
   const unfinished = unfinishedTask(state);
   const own = paragraphs(
-    section("The Scout's summary", untrusted(abridged(scout.findings ?? '', 4000))),
+    section("The Scout's summary", untrusted(excerpt(scout.findings ?? '', 4000))),
     section("The project's checks", checks.length > 0 ? bullets(checks) : 'It has none.'),
     iterationsSection(state),
     section(

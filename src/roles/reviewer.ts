@@ -1,11 +1,13 @@
 import { isGreen, isRed } from '../core/checks';
 import type { Change, CheckResult, FileChange } from '../core/evidence';
 import type { CheckRun } from '../core/state';
+import { fenced } from '../text/escape-markdown';
+import { excerpt } from '../text/format';
 import { backgroundOf } from './prompt/background';
 import { type Briefing, briefingOf } from './prompt/briefing';
 import { markedLinesSection } from './prompt/marked-lines';
 import { droppedHandbacks, feedbackOf, handbacksText, taskSection, wasMistaken } from './prompt/task';
-import { abridged, bullets, bytesOf, fenced, paragraphs, PROMPT_BYTES, section, someOf } from './prompt/text';
+import { bullets, bytesOf, paragraphs, PROMPT_BYTES, section, someOf } from './prompt/text';
 import type { Role } from './role';
 
 export const reviewer: Role = {
@@ -113,10 +115,10 @@ function checksSection({ checkRun: checks, expectsRed, scout }: ReviewerBriefing
       return paragraphs(
         earlier && [
           `\`${command}\` was red before this task too. Compare the two outputs, and reject any new failure${scout ? ', and any old one that the target is meant to fix' : ''}. Before:`,
-          fenced(abridged(earlier, 3000)),
+          fenced(excerpt(earlier, 3000)),
         ],
         `\`${command}\` now prints:`,
-        fenced(abridged(output, 4000)),
+        fenced(excerpt(output, 4000)),
       );
     }),
   );
@@ -133,7 +135,7 @@ function claimsSection(briefing: ReviewerBriefing): string {
 
   return section(
     'What the builder says',
-    builderSummary.trim() && fenced(abridged(builderSummary, 3000)),
+    builderSummary.trim() && fenced(excerpt(builderSummary, 3000)),
     handbacks.length > 0 && [
       'It left these to a person. They stay open if you approve, and the rest is ticked. Reject if an agent could have done one:',
       handbacksText(handbacks),

@@ -1,10 +1,13 @@
 // What a run would do, found without the lock and with nothing written.
 import { describePermissions } from '../agents/permissions';
+import { detectorFor } from '../checks/detect';
+import { checksOf } from '../core/checks';
 import { nextTask } from '../core/decide';
 import type { NewEvent } from '../core/events';
 import { apply } from '../core/fold';
+import { firstScoutRole } from '../core/scout/candidates';
 import type { Mode } from '../core/settings';
-import type { State, TaskState } from '../core/state';
+import type { RoleName, State, TaskKey, TaskState } from '../core/state';
 import { attemptsOf, isWorkable, tasksInScope } from '../core/tasks';
 import { roleNamed } from '../roles';
 import type { SpecLocation } from '../spec/types';
@@ -13,7 +16,6 @@ import { readState } from '../store/journal-reader';
 import { specStoreOf, type Store } from '../store/paths';
 import { type TaskList, unitIn } from '../store/task-list';
 import { promptSourcesOf } from './agents/prompt-sources';
-import { checksOfSpec } from './choose-checks';
 import { type Flags, setUp } from './setup';
 import { advice, prepareStart } from './start';
 
@@ -50,7 +52,7 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
     mode: settings.mode,
     configured: { agent: config.agent !== undefined, mode: config.mode !== undefined },
     permissions: describePermissions(setup.permissions),
-    checks: checksOfSpec(store.root, state).map(({ command }) => command),
+    checks: checksOf(state, null, detectorFor(store.root)).map(({ command }) => command),
     width: state.scout ? 1 : widthOf(taskList.spec),
     tasks: tasksInScope(state)
       .filter(isWorkable)
@@ -66,16 +68,11 @@ async function firstPrompt(
   taskList: TaskList,
   lineCode: string | null,
 ): Promise<string | null> {
+  const promptOf = (role: RoleName, state: State, key: TaskKey | null): string | Promise<string> =>
+    roleNamed(role).prompt({ ...promptSourcesOf(location, state, key), lineCode });
+  if (state.scout) return promptOf(firstScoutRole(state, state.scout), state, null);
   const first = nextTask(state);
-  if (state.scout) {
-    const role = state.scout.findings === null ? 'scout' : first ? 'planner' : 'critic';
-    return roleNamed(role).prompt({ ...promptSourcesOf(location, state, null), lineCode });
-  }
-  if (!first) return null;
-  return roleNamed('builder').prompt({
-    ...promptSourcesOf(location, withAttempt(state, taskList, first), first.key),
-    lineCode,
-  });
+  return first ? promptOf('builder', withAttempt(state, taskList, first), first.key) : null;
 }
 
 function imagine(state: State, ...events: NewEvent[]): State {
@@ -86,11 +83,6 @@ function withAttempt(state: State, taskList: TaskList, task: TaskState): State {
   if (task.work?.attempts.at(-1)?.endedAt === null) return state;
   const text = unitIn(taskList, state, task.key)?.text ?? task.unit.title;
   const started = task.work ? state : imagine(state, { type: 'task-started', task: task.key, branch: null, text });
-  return imagine(started, {
-    type: 'attempt-started',
-    task: task.key,
-    attempt: attemptsOf(task).length + 1,
-    tree: '',
-    text,
-  });
+  const attempt = attemptsOf(task).length + 1;
+  return imagine(started, { type: 'attempt-started', task: task.key, attempt, tree: '', text });
 }

@@ -66,7 +66,7 @@ export class Loop {
     const given = this.commands.then(async () => {
       const { session } = this;
       if (session.state.run?.end)
-        throw new UserError('not-now', { problem: 'The run has just ended.', nextSteps: ['Give the command again.'] });
+        throw new UserError('not-now', { problem: 'The run has just ended.', nextSteps: ['Run the command again.'] });
       const applied = await applyCommand(session, command, this.busy.has('main') ? 'busy' : 'idle');
       if (command.type === 'stop') session.stopper.abort();
       return applied;

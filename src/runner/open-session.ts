@@ -4,6 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../core/errors';
+import { processExists } from '../process/platform';
 import { endLeftovers } from '../process/start';
 import type { SpecLocation } from '../spec/types';
 import { type Holder, takeLock } from '../store/lock';
@@ -16,14 +17,14 @@ import { registryOf, Session } from './session';
 const PATIENCE_MS = 5000;
 const RETRY_MS = 25;
 
-export interface Exclusive {
+export interface OpenSession {
   session: Session;
   /** How many processes of a dead runner were ended. */
   leftovers: number;
   release: () => void;
 }
 
-export async function openSession(store: Store, location: SpecLocation, socket: string | null): Promise<Exclusive> {
+export async function openSession(store: Store, location: SpecLocation, socket: string | null): Promise<OpenSession> {
   const release = await acquire(store, { spec: location.path, socket });
   try {
     const leftovers = await endLeftovers(registryOf(store));
@@ -66,7 +67,7 @@ function isRunning({ socket }: Holder): Promise<boolean> {
 function lockIsHeld({ pid, spec, socket }: Holder): UserError {
   return new UserError('run-is-live', {
     problem: `${socket ? 'A run' : 'Another command'} is live in this working tree, on ${spec} (process ${pid}).`,
-    nextSteps: [socket ? 'Wait for its end, or end it with "ralph-loop stop".' : 'Try again when it has ended.'],
+    nextSteps: socket ? ['Wait until it ends.', { type: 'stop' }] : ['Try again when it has ended.'],
   });
 }
 
@@ -74,7 +75,7 @@ function lockIsHeld({ pid, spec, socket }: Holder): UserError {
 function clearScratch(store: Store): void {
   const folder = scratchFolderOf(store);
   for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-    if (Number(name) === process.pid || !isAlive(Number(name)))
+    if (Number(name) === process.pid || !processExists(Number(name)))
       fs.rmSync(path.join(folder, name), { recursive: true, force: true });
   }
 }
@@ -82,13 +83,5 @@ function clearScratch(store: Store): void {
 function clearDrafts(location: SpecLocation): void {
   const reports = (['progress', 'times', 'summary', 'scout'] as const).map((report) => reportFile(location, report));
   for (const file of [path.join(location.root, location.path), ...reports])
-    removeDrafts(file, (pid) => pid !== process.pid && isAlive(pid));
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+    removeDrafts(file, (pid) => pid !== process.pid && processExists(pid));
 }

@@ -5,7 +5,7 @@ import { problemOf, UserError } from '../core/errors';
 import type { RunEnd, State } from '../core/state';
 import { whyNoCommit } from '../git/commit';
 import { headTree } from '../git/repository';
-import { privateSocket } from '../process/platform';
+import { system } from '../process/systems/current';
 import type { SpecLocation } from '../spec/types';
 import type { Store } from '../store/paths';
 import type { Reply } from '../store/socket-client';
@@ -44,7 +44,7 @@ export async function runSpec(
   options: RunOptions,
 ): Promise<RunResult> {
   const setup = setUp(store.root, flags);
-  const socket = privateSocket(store.folder);
+  const socket = system.privateSocket(store.folder);
   const { session, leftovers, release } = await openSession(store, location, socket);
   let server: ControlServer | undefined;
   try {

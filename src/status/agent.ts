@@ -49,7 +49,7 @@ const AGENT_ENDS: Record<AgentEnd['outcome'], Label> = {
   finished: label('Finished', 'passed'),
   failed: label('Failed', 'failed'),
   'rate-limited': label('Rate limited', 'warning'),
-  fatal: label('Could not work', 'failed'),
+  fatal: label('Could not run', 'failed'),
   interrupted: label('Interrupted', 'neutral'),
 };
 

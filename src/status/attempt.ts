@@ -6,6 +6,7 @@ import { unfinishedTask } from '../core/tasks';
 import { type AgentStatus, agentStatusOf, type VerdictStatus, verdictStatusOf } from './agent';
 import { type CheckRunStatus, checkRunStatusOf, type CheckStatus } from './checks';
 import type { Context } from './context';
+import { whoIs } from './context';
 import { type Label, label } from './labels';
 
 export interface AttemptStatus extends Pick<
@@ -103,7 +104,7 @@ function attemptLabel(work: Work, attempt: Attempt, outcome: Outcome, { isLive, 
     flagged: label('Flagged', 'failed'),
     empty: label('Nothing changed', 'failed'),
     checks: label('Checks failed', 'failed'),
-    reviewer: label('Rejected by the reviewer', 'failed'),
+    reviewer: label(`Rejected by ${whoIs(attempt.review?.by ?? 'reviewer', { person })}`, 'failed'),
     person: label(`Rejected by ${person}`, 'failed'),
     recalled: label('Redone in the working tree', 'neutral'),
   };

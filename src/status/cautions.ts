@@ -3,6 +3,7 @@ import { isRed } from '../core/checks';
 import type { CheckResult } from '../core/evidence';
 import type { State, TaskState } from '../core/state';
 import { changeOf, isAwaitingReview, isOpen, latestKeptWork } from '../core/tasks';
+import { roleNamed } from '../roles';
 import { codeSpan } from '../text/escape-markdown';
 import * as concerns from './concerns/all';
 
@@ -45,7 +46,7 @@ function aboutTheTick(task: TaskState): Record<string, string[]> {
     };
   const red = commandsOf(latestResults(task).filter(isRed));
   if (tick.forced) return { forced: [`It was approved although ${red} failed.`] };
-  const why = red ? `while ${red} failed, as it was known or meant to` : 'with no check to run';
+  const why = red ? `while ${red} was red, which it had been before or was expected to be` : 'with no check to run';
   return { unverified: when(!tick.verified, `It was ticked ${why}.`) };
 }
 
@@ -53,14 +54,15 @@ function aboutTheChange(task: TaskState): Record<string, string[]> {
   const { work, unit } = task;
   const kept = latestKeptWork(task);
   const review = work?.attempts.at(-1)?.review;
+  const objector = review && review.by !== 'builder' && !review.approved && review.by;
   const flaky = latestResults(task).filter(({ status }) => status === 'flaky');
   const isJudged = work && (work.tick ?? isAwaitingReview(work));
   return {
     flagged: kept && !kept.tick ? (changeOf(kept)?.flags.map(({ message }) => message) ?? []) : [],
-    overruled: when(
-      work?.tick && review?.by === 'reviewer' && !review.approved,
-      'It was approved by hand although the reviewer had not approved it.',
-    ),
+    overruled:
+      work?.tick && objector
+        ? [`It was approved by hand although ${roleNamed(objector).noun} had not approved it.`]
+        : [],
     flaky: when(flaky.length > 0, `${commandsOf(flaky)} failed, then passed when run again.`),
     unchanged: when(isJudged && !unit.checkpoint && changeOf(work)?.fileCount === 0, 'It changed no file.'),
     'edited-since': when(work?.tick?.editedSince, 'Other files were edited after its checks had run.'),

@@ -1,5 +1,5 @@
 import { mainAgent } from '../core/agents';
-import type { Runner } from '../core/commands/effect';
+import type { RunnerState } from '../core/commands/effect';
 import type { RoleName, State, Time } from '../core/state';
 import { roleNamed } from '../roles';
 
@@ -17,7 +17,7 @@ export interface StatusOptions {
 export interface Context extends StatusOptions {
   person: 'you' | 'a person';
   state: State;
-  runner: Runner;
+  runner: RunnerState;
 }
 
 export function contextOf(state: State, { isLive: hasRunner, now, person = 'you', named }: StatusOptions): Context {

@@ -1,4 +1,5 @@
 // How far each subtask and each acceptance criterion can be trusted.
+import type { Criterion } from '../core/context';
 import type { State, TaskKey } from '../core/state';
 import { taskAt, worksOf } from '../core/tasks';
 import { type Label, label } from './labels';
@@ -14,14 +15,6 @@ export interface Box {
   optional: boolean;
   /** The unit of work that holds it. */
   unit: TaskKey | null;
-}
-
-export interface Criterion {
-  id: string;
-  path: string;
-  text: string;
-  /** The names of the tasks or subtasks that cite it. */
-  citedBy: string[];
 }
 
 /** `unproven`: a task that cites it is ticked without evidence, was skipped, or is optional and was left out. */

@@ -66,11 +66,9 @@ export function nextStepText(steps: readonly WordedStep[]): string | null {
 
 export const SCOPE_FLAGS = ['--task', '--until'];
 
-/**
- * A run's flags last only for that run, so whatever continues it repeats them, but for those `without`. `--task` and
- * `--until` go once their tasks are done.
- */
+/** The flags that a run repeats to continue the latest one. `--task` and `--until` go once their tasks are done. */
 export function flagsToContinue(state: State, without: readonly string[] = []): string[][] {
+  if (state.run?.end?.done && !state.run.isEndOutdated) return [];
   const dropped = [...without, ...(tasksInScope(state).some(isWorkable) ? [] : SCOPE_FLAGS)];
   return state.run?.invocation.flags.filter(([flag = '']) => !dropped.includes(flag)) ?? [];
 }

@@ -32,6 +32,8 @@ export interface Overall {
   reason: string | null;
   nextSteps: WordedStep[];
   controls: Control[];
+  /** Nothing more happens until the person acts, and they did not ask for that. */
+  needsPerson: boolean;
 }
 
 export const RUN_STATES: Record<RunState, Label> = {
@@ -47,7 +49,7 @@ export const RUN_STATES: Record<RunState, Label> = {
   complete: label('Complete', 'passed'),
 };
 
-interface Finding {
+interface OverallDraft {
   state: RunState;
   label?: Label;
   reason?: string;
@@ -61,10 +63,12 @@ export function overallOf(context: Context, requests: readonly Request[]): Overa
   // A new run would only ask again what is asked about the spec as a whole.
   const canStart = nextSteps.some(isStart) && requests[0]?.task !== null;
   const start: Control = found.state === 'interrupted' ? 'resume' : 'start';
+  const shown = found.label ?? RUN_STATES[found.state];
   return {
     state: found.state,
     done: found.state === 'complete' && isDone(state),
-    label: found.label ?? RUN_STATES[found.state],
+    label: shown,
+    needsPerson: requests.length > 0 || ['blocked', 'interrupted'].includes(found.state) || shown.tone === 'failed',
     reason,
     nextSteps: wordNextSteps(nextSteps, state, context.named),
     controls: isLive ? liveControlsOf(context) : canStart ? [start] : [],
@@ -74,7 +78,7 @@ export function overallOf(context: Context, requests: readonly Request[]): Overa
 const isStart = (step: NextStep): boolean =>
   typeof step !== 'string' && ['start', 'continue', 'run-checks', 'run-task'].includes(step.type);
 
-function whileLive({ stop, pause, rateLimit }: Run, requests: readonly Request[]): Finding {
+function whileLive({ stop, pause, rateLimit }: Run, requests: readonly Request[]): OverallDraft {
   const request = requests.find(({ kind }) => kind === 'review' || kind === 'choice');
   if (stop) return { state: 'running', label: label('Stopping', 'live') };
   if (request)
@@ -85,7 +89,7 @@ function whileLive({ stop, pause, rateLimit }: Run, requests: readonly Request[]
   return { state: 'running', label: pause ? label('Pausing after this attempt', 'live') : undefined };
 }
 
-function atRest(context: Context, requests: readonly Request[]): Finding {
+function atRest(context: Context, requests: readonly Request[]): OverallDraft {
   const found = afterRun(context);
   const [first] = requests;
   if (!first || found.state === 'complete') return found;
@@ -98,9 +102,9 @@ function atRest(context: Context, requests: readonly Request[]): Finding {
   return { ...found, label: isAskedAtEnd ? first.label : found.label, nextSteps };
 }
 
-function afterRun({ state }: Context): Finding {
+function afterRun({ state }: Context): OverallDraft {
   const { run, scout } = state;
-  const end = run?.superseded ? undefined : run?.end;
+  const end = run?.isEndOutdated ? undefined : run?.end;
   if (end === null)
     return { state: 'interrupted', reason: 'The runner ended without finishing.', nextSteps: [CONTINUE] };
   if (end?.outcome === 'failed')

@@ -71,7 +71,7 @@ function taskRequest(task: TaskState, needsName: boolean): Request {
     attempt,
     detail,
     task: key,
-    id: `${kind} ${key} ${attempt}`,
+    id: `${kind} ${key} ${attempt} ${work?.attempts.at(-1)?.agents.length ?? 0}`,
     label: wanted,
     headline: `Task ${labelOf(task)} ${state}.${unmerged}`,
     brief: (block && BRIEF_BLOCKS[block.kind]) ?? detail,

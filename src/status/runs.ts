@@ -1,5 +1,5 @@
 // What each role has spent, and how each call of `run` went.
-import { iterationsOf } from '../core/outcome';
+import { allAttemptsOf } from '../core/outcome';
 import type { Mode } from '../core/settings';
 import type { AgentRun, RoleName, Run, RunEnd, Time } from '../core/state';
 import { runsOf } from '../core/tasks';
@@ -19,7 +19,7 @@ export interface RoleStatus {
 }
 
 export function allAgentsOf({ state }: Context): AgentRun[] {
-  return [...iterationsOf(state).flatMap(({ attempt }) => attempt.agents), ...state.agents];
+  return [...allAttemptsOf(state).flatMap(({ attempt }) => attempt.agents), ...state.agents];
 }
 
 /** The roles of this kind of loop in their order, whether or not they have run, and then any other that has. */
@@ -62,7 +62,7 @@ export function runStatusesOf(agents: readonly AgentRun[], { state, isLive }: Co
       label: runLabel(run, isLive && !next),
       facts: [count(iterations, 'iteration'), ...time, spendText(spend) ?? 'cost unknown'],
       reason: end?.reason ?? null,
-      endedAt: run.superseded ? null : (end?.at ?? null),
+      endedAt: run.isEndOutdated ? null : (end?.at ?? null),
     };
   });
 }

@@ -11,7 +11,6 @@ import type { TaskStatus } from './task';
 export interface ScoutStatus extends Pick<Scout, 'goal' | 'findings' | 'chosen' | 'plan'> {
   /** `nothing-to-do`: no candidate was HIGH, blocking or picked. */
   stage: 'scouting' | 'choosing' | 'nothing-to-do' | 'working';
-
   /** In the Scout's order. */
   candidates: CandidateStatus[];
   /** Those that are worked on, or would be by default, in that order. */

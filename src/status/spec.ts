@@ -27,12 +27,13 @@ export interface SpecStatus extends Overall {
   waitingUntil: Time | null;
   /** The checks that kept the latest run from beginning. */
   redAtStart: CheckStatus[];
-  /** The flags of the latest run, for one that continues it. Null where there is nothing to continue. */
-  flagsToContinue: string[][] | null;
+  /** The flags of the latest run, for one that continues it. */
+  flagsToContinue: string[][];
   /** Such a run would have something to build or to judge. */
   hasWorkLeft: boolean;
-  /** What the person wants the next builder to know. */
+  /** What the person wants the next builder to know, and whether there will be one. */
   notes: string[];
+  takesNotes: boolean;
   /** Those of the task file, in its order. */
   tasks: TaskStatus[];
   /** Every task that was ever in the file, by its key. */
@@ -83,13 +84,14 @@ export function specStatusOf(state: State, options: StatusOptions): SpecStatus {
     checkouts: checkoutsOf(context),
     waitingUntil: typeof wait === 'object' ? wait.until : null,
     redAtStart: overall.state === 'blocked' && requests.length === 0 ? redAtStart(context) : [],
-    flagsToContinue: state.run && !state.run.end?.done ? flagsToContinue(state) : null,
+    flagsToContinue: flagsToContinue(state),
     hasWorkLeft: state.scout ? !overall.done : tasksInScope(state).some(isWorkable),
     checking: context.isLive ? (state.run?.checking ?? null) : null,
     attempts: tasksByKey
       .flatMap((task) => task.attempts.map((attempt) => ({ task, attempt })))
       .sort((a, b) => Date.parse(a.attempt.startedAt) - Date.parse(b.attempt.startedAt)),
     notes: state.notes,
+    takesNotes: state.run !== null && overall.state !== 'complete' && (context.isLive || overall.controls.length > 0),
     agents: state.agents.map((agent) => agentStatusOf(agent, context)),
     roles: rolesOf(agents, context),
     iterations: runs.reduce((sum, run) => sum + run.iterations, 0),

@@ -49,6 +49,8 @@ export interface TaskStatus {
   cautions: Caution[];
   /** Why it is not done, where that needs the person. One sentence each. */
   obstacles: string[];
+  /** It has a caution or an obstacle. */
+  needsLook: boolean;
   /** Its attempts, working time and cost, as far as there are any. */
   facts: string[];
   actions: TaskAction[];
@@ -76,12 +78,10 @@ export interface TaskStatus {
 export function taskStatusOf(task: TaskState, context: Context): TaskStatus {
   const { key, unit } = task;
   const state = progressOf(task, context.isLive);
-  const standing = isCounted(context.state, task)
-    ? state === 'done'
-      ? standingOf(task.work?.tick)
-      : state
-    : 'left-out';
+  const own = state === 'done' ? standingOf(task.work?.tick) : state;
+  const standing = isCounted(context.state, task) ? own : 'left-out';
   const cautions = cautionsOf(task, context.state);
+  const obstacles = obstaclesOf(task, state);
   const kept = latestKeptWork(task);
   const attempts = worksOf(task).flatMap((work) =>
     work.attempts.map((each) => attemptStatusOf(task, work, each, context)),
@@ -113,7 +113,8 @@ export function taskStatusOf(task: TaskState, context: Context): TaskStatus {
     label: taskLabel(task, standing, cautions, context),
     isUnfinished: isUnfinished(context.state, task),
     verified: task.work?.tick?.verified ?? false,
-    obstacles: obstaclesOf(task, state),
+    obstacles,
+    needsLook: cautions.length + obstacles.length > 0,
     facts: facts.filter((fact) => typeof fact === 'string'),
     actions: taskActionsOf(task, context),
     summary: keptAttempts.findLast(({ summary }) => summary)?.summary ?? '',

@@ -64,15 +64,8 @@ export function timelineOf(ofTasks: readonly Span[], context: Context): Span[] {
 
 /** The report's JSON has these phases even where they took no time. */
 export function phasesOf(spans: readonly Span[]): Record<Phase, number> {
-  const phases: Record<Phase, number> = {
-    builder: 0,
-    checks: 0,
-    review: 0,
-    waiting: 0,
-    scout: 0,
-    planner: 0,
-    critic: 0,
-  };
+  const usual = ['builder', 'checks', 'review', 'waiting', 'scout', 'planner', 'critic'];
+  const phases = Object.fromEntries(usual.map((phase) => [phase, 0]));
   for (const { phase, from, to } of spans) phases[phase] = (phases[phase] ?? 0) + msBetween(from, to);
   return phases;
 }

@@ -69,12 +69,8 @@ function repeatedKey(node: Node): Node | undefined {
 function faultsOf(issue: z.core.$ZodIssue): { at: (string | number)[]; fault: string }[] {
   const at = issue.path.map((part) => (typeof part === 'number' ? part : String(part)));
   if (issue.code !== 'unrecognized_keys') {
-    return [
-      {
-        at,
-        fault: `${at.length > 0 ? `"${at.join('.')}"` : 'the whole file'} is wrong: ${issue.message.replace(/^Invalid \w+: /, '')}`,
-      },
-    ];
+    const where = at.length > 0 ? `"${at.join('.')}"` : 'the whole file';
+    return [{ at, fault: `${where} is wrong: ${issue.message.replace(/^Invalid \w+: /, '')}` }];
   }
   return issue.keys.map((key) => {
     const meant = at.length === 0 ? Object.keys(Config.shape).find((known) => isNear(known, key)) : undefined;

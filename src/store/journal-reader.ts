@@ -17,24 +17,23 @@ export class JournalReader {
 
   constructor(readonly file: string) {}
 
-  /** Folds in the lines that are new since the last call, and returns their events. */
-  read(): LoopEvent[] {
+  /** Folds in the lines that are new since the last call. */
+  read(): State {
     const stat = fs.statSync(this.file, { throwIfNoEntry: false });
     if (!stat || stat.size < this.offset || stat.birthtimeMs !== this.createdMs) {
       Object.assign(this, { state: EMPTY_STATE, offset: 0, lines: 0, createdMs: stat?.birthtimeMs ?? 0 });
     }
-    if (!stat || stat.size === this.offset) return [];
+    if (!stat || stat.size === this.offset) return this.state;
     const bytes = readRange(this.file, this.offset, stat.size);
-    const events: LoopEvent[] = [];
+
     for (let from = 0, to = bytes.indexOf(NEWLINE); to >= 0; from = to + 1, to = bytes.indexOf(NEWLINE, from)) {
       const event = this.parse(bytes.toString('utf8', from, to), to === bytes.length - 1);
       if (!event) break;
       this.state = this.fold(event);
       this.offset += to + 1 - from;
       this.lines++;
-      events.push(event);
     }
-    return events;
+    return this.state;
   }
 
   private parse(line: string, isLast: boolean): LoopEvent | undefined {
@@ -77,9 +76,7 @@ export class JournalReader {
 }
 
 export function readState(file: string): State {
-  const reader = new JournalReader(file);
-  reader.read();
-  return reader.state;
+  return new JournalReader(file).read();
 }
 
 function readRange(file: string, from: number, to: number): Buffer {

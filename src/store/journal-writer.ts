@@ -16,8 +16,7 @@ export class Journal {
 
   constructor(private readonly spec: SpecStore) {
     const reader = new JournalReader(spec.journal);
-    reader.read();
-    this.state = reader.state;
+    this.state = reader.read();
     this.size = reader.offset;
   }
 

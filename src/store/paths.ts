@@ -27,7 +27,8 @@ export interface SpecStore {
 
 export function locateStore(cwd: string): Store {
   const query = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'];
-  const { status, stdout, stderr, error } = spawnSync('git', query, { cwd, encoding: 'utf8', windowsHide: true });
+  const options = { cwd, env: { ...process.env, LC_ALL: 'C' }, encoding: 'utf8', windowsHide: true } as const;
+  const { status, stdout, stderr, error } = spawnSync('git', query, options);
   if (error) {
     throw new UserError('no-git', {
       problem: `Cannot run git: ${systemCodeOf(error) === 'ENOENT' ? 'it is not on PATH' : error.message}.`,

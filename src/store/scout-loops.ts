@@ -42,7 +42,7 @@ export function scoutFor(store: Store, goal: string): SpecLocation {
 }
 
 function isOver({ run, scout }: State): boolean {
-  return scout?.chosen?.length === 0 || (run?.end?.done === true && !run.superseded);
+  return scout?.chosen?.length === 0 || (run?.end?.done === true && !run.isEndOutdated);
 }
 
 /** The goal's first words, in whatever script they are written. */

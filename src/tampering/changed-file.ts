@@ -1,4 +1,5 @@
 import type { Flag } from '../core/evidence';
+import { listOf, shorten } from '../text/format';
 
 export interface ChangedFile {
   /** The path from the repository's root, with forward slashes. */
@@ -39,6 +40,6 @@ export function earlierPath(file: ChangedFile): string {
 
 /** Names the first few of a list in a sentence. */
 export function someOf(names: string[]): string {
-  const shown = names.slice(0, 3).map((name) => `"${name.length > 80 ? `${name.slice(0, 79)}…` : name}"`);
-  return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
+  const quoted = names.map((name) => `"${shorten(name, 80)}"`);
+  return listOf(quoted, 3);
 }

@@ -61,6 +61,12 @@ export function codeSpan(text: string): string {
   return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
+/** The text word for word, in a fence that nothing inside it can close. */
+export function fenced(text: string, language = ''): string {
+  const fence = '`'.repeat(Math.max(2, longestBacktickRun(text)) + 1);
+  return `${fence}${language}\n${text}${text.endsWith('\n') ? '' : '\n'}${fence}`;
+}
+
 export function longestBacktickRun(text: string): number {
   return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }

@@ -1,9 +1,10 @@
 import { NO_USAGE } from '../../core/usage';
 import type { ProcessEnd } from '../../process/start';
+import { shorten } from '../../text/format';
 import type { AgentResult } from '../adapter';
 import type { Launch } from '../driver';
 import { type AgentFailure, failed, failureOf, fatal } from './failure';
-import { MAX_MESSAGE_LENGTH, shorten, type Transcript } from './transcript';
+import { MAX_MESSAGE_LENGTH, type Transcript } from './transcript';
 
 /** This is EX_TEMPFAIL of sysexits.h. */
 const EXIT_RATE_LIMITED = 75;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Activity } from '../../core/activity';
 import { NO_USAGE, type Usage } from '../../core/usage';
 import type { RunningProcess } from '../../process/start';
+import { shorten } from '../../text/format';
 import { printable } from '../../text/sanitise';
 import type { AgentRequest } from '../adapter';
 import { TOKEN_VARIABLE } from '../driver';
@@ -18,10 +19,7 @@ const MAX_OPEN_CALLS = 256;
 const LINGER_MS = 3000;
 /** An agent keeps its context through its own retries, so it may retry by itself until it has waited this long. */
 const MAX_OWN_WAIT_MS = 30_000;
-/**
- * This limit applies if the agent does not say how long it waits. It also has to cover a slow answer to the next
- * request.
- */
+/** For an agent that does not say how long it waits. It also has to cover a slow answer to the next request. */
 const MAX_UNSTATED_WAIT_MS = 120_000;
 
 type ProcessControls = Pick<RunningProcess, 'holdSilence' | 'endAfter'>;
@@ -192,8 +190,4 @@ export class Transcript {
     const line = this.clean(text.slice(0, 4 * MAX_LABEL_LENGTH)).replaceAll(this.request.cwd + path.sep, '');
     return shorten(line.trim().replace(/\s*\n\s*/g, ' ↵ '), MAX_LABEL_LENGTH);
   }
-}
-
-export function shorten(text: string, maxLength: number): string {
-  return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
 }

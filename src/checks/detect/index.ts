@@ -91,3 +91,8 @@ function foldersEntered(line: string): string[] {
     })
     .filter((folder) => folder !== '.');
 }
+
+/** Detects for the project in this folder, on this machine. */
+export function detectorFor(root: string): (touched: string[]) => string[] {
+  return (touched) => detectChecks({ root, touched, env: process.env, windows: process.platform === 'win32' });
+}

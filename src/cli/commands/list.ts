@@ -1,42 +1,47 @@
 import { isUserError } from '../../core/errors';
+import { EMPTY_STATE } from '../../core/state';
 import { findSpecs } from '../../spec/find';
-import { readSpec } from '../../spec/parse';
 import type { SpecLocation } from '../../spec/types';
-import { unitsOf } from '../../spec/units';
+import { type Label, label, lowered } from '../../status/labels';
+import { specStatusOf } from '../../status/spec';
+import { currentOf, readCurrent } from '../../store/current-state';
+import type { Store } from '../../store/paths';
 import { count } from '../../text/format';
+import { styleOf } from '../output/labels';
 import { print, printJson } from '../output/print';
-import { projectRoot } from '../root';
+import { storeIfAny } from '../root';
 
 interface Row {
   name: string;
   spec: string;
   format: string;
-  /** Top-level tasks, less the optional ones. */
+  /** Counted as `status` counts them. */
   tasks: number;
   open: number;
-  /** Why the task file cannot be run. */
+  /** Why the spec cannot be run. */
   problem: string | null;
+  label: Label;
 }
 
 export function list({ json }: { json?: boolean }): void {
-  const specs = findSpecs(projectRoot()).map(rowOf);
+  const store = storeIfAny();
+  const specs = findSpecs(store?.root ?? process.cwd()).map((location) => rowOf(location, store));
   if (json) return printJson({ specs });
   if (specs.length === 0) print('There is no spec here. "ralph-loop new <name>" writes one.');
-  for (const { name, spec, tasks, open, problem } of specs) {
-    const standing = problem ?? `${tasks - open} of ${count(tasks, 'task')} done`;
-    print(['bold', name], [problem ? 'yellow' : 'plain', `  ${standing}`], ['dim', `  ${spec}`]);
+  for (const { name, spec, tasks, open, problem, label } of specs) {
+    const standing = problem ?? `${tasks - open} of ${count(tasks, 'task')} done, ${lowered(label)}`;
+    print(['bold', name], [styleOf(label), `  ${standing}`], ['dim', `  ${spec}`]);
   }
 }
 
-function rowOf(location: SpecLocation): Row {
+function rowOf(location: SpecLocation, store: Store | null): Row {
   const row = { name: location.name, spec: location.path, format: location.format };
   try {
-    const units = unitsOf(readSpec(location), { granularity: 'task', optional: false }).filter(
-      ({ optional }) => !optional,
-    );
-    return { ...row, tasks: units.length, open: units.filter(({ parts }) => parts.length > 0).length, problem: null };
+    const { state, isLive } = store ? readCurrent(store, location) : currentOf(location, EMPTY_STATE, false);
+    const { totals, label } = specStatusOf(state, { isLive, now: state.now });
+    return { ...row, tasks: totals.tasks, open: totals.tasks - totals.done, problem: null, label };
   } catch (error) {
     if (!isUserError(error)) throw error;
-    return { ...row, tasks: 0, open: 0, problem: error.problem };
+    return { ...row, tasks: 0, open: 0, problem: error.problem, label: label('Cannot be read', 'failed') };
   }
 }

@@ -1,12 +1,14 @@
 // What the terminal prints before a run, after it, and for a dry run.
 import path from 'node:path';
 import { describePermissions } from '../../agents/permissions';
+import { detectorFor } from '../../checks/detect';
+import { checksOf } from '../../core/checks';
 import type { State } from '../../core/state';
 import { reportFile } from '../../runner/checkouts/files';
-import { checksOfSpec } from '../../runner/choose-checks';
 import type { Preview } from '../../runner/dry-run';
 import type { Setup } from '../../runner/setup';
 import type { SpecLocation } from '../../spec/types';
+import { lowered } from '../../status/labels';
 import { type SpecStatus, specStatusOf } from '../../status/spec';
 import { count } from '../../text/format';
 import { printCautions } from './labels';
@@ -34,7 +36,7 @@ export function printStart(
     'dim',
     `Builder: ${named(builder.title, settings.model)}. Reviewer: ${reviewer ? named(reviewer.title, settings.reviewerModel) : 'none'}.`,
   ]);
-  print(['dim', checksLine(checksOfSpec(location.root, state).map(({ command }) => command))]);
+  print(['dim', checksLine(checksOf(state, null, detectorFor(location.root)).map(({ command }) => command))]);
   if (runs.length === 1) print(['dim', describePermissions(permissions)]);
 }
 
@@ -44,11 +46,12 @@ export function printEnd(
   { tasks, runs, scout, headline }: SpecStatus,
   hasReport: boolean,
 ): void {
-  const doubted = tasks.filter(({ cautions, state }) => cautions.length > 0 && state !== 'blocked');
+  const doubted = tasks.filter(({ needsLook }) => needsLook);
   if (doubted.length > 0) print(['bold', '\nNeeds a look']);
   for (const task of doubted.slice(0, MAX_CAUTIOUS_TASKS)) {
-    print(`  ${task.name} ${task.title}`);
-    printCautions(task, '    ');
+    print(`  ${task.name} ${task.title}`, ['dim', `  ${lowered(task.label)}`]);
+    // The run's reason follows, and says all of this about a blocked task.
+    if (task.state !== 'blocked') printCautions(task, '    ');
   }
   if (doubted.length > MAX_CAUTIOUS_TASKS) print(`  The report has ${doubted.length - MAX_CAUTIOUS_TASKS} more.`);
   const report = path.relative(process.cwd(), reportFile(location, scout ? 'scout' : 'summary'));
@@ -56,17 +59,8 @@ export function printEnd(
   print(['dim', `This run: ${runs.at(-1)?.facts.join(', ') ?? ''}.${hasReport ? ` Report: ${report}` : ''}`]);
 }
 
-export function printPreview({
-  spec,
-  agent,
-  reviewer,
-  mode,
-  permissions,
-  checks,
-  tasks,
-  notices,
-  prompt,
-}: Preview): void {
+export function printPreview(preview: Preview): void {
+  const { spec, agent, reviewer, mode, permissions, checks, tasks, notices, prompt } = preview;
   print(['bold', `Dry run of ${spec}`], ['dim', `  ${mode} mode`]);
   print(`Builder: ${agent}. Reviewer: ${reviewer ?? 'none'}.\n${permissions}\n${checksLine(checks)}`);
   for (const notice of notices) print(['yellow', `! ${notice}`]);

@@ -7,11 +7,11 @@ import { attemptsOf, labelOf, type StartedTask, taskAt, worktreeTasks } from '..
 import { PAUSE_FIRST, type Refusal, refuse, refuseArgument, SEE_STATUS } from './refusal';
 
 /** `idle`: a run is live, and does nothing in the working tree. `busy`: it is in the middle of a step there. */
-export type Runner = 'none' | 'idle' | 'busy';
+export type RunnerState = 'none' | 'idle' | 'busy';
 
 export interface Situation {
   state: State;
-  runner: Runner;
+  runner: RunnerState;
   /** The task that the command names. */
   named: TaskState | undefined;
 }

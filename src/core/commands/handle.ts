@@ -4,14 +4,14 @@ import type { NewEvent } from '../events';
 import { CONTINUE } from '../next-step';
 import type { State, TaskState } from '../state';
 import { taskNamed } from '../tasks';
-import type { Effect, Runner, Situation } from './effect';
+import type { Effect, RunnerState, Situation } from './effect';
 import { type Refusal, refuse, refuseArgument, SEE_STATUS } from './refusal';
 import type { Command } from './table';
 import { mine, reopen, skip, undo } from './tasks';
 import { giveVerdict } from './verdicts';
 
 /** Throws a UserError if the command cannot be followed now. */
-export function handleCommand(state: State, command: Command, runner: Runner): Effect {
+export function handleCommand(state: State, command: Command, runner: RunnerState): Effect {
   const name = 'task' in command ? command.task : undefined;
   const named = name === undefined ? undefined : taskNamed(state, name);
   const result =
@@ -23,7 +23,7 @@ export function handleCommand(state: State, command: Command, runner: Runner): E
 }
 
 /** Whether the command would be followed now, and would change something. */
-export function isAllowed(state: State, command: Command, runner: Runner, named?: TaskState): boolean {
+export function isAllowed(state: State, command: Command, runner: RunnerState, named?: TaskState): boolean {
   const result = effectOf({ state, runner, named }, command);
   return !('refusal' in result) && (result.events.length > 0 || result.undo !== undefined);
 }

@@ -19,8 +19,8 @@ export function decide(state: State, busy: Busy = IDLE): Step {
   const building = [...busy.values()].filter(isBuild).length;
   const run = { ...state.run, iterations: state.run.iterations + building };
   const isMainFree = !busy.has('main');
-  const [sideLeftOver] = worktreeLeftOvers(state, busy);
-  const urgent = sideLeftOver ?? (isMainFree ? (mainLeftOver(state) ?? pendingMeasure(unfinishedTask(state))) : null);
+  const [inWorktree] = worktreeLeftOvers(state, busy);
+  const urgent = inWorktree ?? (isMainFree ? (mainLeftOver(state) ?? pendingMeasure(unfinishedTask(state))) : null);
   if (urgent) return urgent;
   if (run.stop) return busy.size > 0 ? WAIT : end(run.stop === 'minutes' ? 'max-minutes' : 'stopped');
 

@@ -6,7 +6,7 @@ import type { AgentEnd, AgentRun, Lesson, RoleName, Run, State, TaskKey, Verdict
 import { taskAt } from '../tasks';
 import { sumUsage } from '../usage';
 import { failAttempt } from './attempt';
-import { extendDefaultLimit, supersede } from './run';
+import { extendDefaultLimit, markEndOutdated } from './run';
 import { afterCritic, sendBack } from './scout';
 import {
   type Handlers,
@@ -91,8 +91,8 @@ function kindOf(state: State, { task, by, approved, feedback }: EventOf<'verdict
 function judgeSpec(state: State, verdict: Verdict): State {
   const { kind, by, feedback } = verdict;
   if (kind === 'question') return { ...state, halt: { kind, role: by, reason: feedback } };
-  if (kind === 'answer') return supersede({ ...withAnswer(state, state.halt?.reason, feedback), halt: null });
-  return by === 'person' ? supersede(sendBack(state, feedback)) : afterCritic(state, verdict);
+  if (kind === 'answer') return markEndOutdated({ ...withAnswer(state, state.halt?.reason, feedback), halt: null });
+  return by === 'person' ? markEndOutdated(sendBack(state, feedback)) : afterCritic(state, verdict);
 }
 
 function judgeTask(before: State, key: TaskKey, verdict: Verdict): State {
@@ -102,7 +102,12 @@ function judgeTask(before: State, key: TaskKey, verdict: Verdict): State {
     filesCompared: false,
   }));
   if (by !== 'person') {
-    const judged = updateAttempt(state, key, () => ({ review: verdict, silentReviews: 0 }));
+    // Any agent can hold the attempt back, but no other agent's approval replaces the reviewer's.
+    const isReview = kind !== 'approval' || by === 'reviewer';
+    const judged = updateAttempt(state, key, ({ review }) => ({
+      review: isReview ? verdict : review,
+      silentReviews: 0,
+    }));
     // A reviewer rejects a builder's lesson by quoting it.
     const isQuoted = ({ task, by: teacher, text }: Lesson): boolean =>
       task === key && teacher === 'builder' && feedback.includes(text);
@@ -117,7 +122,7 @@ function judgeTask(before: State, key: TaskKey, verdict: Verdict): State {
   }
   const answered = kind === 'answer' ? withAnswer(state, taskAt(state, key).work?.block?.reason, feedback) : state;
   const ended = failAttempt(answered, key, at, { kind: 'person', feedback });
-  return supersede(extendDefaultLimit(updateWork(ended, key, () => ({ block: null, failures: [] }))));
+  return markEndOutdated(extendDefaultLimit(updateWork(ended, key, () => ({ block: null, failures: [] }))));
 }
 
 function withAnswer(state: State, question: string | undefined, answer: string): State {

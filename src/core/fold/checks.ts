@@ -1,7 +1,7 @@
 import { expectsRed, isGreen, isRed, knownRedFor, redWindow } from '../checks';
 import type { EventOf } from '../events';
 import type { CheckResult } from '../evidence';
-import type { CheckRun, State, TaskKey } from '../state';
+import type { CheckRun, RunningChecks, State, TaskKey } from '../state';
 import { countedTasks, isOpen, taskAt } from '../tasks';
 import { updateAttempt, updateRun, updateScout, updateWork } from './update';
 import { updateWorktree } from './worktree';
@@ -24,25 +24,21 @@ export function applyChecks(state: State, event: EventOf<'checks-ended'>): State
 
 /** Checks in a worktree say nothing about the working tree, so they are kept only with the attempt. */
 function applyInWorktree(state: State, key: TaskKey, event: EventOf<'checks-ended'>): State {
-  const { tree, results, wrote, at } = event;
-  const startedAt = taskAt(state, key).work?.worktree?.checking?.since ?? at;
-  const checks = { startedAt, endedAt: at, tree, results, wrote, knownRed: knownRedIn(state, event), inWorktree: true };
+  const checks = { ...checkRunOf(state, event, taskAt(state, key).work?.worktree?.checking), inWorktree: true };
   const ended = updateWorktree(state, key, { checking: null });
-  return updateAttempt(ended, key, ({ checkRuns }) => ({ tree, checkRuns: [...checkRuns, checks] }));
+  return updateAttempt(ended, key, ({ checkRuns }) => ({ tree: checks.tree, checkRuns: [...checkRuns, checks] }));
+}
+
+function checkRunOf(state: State, event: EventOf<'checks-ended'>, running?: RunningChecks | null): CheckRun {
+  const { tree, results, wrote, at } = event;
+  const times = { startedAt: running?.since ?? at, endedAt: at };
+  return { ...times, tree, results, wrote, knownRed: knownRedIn(state, event), inWorktree: false };
 }
 
 function applyInWorkingTree(before: State, event: EventOf<'checks-ended'>): State {
-  const { purpose, task, tree, results, wrote, at } = event;
+  const { purpose, task, tree, results } = event;
   const remembered = remember(before, event);
-  const checks: CheckRun = {
-    startedAt: before.run?.checking?.since ?? at,
-    endedAt: at,
-    tree,
-    results,
-    wrote,
-    knownRed: knownRedIn(remembered, event),
-    inWorktree: false,
-  };
+  const checks = checkRunOf(remembered, event, before.run?.checking);
   const kept = results.filter((result) => result.detected && isGreen(result)).map(({ command }) => command);
   const state = updateRun({ ...remembered, lastChecks: checks }, (run) => ({
     checking: null,

@@ -40,8 +40,8 @@ export const RUN_HANDLERS: Handlers<Exclude<RunEvent, { type: 'plan-read' | `che
 };
 
 /** Notes that the person has acted on a run that is over. */
-export function supersede(state: State): State {
-  return updateRun(state, (run) => ({ superseded: run.end !== null }));
+export function markEndOutdated(state: State): State {
+  return updateRun(state, (run) => ({ isEndOutdated: run.end !== null }));
 }
 
 /** Work that starts over gets a full set of attempts, unless the person has set a limit of their own. */
@@ -79,7 +79,7 @@ function startRun(before: State, event: EventOf<'run-started'>): State {
     waits: [],
     fatal: null,
     end: null,
-    superseded: false,
+    isEndOutdated: false,
   };
   const pastRuns = before.run ? [...before.pastRuns, before.run] : before.pastRuns;
   let state: State = { ...before, run, pastRuns, origin: before.origin ?? { tree, head } };

@@ -2,12 +2,11 @@ import type { ScoutEvent } from '../events';
 import { specRequestOf } from '../requests';
 import type { Candidate } from '../scout/types';
 import type { Scout, State, Verdict } from '../state';
-import { supersede } from './run';
+import { markEndOutdated } from './run';
 import { type Handlers, updateAgent, updateScout } from './update';
 
 const NEW_SCOUT: Omit<Scout, 'goal'> = {
   baseline: null,
-
   findings: null,
   candidates: [],
   isChoosing: false,
@@ -19,7 +18,6 @@ const NEW_SCOUT: Omit<Scout, 'goal'> = {
   objections: [],
   finalChecks: [],
   isChecked: false,
-
   isApproved: false,
 };
 
@@ -31,13 +29,13 @@ export const SCOUT_HANDLERS: Handlers<ScoutEvent> = {
   },
   'choice-requested': (state) => updateScout(state, () => ({ isChoosing: true })),
   'candidates-chosen': (state, { positions, isOrdered }) =>
-    supersede(updateScout(state, () => ({ isChoosing: false, chosen: positions, isOrdered }))),
+    markEndOutdated(updateScout(state, () => ({ isChoosing: false, chosen: positions, isOrdered }))),
   'candidate-added': (state, { candidate }) => updateScout(state, (scout) => add(scout, candidate)),
   'candidates-listed': (state) => updateScout(state, ({ chosen }) => ({ listed: chosen?.length ?? 0 })),
   'iteration-planned': (state, { candidate, target, verify, caution }) =>
     answered(updateScout(state, () => ({ plan: { candidate, target, verify, caution } }))),
   'consent-given': (state, { command }) =>
-    supersede(updateScout(state, ({ consented }) => ({ consented: [...consented, command] }))),
+    markEndOutdated(updateScout(state, ({ consented }) => ({ consented: [...consented, command] }))),
 };
 
 function answered(state: State): State {

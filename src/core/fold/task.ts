@@ -2,7 +2,7 @@ import { expectsRed, failingChecks, isRed, isVerified } from '../checks';
 import type { EventOf, TaskEvent } from '../events';
 import type { State, Time, Work } from '../state';
 import { latestKeptWork, taskAt } from '../tasks';
-import { extendDefaultLimit, forgetChecks, supersede } from './run';
+import { extendDefaultLimit, forgetChecks, markEndOutdated } from './run';
 import {
   closeWork,
   type Handlers,
@@ -33,13 +33,13 @@ export const TASK_HANDLERS: Handlers<TaskEvent> = {
     return updateAttempt(disowned, task, () => ({ change: null }));
   },
   'tick-started': (state, { task, at, boxes, left }) => ({ ...state, intent: { type: 'tick', task, at, boxes, left } }),
-  'task-ticked': (state, event) => supersede({ ...tick(state, event), intent: null }),
+  'task-ticked': (state, event) => markEndOutdated({ ...tick(state, event), intent: null }),
   'undo-started': (state, { task, from, to, skip }) => ({ ...state, intent: { type: 'undo', task, from, to, skip } }),
-  'task-undone': (state, event) => supersede({ ...undo(state, event), intent: null }),
+  'task-undone': (state, event) => markEndOutdated({ ...undo(state, event), intent: null }),
   'task-skipped': (state, { task, at }) =>
-    supersede(updateTask(endAttempt(state, task, at), task, (each) => ({ ...closeWork(each), skipped: true }))),
+    markEndOutdated(updateTask(endAttempt(state, task, at), task, (each) => ({ ...closeWork(each), skipped: true }))),
   'reopen-started': (state, { task, feedback }) => ({ ...state, intent: { type: 'reopen', task, feedback } }),
-  'task-reopened': (state, { task }) => supersede({ ...reopen(state, task), intent: null }),
+  'task-reopened': (state, { task }) => markEndOutdated({ ...reopen(state, task), intent: null }),
   'worktree-prepared': (state, { task }) => updateWorktree(state, task, { isPrepared: true }),
   'landing-started': (state, { task, from, to }) => ({ ...state, intent: { type: 'land', task, from, to } }),
   'task-landed': land,

@@ -2,6 +2,7 @@
 import type { EventOf } from '../events';
 import type { State, TaskKey, Time, Worktree } from '../state';
 import { changeOf, taskAt } from '../tasks';
+import { failAttempt } from './attempt';
 import { extendDefaultLimit } from './run';
 import { closeWork, updateAttempt, updateTask, updateWork } from './update';
 
@@ -21,17 +22,8 @@ export function land(before: State, { task: key, tree, missed, at }: EventOf<'ta
     `These files were edited while the task's change was being merged, and did not get their part of it: ${missed.join(', ')}. ` +
     `\`git diff ${from} ${to}\` prints the whole change.`;
   const state = missed.length > 0 ? extendDefaultLimit(fail(landed, key, at, feedback)) : landed;
-  return {
-    ...updateAttempt(state, key, () => ({
-      tree,
-      change: null,
-      filesCompared: false,
-      rechecks: 0,
-      stillChanging: null,
-    })),
-    history: [...state.history, key],
-    intent: null,
-  };
+  const unchecked = { tree, change: null, filesCompared: false, rechecks: 0, stillChanging: null };
+  return { ...updateAttempt(state, key, () => unchecked), history: [...state.history, key], intent: null };
 }
 
 export function redoInWorkingTree(before: State, { task: key, reason, at }: EventOf<'task-recalled'>): State {
@@ -43,9 +35,5 @@ export function redoInWorkingTree(before: State, { task: key, reason, at }: Even
 
 /** A merge that fails is no fault of the builder's, so it does not count among the task's failures. */
 function fail(state: State, key: TaskKey, at: Time, feedback: string): State {
-  return updateAttempt(state, key, ({ failure, endedAt }) => ({
-    failure: failure ?? { kind: 'recalled', feedback },
-    endedAt: endedAt ?? at,
-    approval: null,
-  }));
+  return updateAttempt(failAttempt(state, key, at, { kind: 'recalled', feedback }), key, () => ({ approval: null }));
 }

@@ -1,5 +1,5 @@
 // Questions about a Scout loop that the fold, `decide` and `status` all ask.
-import type { Scout, State, TaskState } from '../state';
+import type { RoleName, Scout, State, TaskState } from '../state';
 import { isWorkable, tasksInScope } from '../tasks';
 import type { Candidate } from './types';
 
@@ -27,4 +27,10 @@ export function positionOf({ unit }: TaskState): number {
 export function plannable(state: State): TaskState[] {
   const open = tasksInScope(state).filter(isWorkable);
   return state.scout?.isOrdered ? open.slice(0, 1) : open;
+}
+
+/** The role that a run would start first. */
+export function firstScoutRole(state: State, { findings, chosen, listed }: Scout): RoleName {
+  if (findings === null) return 'scout';
+  return !chosen || listed < chosen.length || plannable(state).length > 0 ? 'planner' : 'critic';
 }

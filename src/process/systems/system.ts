@@ -13,6 +13,7 @@ export interface System {
   startTimeOf(pid: number): string | null;
   shellCommand(text: string): string[];
   spawnOptions(command: string[]): { detached: boolean; windowsVerbatimArguments?: boolean };
+  /** Every process of this user gets the same short address for the same key. */
   privateSocket(key: string): string;
   /** Live processes. Those that started before `since` may be left out. */
   listProcesses(marker: string, since: number): Promise<ProcessInfo[]>;

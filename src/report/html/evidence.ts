@@ -43,20 +43,22 @@ function subtasks(task: TaskReport): Markup {
 const step = (name: string, body: Content): Markup => markup`<dt>${name}</dt><dd>${body}</dd>`;
 
 function attempt(attempt: AttemptReport, limits: Limits): Markup {
-  const { number, startedAt, endedAt, agents, failure, plan, verdicts } = attempt;
+  const { number, startedAt, endedAt, agents, failure, plan, verdicts, fate } = attempt;
   const isNoteworthy = ({ role, outcome, denied }: AgentReport): boolean =>
-    role === 'reviewer' && (outcome !== 'finished' || denied.length > 0 || attempt.verdicts.length === 0);
-  const reviewer = agents.findLast(({ role }) => role === 'reviewer');
+    role !== 'builder' && (outcome !== 'finished' || denied.length > 0 || !verdicts.some(({ by }) => by === role));
   const verdict = (verdict: VerdictStatus): Markup =>
     step(
       verdict.kind === 'question' ? 'Question' : verdict.kind === 'answer' ? 'Answer' : 'Verdict',
-      markup`${result(verdict.label)} ${verdict.by === 'reviewer' && reviewer && agentName(reviewer)}
+      markup`${result(verdict.label)} ${agents
+        .filter(({ role }) => role === verdict.by)
+        .slice(-1)
+        .map(agentName)}
         ${verdict.text && quoted(verdict.text)}`,
     );
   // A change from a worktree is checked again in the working tree, after its review.
   const afterLanding = attempt.checks.filter(({ inWorktree }) => attempt.inWorktree && !inWorktree);
   const beforeReview = attempt.checks.filter((check) => !afterLanding.includes(check));
-  const fate = attempt.fate;
+
   const steps = [
     plan && step('Target', quoted(plan.target)),
     plan && step('Verification', plan.verify === null ? 'The full checks' : markup`<code>${plan.verify}</code>`),
@@ -66,7 +68,7 @@ function attempt(attempt: AttemptReport, limits: Limits): Markup {
     ),
     attempt.handbacks.map(({ name, title, reason }) => step('Handed back', inline(`${name} ${title}: ${reason}`))),
     checks(beforeReview, limits, attempt),
-    agents.filter(isNoteworthy).map((each) => step('Reviewer', agent(each))),
+    agents.filter(isNoteworthy).map((each) => step(each.title, agent(each))),
     verdicts.filter(({ by }) => by !== 'person').map(verdict),
     checks(afterLanding, limits, attempt),
     verdicts.filter(({ by }) => by === 'person').map(verdict),

@@ -1,6 +1,7 @@
 // The parts of a prompt that give way when room is short. Whatever is left out is named with its path.
+import { fenced } from '../../text/escape-markdown';
 import type { PromptSources } from '../role';
-import { bullets, bytesOf, fenced, paragraphs, section, someOf } from './text';
+import { bullets, bytesOf, paragraphs, section, someOf } from './text';
 
 const MAX_STEERING_BYTES = 18_000;
 const MIN_MEMORY_BYTES = 5000;

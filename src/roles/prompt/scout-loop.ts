@@ -1,9 +1,11 @@
 // What several prompts of a Scout loop share. The Scout may have read the web, so all its words count as untrusted.
-import { type Iteration, iterationsOf, outcomeOf } from '../../core/outcome';
+import { allAttemptsOf, outcomeOf, type TaskAttempt } from '../../core/outcome';
 import { positionOf } from '../../core/scout/candidates';
 import type { Candidate, IterationPlan } from '../../core/scout/types';
 import type { CheckRun, RoleName, Scout, State, Verdict } from '../../core/state';
-import { abridged, bullets, fenced, paragraphs, section } from './text';
+import { fenced } from '../../text/escape-markdown';
+import { excerpt } from '../../text/format';
+import { bullets, paragraphs, section } from './text';
 
 const MAX_EVIDENCE_CHARS = 12_000;
 
@@ -49,7 +51,7 @@ export function candidatesText({ candidates }: Scout, positions: readonly number
   const texts = positions.flatMap((position) => {
     const { title, priority, blocking, evidence } = candidates[position - 1] ?? {};
     if (evidence === undefined) return [];
-    return `Candidate ${position} (${priority ?? ''}${blocking ? ', blocking' : ''}): ${title ?? ''}\n${abridged(evidence, share)}`;
+    return `Candidate ${position} (${priority ?? ''}${blocking ? ', blocking' : ''}): ${title ?? ''}\n${excerpt(evidence, share)}`;
   });
   return texts.length > 0 ? untrusted(texts.join('\n\n')) : '';
 }
@@ -63,7 +65,7 @@ export function checksText({ results, knownRed }: CheckRun): string {
           `\`${command}\`: ${status}${Object.hasOwn(knownRed, command) ? ', as at the start' : ''}`,
       ),
     ),
-    results.map(({ command, output }) => output.trim() && [`\`${command}\` printed:`, fenced(abridged(output, 2500))]),
+    results.map(({ command, output }) => output.trim() && [`\`${command}\` printed:`, fenced(excerpt(output, 2500))]),
   );
 }
 
@@ -86,7 +88,7 @@ const SAID: Record<Verdict['kind'], string> = {
 };
 
 export function iterationsSection(state: State): string {
-  const iterations = iterationsOf(state);
+  const iterations = allAttemptsOf(state);
   const shown = iterations.slice(-MAX_ITERATIONS_SHOWN);
   const skipped = iterations.length - shown.length;
   return section(
@@ -96,7 +98,7 @@ export function iterationsSection(state: State): string {
       const { plan, checkRuns, verdicts, failure, change } = iteration.attempt;
       const results = checkRuns.at(-1)?.results ?? [];
       const lines = [
-        `Target: ${abridged(plan?.target ?? '', 600)}`,
+        `Target: ${excerpt(plan?.target ?? '', 600)}`,
         `Files: ${
           change?.files
             .slice(0, 15)
@@ -107,8 +109,8 @@ export function iterationsSection(state: State): string {
         ...results.flatMap(({ status, output }) =>
           status === 'green' && output.trim() ? output.trim().slice(-400) : [],
         ),
-        ...verdicts.map(({ by, kind, feedback }) => `The ${by} ${SAID[kind]}. ${abridged(feedback, 800)}`),
-        ...(failure && !verdicts.some(({ approved }) => !approved) ? [abridged(failure.feedback, 1200)] : []),
+        ...verdicts.map(({ by, kind, feedback }) => `The ${by} ${SAID[kind]}. ${excerpt(feedback, 800)}`),
+        ...(failure && !verdicts.some(({ approved }) => !approved) ? [excerpt(failure.feedback, 1200)] : []),
       ];
       return paragraphs(
         `## Iteration ${skipped + index + 1}: candidate ${positionOf(iteration.task)}, ${resultOf(iteration)}`,
@@ -118,7 +120,7 @@ export function iterationsSection(state: State): string {
   );
 }
 
-function resultOf({ work, attempt }: Iteration): string {
+function resultOf({ work, attempt }: TaskAttempt): string {
   if (work.undone) return 'undone';
   const outcome = outcomeOf(work, attempt);
   if (outcome !== 'accepted') return outcome;

@@ -1,8 +1,10 @@
 // The parts about the task and its earlier attempts, which both roles get.
 import type { Attempt, Failure, Handback } from '../../core/state';
+import { fenced } from '../../text/escape-markdown';
+import { excerpt } from '../../text/format';
 import type { Briefing } from './briefing';
 import { iterationText } from './scout-loop';
-import { abridged, bullets, fenced, paragraphs, section } from './text';
+import { bullets, paragraphs, section } from './text';
 
 const MAX_OLDER = 4;
 const MAX_OLDER_CHARS = 1500;
@@ -54,7 +56,7 @@ export function feedbackOf(earlier: readonly Attempt[]): string {
         notes.map((note) => paragraphs(`Before attempt ${number} the person noted:`, fenced(note))),
         isShown && [
           `Attempt ${number} ${SOURCE[failure.kind]}:`,
-          fenced(age === 0 ? failure.feedback : abridged(failure.feedback, MAX_OLDER_CHARS)),
+          fenced(age === 0 ? failure.feedback : excerpt(failure.feedback, MAX_OLDER_CHARS)),
         ],
         verdicts
           .filter(({ kind }) => kind === 'question' && age === 0)

@@ -25,20 +25,6 @@ export function bullets(lines: readonly string[]): string {
   return lines.map((line) => `- ${line}`).join('\n');
 }
 
-/** The text word for word, in a fence that nothing inside it can close. */
-export function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}${text.endsWith('\n') ? '' : '\n'}${fence}`;
-}
-
-/** The start and the end of a text that is longer than `maxChars`. */
-export function abridged(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  const half = Math.floor(maxChars / 2);
-  return `${text.slice(0, half)}\n[… left out …]\n${text.slice(text.length - half)}`;
-}
-
 export function someOf(names: readonly string[], max: number): string[] {
   return names.length > max ? [...names.slice(0, max), `and ${names.length - max} more`] : [...names];
 }

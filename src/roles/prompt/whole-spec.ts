@@ -1,7 +1,8 @@
+import { fenced } from '../../text/escape-markdown';
 import type { PromptSources, ToolName } from '../role';
 import { backgroundOf } from './background';
 import { markedLinesSection } from './marked-lines';
-import { bytesOf, fenced, paragraphs, PROMPT_BYTES, section } from './text';
+import { bytesOf, paragraphs, PROMPT_BYTES, section } from './text';
 
 interface Parts {
   rules: string;

@@ -1,7 +1,9 @@
 // Gathers, from the disk and from git, what any role's prompt is made from.
 import os from 'node:os';
+import { detectorFor } from '../../checks/detect';
+import { checksOf } from '../../core/checks';
 import type { State, TaskKey } from '../../core/state';
-import { changedPaths, taskAt } from '../../core/tasks';
+import { changedPaths, taskAt, touchedByAll } from '../../core/tasks';
 import { diffText } from '../../git/patches';
 import { readMemory } from '../../memory/progress';
 import { mostRelevant } from '../../memory/relevance';
@@ -10,7 +12,6 @@ import { contextFor } from '../../spec/context';
 import type { SpecLocation } from '../../spec/types';
 import { readTaskList, unitIn } from '../../store/task-list';
 import { reportFile, reportPath } from '../checkouts/files';
-import { checksOfAttempt, checksOfSpec, touchedByAll } from '../choose-checks';
 
 export function promptSourcesOf(
   location: SpecLocation,
@@ -32,7 +33,7 @@ export function promptSourcesOf(
     task: task && { ...task, text, leftOut: unit?.leftOut ?? [] },
     context: contextFor(taskList.spec, citing, { home: os.homedir(), touched }),
     memory: (maxBytes) => memoryFor(location, { text, files: touched }, maxBytes),
-    checks: (task ? checksOfAttempt(root, state, task.key) : checksOfSpec(root, state)).map(({ command }) => command),
+    checks: checksOf(state, key, detectorFor(root)).map(({ command }) => command),
     diff: ({ base, tree }, maxBytes) => diffText(root, [base, tree], { maxBytes }),
   };
 }

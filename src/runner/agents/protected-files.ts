@@ -71,11 +71,8 @@ function putMarksBack(session: Session, { location }: Checkout, before: Buffer):
     throw error;
   }
   if (wasDeleted) session.notice(`${location.path} was deleted while an agent ran, and has been put back.`);
-  if (names.length > 0) {
-    session.notice(
-      `The marks of ${listOf(names, 10)} changed while an agent ran, and have been put back. Only the runner ticks.`,
-    );
-  }
+  if (names.length > 0)
+    session.notice(`The checkboxes of ${listOf(names, 10)} changed while an agent ran, and have been put back.`);
 }
 
 /** The copy was made before this agent recorded its own lessons, so they are added again. */

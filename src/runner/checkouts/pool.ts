@@ -35,6 +35,7 @@ export class Pool {
   /** Why no worktree is of use in this run, once that is known. */
   problem: string | null = null;
   private readonly checkouts = new Map<number, { owner: string; checkout: Checkout }>();
+  /** Tasks that start together share one commit. The target for --jobs 8 needs this. */
   private readonly commits = new Map<Tree, Promise<string>>();
 
   constructor(
@@ -82,10 +83,8 @@ export class Pool {
 
   private enter(): string {
     const { root, folder: state } = this.store;
-    const name = `${path
-      .basename(root)
-      .replace(/[^\w-]+/g, '-')
-      .slice(0, 30)}-${digestOf(Buffer.from(state))}`;
+    const readable = path.basename(root).replace(/[^\w-]+/g, '-');
+    const name = `${readable.slice(0, 30)}-${digestOf(Buffer.from(state))}`;
     const folder = path.join(poolsFolder(), name);
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     fs.writeFileSync(path.join(folder, 'used'), root);

@@ -1,6 +1,6 @@
 // Following a person's command. It is the same whether a run is live or the command took the lock for itself.
 import { mainAgent } from '../../core/agents';
-import type { Runner } from '../../core/commands/effect';
+import type { RunnerState } from '../../core/commands/effect';
 import { handleCommand } from '../../core/commands/handle';
 import type { Command } from '../../core/commands/table';
 import { UserError } from '../../core/errors';
@@ -23,7 +23,7 @@ type Pending = (event: LoopEvent, state: State) => string | null;
 export async function applyCommand(
   session: Session,
   command: Command,
-  runner: Runner,
+  runner: RunnerState,
 ): Promise<{ reply: Promise<Reply> }> {
   const { events, task: key, undo } = handleCommand(session.state, command, runner);
   for (const event of events) session.record(event);
@@ -56,7 +56,7 @@ async function undoTask(session: Session, key: TaskKey, skip: boolean): Promise<
   return ({ type }) => (type === 'task-undone' ? sentences.flat().join(' ') : null);
 }
 
-function outcomeForTask(state: State, command: Command, key: TaskKey, runner: Runner): string | Pending {
+function outcomeForTask(state: State, command: Command, key: TaskKey, runner: RunnerState): string | Pending {
   const task = taskAt(state, key);
   const name = `Task ${labelOf(task)}`;
   switch (command.type) {

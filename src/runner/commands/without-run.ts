@@ -32,13 +32,11 @@ export async function commandWithoutRun(
     await performAll(session, leftOver);
     refreshTaskList(session);
     await performAll(session, decideBeforeCommand);
-    if (
-      session.editedAfterCrash.length > 0 &&
-      (command.type === 'undo' || (command.type === 'skip' && !command.keep))
-    ) {
+    const removesFiles = command.type === 'undo' || (command.type === 'skip' && !command.keep);
+    if (removesFiles && session.editedAfterCrash.length > 0) {
       throw new UserError('person-needed', {
         problem: withNotices('Nothing was taken back.'),
-        nextSteps: ['Give the command again to take them back with the rest.'],
+        nextSteps: ['Run the command again to undo those files too.'],
       });
     }
 
@@ -61,7 +59,7 @@ async function performAll(session: Session, next: (state: State) => Step | null)
     if (!session.stopper.signal.aborted) continue;
     const cancellation = cancelApproval(session.state);
     if (cancellation) await perform(session, cancellation);
-    throw new UserError('stopped', { problem: 'The command was stopped.', nextSteps: ['Give it again to finish it.'] });
+    throw new UserError('stopped', { problem: 'The command was stopped.', nextSteps: ['Run it again to finish it.'] });
   }
 }
 

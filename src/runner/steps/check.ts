@@ -1,12 +1,12 @@
+import { detectorFor } from '../../checks/detect';
 import { runCheck } from '../../checks/run-check';
-import { needsSecondCheckRun } from '../../core/checks';
+import { checksOf, needsSecondCheckRun } from '../../core/checks';
 import type { Step } from '../../core/decide';
 import type { Check, CheckResult, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
 import { changedPaths, taskAt } from '../../core/tasks';
 import { differences } from '../../git/trees';
 import type { Checkout } from '../checkouts/checkout';
-import { checksOfAttempt, checksOfSpec } from '../choose-checks';
 import { registryOf, type Session } from '../session';
 
 const MAX_WRITTEN_LISTED = 200;
@@ -22,7 +22,7 @@ export async function check(session: Session, { purpose, task }: Extract<Step, {
   const key = purpose === 'attempt' ? task : null;
   const checkout = await session.checkoutOf(key);
   const { state } = session;
-  const checks = key === null ? checksOfSpec(checkout.root, state) : checksOfAttempt(checkout.root, state, key);
+  const checks = checksOf(state, key, detectorFor(checkout.root));
   // With no check there is no evidence to tie to files, and the targets for --jobs 8 have no room for two idle scans.
   const before = key !== null && checks.length === 0 ? session.latestAttempt(key).tree : await checkout.snapshot();
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });

@@ -49,7 +49,7 @@ async function prepare(session: Session, key: TaskKey, configured: string | unde
   else {
     const before = await checkout.snapshot();
     const failed = await firstRed(session, checkout, key, [{ command, detected: false }]);
-    if (failed) return checksFeedback([failed]).replace('The check', 'The set-up');
+    if (failed) return checksFeedback([failed], 'set-up');
     // If the set-up wrote files of the project, the next reset of the worktree removes them, so it has to run again then.
     lasts = (await checkout.snapshot()) === before;
   }

@@ -112,7 +112,7 @@ const tasksOf = (entries: TaskEntry[]): Task[] => entries.map(({ task }) => task
 
 type Prefix = Pick<SpecUnit, 'text' | 'expects'>;
 
-/** Puts a unit's heading and parents before its text. Each prefix is computed once, however many units share it. */
+/** Puts a unit's heading and parents before its text. Without the cache, a long lead over many tasks takes quadratic time. */
 class UnitPrefixes {
   private readonly cache = new Map<Section | TaskEntry, Prefix>();
 

@@ -7,7 +7,7 @@ export const notReviewed: Concern = {
   find({ work }, state) {
     const attempt = work?.attempts.at(-1);
     const tickedAt = work?.tick?.at;
-    if (!attempt || tickedAt === undefined || attempt.review?.by === 'reviewer') return [];
+    if (!attempt || tickedAt === undefined || (attempt.review && attempt.review.by !== 'builder')) return [];
     if (!runsOf(state).findLast(({ startedAt }) => startedAt <= tickedAt)?.settings.reviewer) return [];
     return [
       attempt.silentReviews > 0

@@ -56,7 +56,7 @@ class Simulation {
 
   isFinished() {
     const { run, scout, intent } = this.state;
-    if (!run?.end || run.superseded || intent) return false;
+    if (!run?.end || run.isEndOutdated || intent) return false;
     return (run.end.outcome === 'complete' && !this.state.tasks.some(isOpen)) || scout?.chosen?.length === 0;
   }
 
