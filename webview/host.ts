@@ -1,4 +1,4 @@
-// The page's line to the extension host, and the little that it keeps across reloads.
+// The page's messages to and from the extension host, and the state that it keeps across reloads.
 import { useEffect, useState } from 'preact/hooks';
 import type { Action, Selection, ToHost } from '../src/editor/panel/messages';
 import type { ToPanel } from '../src/editor/panel/view-types';

@@ -43,7 +43,7 @@ export function specLookOf({ state, tone, hasQuestion }: SpecView): Look {
   return [state === 'complete' && tone !== 'passed' ? 'warning' : SPEC_ICONS[state], tone];
 }
 
-/** Only a tick with nothing against it is filled. */
+/** The tick icon is filled only for a task with no cautions. */
 export function lookOf({ state, tone }: TaskView): Look {
   if (state === 'blocked' && tone === 'waiting') return ['question', tone];
   return [state === 'done' && tone !== 'passed' ? 'pass' : TASK_ICONS[state], tone];
@@ -62,7 +62,7 @@ interface IconButtonProps {
   label: string;
   onClick: (event: MouseEvent) => void;
   tabIndex?: number;
-  /** It keeps the focus, which a disabled button would lose. */
+  /** The button looks disabled but keeps the focus, which a disabled button would lose. */
   isOff?: boolean;
 }
 

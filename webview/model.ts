@@ -1,10 +1,10 @@
-// What the host has said so far.
+// The page's model, which is built from the host's messages.
 import type { Card, Notice, ScoutTree, SpecView, TaskView, ToPanel } from '../src/editor/panel/view-types';
 
 export interface Model {
   notices: Notice[];
   specs: SpecView[];
-  /** By spec. */
+  /** The keys are the ids of specs. */
   tasks: Record<string, TaskView[]>;
   scouts: Record<string, ScoutTree | undefined>;
   card: Card | null;

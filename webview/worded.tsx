@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 
-/** A row that is drawn in shorthand, such as "3/8" or "+12 M". A screen reader and the tooltip get it in words. */
+/** Wraps shorthand such as "3/8" or "+12 M", and gives the screen reader and the tooltip the same in words. */
 export function Worded({ spoken, children }: { spoken: string; children: ComponentChildren }): VNode {
   return (
     <>

@@ -1,4 +1,4 @@
-// What a window needs as soon as it has a spec: the catalog, and the marks that it leaves around the editor.
+// This loads as soon as a window has a spec: the catalog, with its code lenses, status bar item and notifications.
 import * as vscode from 'vscode';
 import { Cli } from './commands/cli';
 import type { Controls, LazyControls } from './controls';
@@ -15,7 +15,7 @@ import { putCliOnPath } from './workbench/shell-path';
 import { showStatus } from './workbench/status-bar';
 import { mirrorTicks } from './workbench/unsaved';
 
-const ARRIVAL_SETTLE_MS = 200;
+const NEW_SPEC_DELAY_MS = 200;
 
 export function startApp(context: vscode.ExtensionContext): LazyControls {
   const catalog = new Catalog();
@@ -26,7 +26,7 @@ export function startApp(context: vscode.ExtensionContext): LazyControls {
     const folders = vscode.workspace.workspaceFolders ?? [];
     catalog.setFolders(folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath));
   };
-  const loadSoon = coalesce(ARRIVAL_SETTLE_MS, load);
+  const loadSoon = coalesce(NEW_SPEC_DELAY_MS, load);
   let loaded: Promise<Controls> | undefined;
   const controls: LazyControls = () =>
     (loaded ??= import('./controls').then(({ startControls }) => startControls(context, catalog, cli, load)));

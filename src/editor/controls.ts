@@ -3,9 +3,9 @@ import type * as vscode from 'vscode';
 import { Actions } from './commands/actions';
 import type { Cli } from './commands/cli';
 import { runCommand } from './commands/palette';
-import { Setup } from './commands/setup';
+import { Onboarding } from './commands/onboarding';
 import { Starter } from './commands/start';
-import { Scouting } from './commands/start-scout';
+import { ScoutStarter } from './commands/start-scout';
 import { Terminals } from './commands/terminals';
 import { Panel } from './panel/panel';
 import { LineComments } from './review/comments';
@@ -30,11 +30,13 @@ export function startControls(
 ): Controls {
   const terminals = new Terminals(context, cli, catalog);
   const starter = new Starter(context.workspaceState, cli, terminals, catalog);
-  const setup = new Setup(context, cli, terminals, catalog, lookAgain);
+  const onboarding = new Onboarding(context, cli, terminals, catalog, lookAgain);
   const comments = new LineComments(catalog);
-  const panel: Panel = new Panel(context.extensionUri, catalog, setup, starter, (action) => actions.perform(action));
-  const scouting = new Scouting(catalog, cli, starter, panel);
-  const actions = new Actions({ catalog, cli, terminals, starter, scouting, setup, comments, panel });
+  const panel: Panel = new Panel(context.extensionUri, catalog, onboarding, starter, (action) =>
+    actions.perform(action),
+  );
+  const scoutStarter = new ScoutStarter(catalog, cli, starter, panel);
+  const actions = new Actions({ catalog, cli, terminals, starter, scoutStarter, onboarding, comments, panel });
   context.subscriptions.push(terminals, comments, panel);
   return {
     panel,

@@ -9,28 +9,28 @@ export function joined(parts: readonly (string | null | undefined | false)[]): s
   return parts.filter(Boolean).join(' · ');
 }
 
-/** Without Markdown's marks for code and bold, where it is shown as plain text. */
+/** Removes Markdown's marks for code and bold, for places that show plain text. */
 export function plain(markdown: string): string {
   return markdown.replace(/`([^`]+)`|\*\*(?=\S)([^*`]+)\*\*/g, '$1$2');
 }
 
-/** A Scout's title is no Markdown, and is shown as the Scout wrote it. */
+/** A Scout's title is not Markdown, so it is shown as the Scout wrote it. */
 export function taskTitleOf({ status }: TrackedSpec, { title }: TaskStatus): string {
   return status.scout ? title : plain(title);
 }
 
-/** A Scout loop goes by its goal. */
+/** A Scout loop is named after its goal. */
 export function nameOf({ status, location }: TrackedSpec): string {
   return status.scout ? firstLine(status.scout.goal) : location.name;
 }
 
-/** An error with its advice. A suggestion is left to a button. */
+/** Gives an error with its advice. Suggested commands are left out, since the editor shows buttons for them. */
 export function problemText({ problem, nextSteps }: Problem): string {
   const advice = wordNextSteps(nextSteps).flatMap(({ type, text }) => (type === 'advice' ? text : []));
   return [problem, ...advice].join(' ');
 }
 
-/** Of several logs with one label, each gets its number. */
+/** Adds a number to each label that several items share. */
 export function numbered<Item extends { label: string }>(items: Item[]): Item[] {
   return items.map((item) => {
     const alike = items.filter(({ label }) => label === item.label);
@@ -38,11 +38,11 @@ export function numbered<Item extends { label: string }>(items: Item[]): Item[] 
   });
 }
 
-/** A command with the characters spelled out that would hide or reorder a part of it. */
+/** Escapes the characters that could hide or reorder a part of a command. */
 export function spelledOut(command: string): string {
   const hidden = /(?![\n ])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
   const shown = command.replace(hidden, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`);
-  // Blank lines must not look like its end.
+  // Line breaks are marked, so that blank lines do not look like the end of the command.
   return shown.replaceAll('\n', '↵\n');
 }
 

@@ -2,22 +2,22 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Command } from '../../src/core/commands/table';
-import type { Ask, ScoutAsk, TaskCard } from '../../src/editor/panel/view-types';
+import type { TaskRequestView, ScoutRequestView, TaskCard } from '../../src/editor/panel/view-types';
 import { act, useSaved } from '../host';
 import { Button, Checkbox } from '../toolkit';
 
 interface Props {
   spec: string;
-  /** The id of what is asked. What has been typed is kept under it. */
+  /** This is the request's id, under which the typed feedback is saved. */
   request: string;
-  /** Null where there is nothing to approve, and a string for why it cannot be approved as it is. */
+  /** This is null if there is nothing to approve. A string says why Approve is disabled. */
   approval: Command<'approve'> | string | null;
-  /** `answer`: the feedback is the answer to a question. */
+  /** This decides which button is the primary one. With `answer`, the feedback answers a question. */
   expects: 'approval' | 'feedback' | 'answer';
   placeholder: string;
-  /** What the buttons do, where their names do not say it. */
+  /** This explains what the buttons do, where their names do not say it. */
   meaning?: string;
-  /** How many line comments go along. Undefined where it is about no task. */
+  /** This counts the line comments that are sent too. It is undefined if the request is not about a task. */
   comments?: number;
 }
 
@@ -26,7 +26,7 @@ const ANSWER = {
   placeholder: 'Your answer',
 } as const;
 
-export function TaskDecision({ card, ask }: { card: TaskCard; ask: Ask }): VNode {
+export function TaskDecision({ card, ask }: { card: TaskCard; ask: TaskRequestView }): VNode {
   const usual = {
     expects: ask.kind === 'review' ? 'approval' : 'feedback',
     placeholder: 'Feedback for the next attempt',
@@ -44,7 +44,7 @@ export function TaskDecision({ card, ask }: { card: TaskCard; ask: Ask }): VNode
 }
 
 /** `picked` are the positions of the candidates to work on, in order. */
-export function ScoutDecision({ spec, ask, picked }: { spec: string; ask: ScoutAsk; picked: number[] }): VNode {
+export function ScoutDecision({ spec, ask, picked }: { spec: string; ask: ScoutRequestView; picked: number[] }): VNode {
   const approval: Command<'approve'> = { type: 'approve', candidates: picked.length > 0 ? picked : undefined };
   const common = { spec, request: ask.id };
   switch (ask.kind) {

@@ -1,13 +1,13 @@
 // What only a Scout loop has on its cards. Its agents' words are always plain text.
 import type { VNode } from 'preact';
-import type { PartCard, ScoutAsk, ScoutSummary } from '../../src/editor/panel/view-types';
+import type { PartCard, ScoutRequestView, ScoutSummary } from '../../src/editor/panel/view-types';
 import { select } from '../host';
 import { StateIcon, TONE_LOOKS } from '../icons';
 import { ActivityLog } from '../live';
 import { Check, Line, Link, Logs, Passages, Section } from './parts';
 import { Picker, type Picking } from './picker';
 
-export function ScoutQuestion({ ask, picking }: { ask: ScoutAsk; picking: Picking }): VNode {
+export function ScoutQuestion({ ask, picking }: { ask: ScoutRequestView; picking: Picking }): VNode {
   switch (ask.kind) {
     case 'choice':
       return <Picker candidates={ask.candidates} {...picking} />;

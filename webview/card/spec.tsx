@@ -34,9 +34,12 @@ export function SpecDetails({ card, picking }: { card: SpecCard; picking: Pickin
               <Button onClick={does({ type: button.control, spec })}>{button.label}</Button>
             </div>
           )}
-          {card.flags && (
-            <p class="dim">
-              With the last run's flags: <code>{card.flags}</code>
+          {card.flags.length > 0 && (
+            <p class="flags">
+              <span class="dim">With the last run's flags:</span>
+              {card.flags.map((flag) => (
+                <code>{flag}</code>
+              ))}
             </p>
           )}
           {runs.length > 0 && !scout?.question && (

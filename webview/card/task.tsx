@@ -1,4 +1,4 @@
-// The review card: what was asked, what was done, and what speaks for it.
+// The review card: what was asked, what was done, and the evidence.
 import type { VNode } from 'preact';
 import type { Evidence, TaskAction, TaskCard } from '../../src/editor/panel/view-types';
 import { does, select } from '../host';
@@ -19,7 +19,7 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
   const { spec, task, evidence, ask, waiting } = card;
   const attempt = task.attempts.find(({ number }) => number === card.attempt);
   const isEarlier = attempt !== task.attempts.at(-1);
-  // A task that waits continues by its verdict.
+  // A waiting task has no run actions, since its verdict continues the run.
   const actions = task.actions.filter((action) => !ask || !action.startsWith('run-'));
 
   return (
@@ -62,9 +62,10 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
         </Line>
       )}
       {!isEarlier &&
-        task.cautions.map(({ label, message }) => (
+        task.cautions.map(({ label, message, isInStateLabel }) => (
           <Line key={message} tone="warning">
-            <strong class="capital">{label}.</strong> {message}
+            {!isInStateLabel && <strong class="capital">{label}. </strong>}
+            {message}
           </Line>
         ))}
       {evidence && <Warnings evidence={evidence} isEarlier={isEarlier} />}
@@ -132,7 +133,7 @@ function Results({
       {checks.map((check) => (
         <Check key={check.log + check.command} spec={spec} check={check} />
       ))}
-      {unchecked && <Line tone="warning">No check ran a test, so this work is unverified.</Line>}
+      {unchecked && <Line tone="warning">No check ran a test.</Line>}
       {verdicts.map(({ label, tone, html }, index) => (
         <Line key={index} tone={tone}>
           {label}

@@ -6,7 +6,7 @@ import { StateIcon, TONE_LOOKS } from '../icons';
 import { ActivityLog, Elapsed, LatestActivity } from '../live';
 import { Line } from './parts';
 
-/** One agent has room for its log. Of several, each has its latest line, and its task's card has the rest. */
+/** A single agent is shown with its log. Several agents show one line each, and their tasks' cards have the logs. */
 export function Workers({ spec, workers }: { spec: string; workers: WorkerView[] }): VNode | null {
   const [first, second] = workers;
   if (!first) return null;

@@ -3,7 +3,7 @@ import { labelOf, type Row } from './rows';
 
 export type Move = { type: 'go' | 'toggle' | 'select'; row: Row };
 
-/** Null for a key that is not the tree's. */
+/** Gives null for a key that the tree does not handle. */
 export function moveFor(key: string, rows: readonly Row[], index: number, pageSize: number): Move | null {
   const row = rows[index];
   if (!row) return null;

@@ -93,6 +93,7 @@ function contentOf(row: Row, isActive: boolean): Content {
     case 'task': {
       const { name, title, stateLabel, cautions, facts } = row.task;
       const labels = [...new Set(cautions.map((caution) => caution.label))];
+      const more = cautions.flatMap((caution) => (caution.isInStateLabel ? [] : caution.label));
       return {
         look: lookOf(row.task),
         label: `${name} ${title}`,
@@ -102,7 +103,7 @@ function contentOf(row: Row, isActive: boolean): Content {
         ) : (
           row.priority && <Priority priority={row.priority} />
         ),
-        spoken: [`${name} ${title}`, row.priority ?? '', stateLabel, ...labels, facts],
+        spoken: [`${name} ${title}`, row.priority ?? '', stateLabel, ...new Set(more), facts],
       };
     }
     case 'candidate': {

@@ -40,15 +40,15 @@ export type Row = Subject & {
   id: string;
   parent: string | null;
   level: number;
-  /** Among its siblings, from 1. */
+  /** This is the row's position among its siblings, counted from 1. */
   position: number;
   siblings: number;
-  /** Undefined for a row with no children. */
+  /** This is undefined for a row with no children. */
   expanded: boolean | undefined;
   selection: Selection;
 };
 
-/** With more specs than this, only those that are up to something start out open. */
+/** With more specs than this, idle and complete specs start out collapsed. */
 const FEW_SPECS = 3;
 
 export function idOf({ spec, task, attempt, part }: Selection): string {
@@ -88,7 +88,7 @@ export function rowsOf(
   const add = (subject: Subject, selection: Selection, parent: Row | null, place: Place, opens?: boolean): Row => {
     const id = subject.kind === 'step' ? `${idOf(selection)}\n${place.index}` : idOf(selection);
     const isForced = isFiltered && subject.kind === 'spec';
-    // A spread of subjects, which have many shapes, would be the slowest part of a long list.
+    // Spreading objects of so many shapes would be the slowest part of a long list, so this assigns in place.
     const row = Object.assign(subject, {
       id,
       selection,
@@ -153,7 +153,7 @@ interface Place {
   of: number;
 }
 
-/** What typing a letter in the tree is matched against. */
+/** A letter that is typed in the tree is matched against this text. */
 export function labelOf(row: Row): string {
   switch (row.kind) {
     case 'spec':

@@ -1,37 +1,37 @@
-// Every button, command and notification ends here.
+// Every button, command and notification has its action performed here.
 import * as vscode from 'vscode';
 import { problemOf } from '../../core/errors';
-import type { Action, SetupAction } from '../panel/messages';
+import type { Action, WorkspaceAction } from '../panel/messages';
 import { noticeOf } from '../panel/views/notices';
 import { problemText, withoutLinks } from '../words';
 import { performReading } from './open';
-import type { Parts } from './parts';
+import type { Services } from './services';
 import { performOnRun } from './run-actions';
 
 export class Actions {
-  private readonly underway = new Set<string>();
+  private readonly pending = new Set<string>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly services: Services) {}
 
-  /** Whether it was carried out. A failure has been shown to the person, and a second click is dropped. */
+  /** Resolves to whether the action was carried out. It shows any failure, and ignores a second click meanwhile. */
   async perform(action: Action): Promise<boolean> {
     const key = keyOf(action);
-    if (this.underway.has(key)) return false;
-    this.underway.add(key);
+    if (this.pending.has(key)) return false;
+    this.pending.add(key);
     try {
       return await this.route(action);
     } catch (error) {
       void this.report(error, action);
       return false;
     } finally {
-      this.underway.delete(key);
+      this.pending.delete(key);
     }
   }
 
   private async route(action: Action): Promise<boolean> {
-    if (action.type === 'scout') return this.parts.scouting.start(action.origin);
-    if (isSetup(action)) return this.parts.setup.perform(action).then(() => true);
-    const spec = this.parts.catalog.get(specOf(action) ?? '');
+    if (action.type === 'scout') return this.services.scoutStarter.start(action.origin);
+    if (isWorkspaceAction(action)) return this.services.onboarding.perform(action).then(() => true);
+    const spec = this.services.catalog.get(specOf(action) ?? '');
     if (!spec) return false;
     switch (action.type) {
       case 'start':
@@ -48,27 +48,27 @@ export class Actions {
       case 'command':
       case 'reply':
       case 'spec-of-deferred':
-        return performOnRun(action, spec, this.parts);
+        return performOnRun(action, spec, this.services);
       default:
-        return performReading(action, spec, this.parts).then(() => true);
+        return performReading(action, spec, this.services).then(() => true);
     }
   }
 
   private async report(error: unknown, action: Action): Promise<void> {
     const problem = problemOf(error);
-    const { catalog } = this.parts;
+    const { catalog } = this.services;
     const [only, other] = catalog.repositories;
     const root = catalog.get(specOf(action) ?? '')?.location.root ?? (other ? undefined : only?.root);
     const notice = root === undefined ? null : noticeOf(problem, root);
-    const ways = notice?.actions ?? [];
+    const fixes = notice?.actions ?? [];
     const text = withoutLinks(notice?.text ?? problemText(problem));
-    const label = await vscode.window.showErrorMessage(text, ...ways.map((way) => way.label));
-    const chosen = ways.find((way) => way.label === label);
+    const label = await vscode.window.showErrorMessage(text, ...fixes.map((fix) => fix.label));
+    const chosen = fixes.find((fix) => fix.label === label);
     if (chosen) await this.perform(chosen.action);
   }
 }
 
-function isSetup(action: Action): action is SetupAction {
+function isWorkspaceAction(action: Action): action is WorkspaceAction {
   return specOf(action) === undefined;
 }
 

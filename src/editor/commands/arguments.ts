@@ -1,6 +1,6 @@
 import { type Command, type CommandDeclaration, COMMANDS } from '../../core/commands/table';
 
-/** A command as the command line takes it. Its text, which may be long, goes on standard input. */
+/** Turns a command into the command line's flags. Its text may be long, so it goes on standard input. */
 export function argumentsOf(command: Command): { flags: string[]; input: string } {
   const { options }: CommandDeclaration = COMMANDS[command.type];
   const values: Record<string, string | number | boolean | number[] | undefined> = command;

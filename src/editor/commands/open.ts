@@ -11,10 +11,10 @@ import { showSummary } from '../review/summary';
 import { besideTasks } from '../specs/corrections';
 import { draftsOf, updateDrafts, viewedKey } from '../specs/drafts';
 import type { TrackedSpec } from '../specs/tracked-spec';
-import type { Parts } from './parts';
+import type { Services } from './services';
 
-export async function performReading(action: ReadingAction, spec: TrackedSpec, parts: Parts): Promise<unknown> {
-  const { catalog, cli, comments, terminals } = parts;
+export async function performReading(action: ReadingAction, spec: TrackedSpec, services: Services): Promise<unknown> {
+  const { catalog, cli, comments, terminals } = services;
   const { root } = spec.location;
   switch (action.type) {
     case 'open-summary':

@@ -1,7 +1,7 @@
-// The commands of the palette, the menus and the keys. Each finds what it means, and hands an action on.
+// The commands of the palette, the menus and the keys. Each finds its spec or task, and then performs an action.
 import * as vscode from 'vscode';
 import type { Request } from '../../status/requests';
-import { type Action, Origin, type SetupAction } from '../panel/messages';
+import { type Action, Origin, type WorkspaceAction } from '../panel/messages';
 import type { Panel } from '../panel/panel';
 import type { Control, TaskAction } from '../panel/view-types';
 import { deferredCountOf } from '../panel/views/scout-cards';
@@ -17,7 +17,7 @@ import type { Starter } from './start';
 import { selectedOrigin } from './start-scout';
 import { specFor, Target, taskFor } from './targets';
 
-interface Parts {
+interface Services {
   catalog: Catalog;
   actions: Actions;
   starter: Starter;
@@ -25,26 +25,26 @@ interface Parts {
   panel: Panel;
 }
 
-type Command = (argument: unknown, parts: Parts) => unknown;
+type Command = (argument: unknown, services: Services) => unknown;
 type Maybe<Value> = Value | null | undefined | false;
 
-export async function runCommand(id: string, argument: unknown, parts: Parts): Promise<void> {
+export async function runCommand(id: string, argument: unknown, services: Services): Promise<void> {
   const name = id.replace('ralphLoop.', '');
   const isHarmless = name === 'show' || name === 'walkthrough';
-  if (vscode.workspace.isTrusted || isHarmless) await COMMANDS[name]?.(argument, parts);
-  else await parts.panel.reveal();
+  if (vscode.workspace.isTrusted || isHarmless) await COMMANDS[name]?.(argument, services);
+  else await services.panel.reveal();
 }
 
-/** A command on one spec of those that fit. */
+/** Makes a command that acts on one of the specs that fit. */
 function onSpec(
   fits: (spec: TrackedSpec) => unknown,
   otherwise: string,
-  actionOf: (spec: TrackedSpec, argument: unknown, parts: Parts) => Maybe<Action> | Promise<Maybe<Action>>,
+  actionOf: (spec: TrackedSpec, argument: unknown, services: Services) => Maybe<Action> | Promise<Maybe<Action>>,
 ): Command {
-  return async (argument, parts) => {
-    const spec = await specFor(parts.catalog, argument, { fits: (each) => Boolean(fits(each)), otherwise });
-    const action = spec && (await actionOf(spec, argument, parts));
-    if (action) await parts.actions.perform(action);
+  return async (argument, services) => {
+    const spec = await specFor(services.catalog, argument, { fits: (each) => Boolean(fits(each)), otherwise });
+    const action = spec && (await actionOf(spec, argument, services));
+    if (action) await services.actions.perform(action);
   };
 }
 
@@ -53,8 +53,8 @@ const NO_SPEC = 'There is no spec in this workspace.';
 const NOT_LIVE = 'No run is live.';
 const NOT_WAITING = 'No task is waiting for you.';
 
-const setup =
-  (action: SetupAction): Command =>
+const inWorkspace =
+  (action: WorkspaceAction): Command =>
   (_argument, { actions }) =>
     actions.perform(action);
 
@@ -110,7 +110,7 @@ const onCorrection = (type: 'remove-correction' | 'promote-correction'): Command
   );
 
 const start = onSpec(
-  // A spec that another tool has ticked can be checked from its card, and is not what a plain start means.
+  // A spec that another tool has ticked is left out here. Its card has a button that runs the checks.
   (spec) =>
     !spec.isLive &&
     !spec.status.done &&
@@ -121,11 +121,11 @@ const start = onSpec(
 );
 
 export const COMMANDS: Record<string, Command> = {
-  start: (argument, parts) =>
-    parts.catalog.specs.length > 0 || argument ? start(argument, parts) : parts.panel.reveal(),
-  startFile: (_argument, parts) => {
+  start: (argument, services) =>
+    services.catalog.specs.length > 0 || argument ? start(argument, services) : services.panel.reveal(),
+  startFile: (_argument, services) => {
     const uri = vscode.window.activeTextEditor?.document.uri;
-    return uri ? start(uri, parts) : vscode.window.showInformationMessage('Open a Markdown checklist first.');
+    return uri ? start(uri, services) : vscode.window.showInformationMessage('Open a Markdown checklist first.');
   },
   startJobs: onSpec(
     (spec) => controlsOf(spec).includes('start') && mostJobsOf(spec) > 1,
@@ -228,11 +228,11 @@ export const COMMANDS: Record<string, Command> = {
       "The next start will ask for the agent, the mode and the jobs again, and will not use the last run's flags.",
     );
   },
-  refresh: setup({ type: 'look-again' }),
-  newSpec: setup({ type: 'new-spec' }),
-  doctor: setup({ type: 'doctor' }),
-  demo: setup({ type: 'demo' }),
-  walkthrough: setup({ type: 'walkthrough' }),
+  refresh: inWorkspace({ type: 'look-again' }),
+  newSpec: inWorkspace({ type: 'new-spec' }),
+  doctor: inWorkspace({ type: 'doctor' }),
+  demo: inWorkspace({ type: 'demo' }),
+  walkthrough: inWorkspace({ type: 'walkthrough' }),
   addComment: (argument, { comments }) => comments.add(argument as vscode.CommentReply),
   editComment: (argument, { comments }) => comments.edit(argument),
   saveComment: (argument, { comments }) => comments.save(argument),

@@ -12,22 +12,22 @@ import { actionsOf, controlsOf, requestAbout, requestsOf } from '../specs/attent
 import { feedbackWith } from '../specs/drafts';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { plain } from '../words';
-import type { Parts } from './parts';
+import type { Services } from './services';
 
-export function performOnRun(action: RunAction, spec: TrackedSpec, parts: Parts): Promise<boolean> {
-  parts.catalog.refresh(spec);
-  return new RunActions(spec, parts).perform(action);
+export function performOnRun(action: RunAction, spec: TrackedSpec, services: Services): Promise<boolean> {
+  services.catalog.refresh(spec);
+  return new RunActions(spec, services).perform(action);
 }
 
 class RunActions {
   constructor(
     private readonly spec: TrackedSpec,
-    private readonly parts: Parts,
+    private readonly services: Services,
   ) {}
 
   async perform(action: RunAction): Promise<boolean> {
     const { spec } = this;
-    const { starter, scouting } = this.parts;
+    const { starter, scoutStarter } = this.services;
     switch (action.type) {
       case 'start':
         return this.start(() => starter.start(spec));
@@ -42,7 +42,7 @@ class RunActions {
         await starter.rememberJobs(spec, action.jobs);
         return true;
       case 'spec-of-deferred':
-        return scouting.makeSpecOfDeferred(spec);
+        return scoutStarter.makeSpecOfDeferred(spec);
       case 'command': {
         const { command } = action;
         if (command.type === 'mode') await starter.rememberMode(spec, command.mode);
@@ -60,24 +60,24 @@ class RunActions {
   }
 
   private async start(launch: () => Promise<void>): Promise<boolean> {
-    this.parts.panel.follow();
+    this.services.panel.follow();
     await launch();
     return true;
   }
 
   private async send(command: Command): Promise<boolean> {
-    const { spec, parts } = this;
+    const { spec, services } = this;
     try {
-      await parts.cli.send(spec, command);
+      await services.cli.send(spec, command);
       return true;
     } finally {
-      parts.catalog.refresh(spec);
+      services.catalog.refresh(spec);
     }
   }
 
   private async reply(request: Request, given: Command): Promise<boolean> {
-    const { spec, parts } = this;
-    const comments = request.task === null ? [] : parts.comments.of(spec, request.task);
+    const { spec, services } = this;
+    const comments = request.task === null ? [] : services.comments.of(spec, request.task);
     const command = { ...given, ...this.targetOf(request, given) };
     if (command.type === 'mine') return this.send(command);
     if ('feedback' in command) command.feedback = feedbackWith(command.feedback, comments);
@@ -86,18 +86,18 @@ class RunActions {
     try {
       if (!(await (command.type === 'approve' ? this.approve(command) : this.send(command)))) return false;
     } catch (error) {
-      // Another window or a terminal was faster.
+      // Another window or a terminal has already settled this request.
       if (isUserError(error) && error.code === 'not-now' && requestAbout(spec, request.task)?.id !== request.id)
         return false;
       throw error;
     }
-    parts.comments.remove(spec, comments);
-    parts.panel.follow();
+    services.comments.remove(spec, comments);
+    services.panel.follow();
     await this.continueRun();
     return true;
   }
 
-  /** With these, the runner refuses the command if the loop has moved on from what was on screen. */
+  /** These options make the runner refuse the command if the loop has moved on from what was on screen. */
   private targetOf(request: Request, { type }: Command): object {
     if (request.task !== null)
       return { task: this.spec.status.tasksByKey[request.task]?.name, attempt: request.attempt };
@@ -119,12 +119,12 @@ class RunActions {
   }
 
   private async onTask(action: TaskAction, task: TaskStatus): Promise<boolean> {
-    const { spec, parts } = this;
+    const { spec, services } = this;
     switch (action) {
       case 'run-task':
-        return this.start(() => parts.starter.start(spec, ['--task', task.name]));
+        return this.start(() => services.starter.start(spec, ['--task', task.name]));
       case 'run-until':
-        return this.start(() => parts.starter.start(spec, ['--until', task.name]));
+        return this.start(() => services.starter.start(spec, ['--until', task.name]));
       case 'skip':
         return this.skip(task);
       case 'reopen':
@@ -137,10 +137,10 @@ class RunActions {
     }
   }
 
-  /** With no runner a decision is only recorded, so the run is started again, once nothing else waits for one. */
+  /** Without a runner a decision is only recorded. This starts the run again once no other task waits for one. */
   private async continueRun(): Promise<void> {
-    const { spec, parts } = this;
-    if (!spec.isLive && spec.status.hasWorkLeft && requestsOf(spec).length === 0) await parts.starter.continue(spec);
+    const { spec, services } = this;
+    if (!spec.isLive && spec.status.hasWorkLeft && requestsOf(spec).length === 0) await services.starter.continue(spec);
   }
 
   private async skip(task: TaskStatus): Promise<boolean> {
@@ -160,8 +160,8 @@ class RunActions {
   }
 
   private async reopen(task: TaskStatus): Promise<boolean> {
-    const { spec, parts } = this;
-    const comments = parts.comments.of(spec, task.key);
+    const { spec, services } = this;
+    const comments = services.comments.of(spec, task.key);
     const words = await vscode.window.showInputBox({
       title: `Reopen task ${task.name}`,
       prompt: `What should its next builder change?${comments.length > 0 ? ' Your line comments go along.' : ''}`,
@@ -170,7 +170,7 @@ class RunActions {
     });
     if (words === undefined) return false;
     await this.send({ type: 'reopen', task: task.name, feedback: feedbackWith(words, comments) });
-    parts.comments.remove(spec, comments);
+    services.comments.remove(spec, comments);
     return true;
   }
 }

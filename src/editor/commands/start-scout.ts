@@ -11,10 +11,10 @@ import { goalWith, placeOf } from '../specs/goal';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { withoutLinks } from '../words';
 import { assertTrusted, type Cli } from './cli';
-import { askForSpecName, pickFolder } from './setup';
+import { askForSpecName, pickFolder } from './onboarding';
 import { refuseIfBusy, type Starter } from './start';
 
-export class Scouting {
+export class ScoutStarter {
   constructor(
     private readonly catalog: Catalog,
     private readonly cli: Cli,
@@ -33,7 +33,7 @@ export class Scouting {
     refuseIfBusy(repository);
     const goal = await askForGoal(repository.root, origin);
     if (goal === undefined) return false;
-    // The Scout reads the disk, and the goal's lines are those on the screen.
+    // The Scout reads the file from disk, so it is saved first to keep the goal's line numbers right.
     await vscode.workspace.textDocuments.find(({ isDirty, uri }) => isDirty && uri.fsPath === origin?.file)?.save();
     if (!(await this.starter.scout(repository, goal))) return false;
     await this.panel.reveal(null);
@@ -67,10 +67,10 @@ export function selectedOrigin(): Origin | undefined {
 async function askForGoal(root: string, origin: Origin | undefined): Promise<string | undefined> {
   const place = origin ? placeOf(path.relative(root, realPathOf(origin.file)).replaceAll(path.sep, '/'), origin) : '';
   const { quote, problem } = origin ?? {};
-  const along = quote === undefined ? '' : ` The selection in ${place} goes along, and with no words it is the goal.`;
+  const hint = quote === undefined ? '' : ` The selection in ${place} goes along, and with no words it is the goal.`;
   const words = await vscode.window.showInputBox({
     title: 'Start Scout Loop',
-    prompt: withoutLinks(`What should be better? Any language will do.${along}`),
+    prompt: withoutLinks(`What should be better? Any language will do.${hint}`),
     placeHolder: 'The import is slow',
     value: problem === undefined ? '' : `Fix the problem at ${place}: ${firstLine(problem, 500)}`,
     ignoreFocusOut: true,

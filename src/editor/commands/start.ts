@@ -1,4 +1,4 @@
-// Starting a run: the question of the first start, and the arguments that follow from its answer.
+// This starts runs. The first start asks for the agent and the mode, and later starts reuse the answer.
 import * as vscode from 'vscode';
 import { isUserError, UserError } from '../../core/errors';
 import { DEFAULT_SETTINGS, MAX_JOBS, type Mode } from '../../core/settings';
@@ -29,7 +29,7 @@ interface DryRun extends Choice {
   width: number;
 }
 
-/** What is to be started: a spec, or a goal that has none yet. */
+/** A run starts on a spec, or on a Scout's goal that has no spec yet. */
 interface Subject {
   root: string;
   dryRun: (flags: string[]) => Promise<DryRun>;
@@ -52,26 +52,29 @@ export class Starter {
     private readonly catalog: Catalog,
   ) {}
 
-  /** A run with the flags of the last one if that is unfinished, and else by the config and the remembered answer. `scope` is `--task NAME` and the like. */
+  /**
+   * Starts a run. It repeats the last run's flags if that run is unfinished, and otherwise follows the config and the
+   * remembered answer. `scope` is `--task NAME` or `--until NAME`.
+   */
   start(spec: TrackedSpec, scope: string[] = []): Promise<void> {
     return this.launch(spec, async () => {
-      const carried = this.carriedFlags(spec);
-      const settled = settledBy(spec.location.root, carried);
-      // A task's name holds only for the granularity that the panel shows.
+      const repeated = this.repeatedFlags(spec);
+      const supplied = suppliedSettings(spec.location.root, repeated);
+      // A task's name is valid only at the granularity that the panel shows.
       const { granularity } = spec.state.run?.settings ?? DEFAULT_SETTINGS;
-      const isRecut = scope.length > 0 && granularity !== DEFAULT_SETTINGS.granularity;
-      const given = [...carried.flat(), ...scope, ...(isRecut ? ['--granularity', granularity] : [])];
-      const chosen = await this.chosenArguments(this.subjectOf(spec, given), settled);
+      const needsGranularity = scope.length > 0 && granularity !== DEFAULT_SETTINGS.granularity;
+      const given = [...repeated.flat(), ...scope, ...(needsGranularity ? ['--granularity', granularity] : [])];
+      const chosen = await this.chosenArguments(this.subjectOf(spec, given), supplied);
       if (!chosen) return null;
       if (scope.includes('--task')) return [...chosen.flags, ...given];
-      const isSettled = settled.has('jobs') || (settled.has('agent') && settled.has('mode'));
-      const isOpenChoice = chosen.plan.width > 1 && !isSettled && this.jobsFlags(spec).length === 0;
-      if (isOpenChoice && !(await this.chooseJobs(spec, chosen.plan.width))) return null;
+      const isSupplied = supplied.has('jobs') || (supplied.has('agent') && supplied.has('mode'));
+      const asksForJobs = chosen.plan.width > 1 && !isSupplied && this.jobsFlags(spec).length === 0;
+      if (asksForJobs && !(await this.chooseJobs(spec, chosen.plan.width))) return null;
       return [...chosen.flags, ...this.jobsFlags(spec), ...given];
     });
   }
 
-  /** A Scout loop on this goal. False if the person thinks better of it. */
+  /** Starts a Scout loop on this goal. It resolves to false if the person cancels. */
   async scout(repository: Repository, goal: string): Promise<boolean> {
     const { root } = repository;
     const chosen = await this.chosenArguments(
@@ -80,7 +83,7 @@ export class Starter {
         dryRun: (flags) => this.cli.json<DryRun>(root, ['scout', '--goal-file', '-', '--dry-run', ...flags], goal),
         ...wordsForScout(goal),
       },
-      settledBy(root, []),
+      suppliedSettings(root, []),
     );
     if (!chosen) return false;
     repository.refresh();
@@ -96,9 +99,9 @@ export class Starter {
   }
 
   nextStartOf(spec: TrackedSpec): NextStart {
-    const flags = this.carriedFlags(spec);
-    const carried = flags.find(([flag]) => flag === '--jobs')?.[1];
-    const jobs = this.memory.get<number>(jobsKeyOf(spec)) ?? carried ?? configOf(spec.location.root).jobs;
+    const flags = this.repeatedFlags(spec);
+    const repeated = flags.find(([flag]) => flag === '--jobs')?.[1];
+    const jobs = this.memory.get<number>(jobsKeyOf(spec)) ?? repeated ?? configOf(spec.location.root).jobs;
     return { jobs: Number(jobs ?? DEFAULT_SETTINGS.jobs), flags };
   }
 
@@ -107,7 +110,7 @@ export class Starter {
     this.catalog.changed.fire(null);
   }
 
-  /** False if the person gives no answer. */
+  /** Resolves to false if the person cancels. */
   async chooseJobs(spec: TrackedSpec, width: number): Promise<boolean> {
     const items = Array.from({ length: Math.min(width, MAX_JOBS) }, (_, index) => ({
       jobs: index + 1,
@@ -120,7 +123,7 @@ export class Starter {
     return picked !== undefined;
   }
 
-  /** Continues the last run with the very flags that it had. */
+  /** Continues the last run with exactly the flags that it had. */
   continue(spec: TrackedSpec, extra: string[] = []): Promise<void> {
     return this.launch(spec, async () => {
       const args = [...(spec.status.flagsToContinue ?? []).flat(), ...extra];
@@ -141,8 +144,8 @@ export class Starter {
     this.catalog.changed.fire(null);
   }
 
-  /** The flags of the last run, unless that is finished or the person has asked to forget them. The panel's choice of jobs wins. */
-  private carriedFlags(spec: TrackedSpec): string[][] {
+  /** Gives an unfinished run's flags, unless the person asked to forget them. Jobs chosen in the panel override them. */
+  private repeatedFlags(spec: TrackedSpec): string[][] {
     const { flagsToContinue, runs } = spec.status;
     if ((runs.at(-1)?.startedAt ?? '') < this.memory.get(FORGOTTEN_AT, '')) return [];
     const dropped = [...SCOPE_FLAGS, ...this.jobsFlags(spec).slice(0, 1)];
@@ -164,15 +167,15 @@ export class Starter {
 
   private async launch(spec: TrackedSpec, argumentsOf: () => Promise<string[] | null>): Promise<void> {
     this.catalog.refresh(spec);
-    if (isUnderway(spec)) return;
+    if (isLiveOrStarting(spec)) return;
     refuseIfBusy(this.catalog.repositoryOf(spec));
     spec.setStarting(true);
     try {
       await this.saveDocumentsOf(spec);
       const args = await argumentsOf();
-      // The question may have stood open for longer than a start is waited for.
+      // The dialog may have been open for longer than the timeout of a start, so that timeout begins again.
       spec.setStarting(false);
-      if (!args || isUnderway(spec)) return;
+      if (!args || isLiveOrStarting(spec)) return;
       spec.setStarting(true);
       await this.terminals.run(spec, ['run', spec.id, ...args]);
     } catch (error) {
@@ -181,23 +184,22 @@ export class Starter {
     }
   }
 
-  /** The runner reads the disk, and the person means what they see. */
+  /** The runner reads the task file from disk, so unsaved edits are saved first. */
   private async saveDocumentsOf(spec: TrackedSpec): Promise<void> {
     for (const document of vscode.workspace.textDocuments) {
       if (document.isDirty && this.catalog.ofTaskFile(document.uri.fsPath) === spec) await document.save();
     }
   }
 
-  /** Null if the person thinks better of it. */
+  /** Resolves to null if the person cancels. */
   private async chosenArguments(
     subject: Subject,
-    settled: Set<string>,
+    supplied: Set<string>,
   ): Promise<{ flags: string[]; plan: DryRun } | null> {
     const { root } = subject;
-
     const flagsOf = ({ agent, mode }: Partial<Choice>): string[] => [
-      ...(agent && !settled.has('agent') ? ['--agent', agent] : []),
-      ...(mode && !settled.has('mode') ? ['--mode', mode] : []),
+      ...(agent && !supplied.has('agent') ? ['--agent', agent] : []),
+      ...(mode && !supplied.has('mode') ? ['--mode', mode] : []),
     ];
     const remembered = this.memory.get<Choice>(keyOf(root));
     let plan: DryRun | null;
@@ -205,18 +207,18 @@ export class Starter {
       plan = await subject.dryRun(flagsOf(remembered ?? {}));
     } catch (error) {
       const code = isUserError(error) ? error.code : null;
-      if (code === 'agent-not-found' && remembered && !settled.has('agent')) {
+      if (code === 'agent-not-found' && remembered && !supplied.has('agent')) {
         await this.memory.update(keyOf(root), undefined);
-        return this.chosenArguments(subject, settled);
+        return this.chosenArguments(subject, supplied);
       }
       if (code !== 'agent-choice') throw error;
       const agent = await this.pickAgent(root);
       plan = agent === undefined ? null : await subject.dryRun(['--agent', agent]);
     }
     if (!plan) return null;
-    if (settled.has('agent') && settled.has('mode')) return { flags: [], plan };
+    if (supplied.has('agent') && supplied.has('mode')) return { flags: [], plan };
     if (remembered?.agent === plan.agent) return { flags: flagsOf(remembered), plan };
-    const mode = await askForMode(subject, plan, settled.has('mode') ? [plan.mode] : ['manual', 'auto']);
+    const mode = await askForMode(subject, plan, supplied.has('mode') ? [plan.mode] : ['manual', 'auto']);
     if (!mode) return null;
     await this.memory.update(keyOf(root), { agent: plan.agent, mode });
     return { flags: flagsOf({ agent: plan.agent, mode }), plan };
@@ -244,7 +246,7 @@ export class Starter {
 
 const FORGOTTEN_AT = 'choicesForgottenAt';
 
-/** A broken config is the runner's to report. */
+/** A broken config counts as empty here, and the runner reports it. */
 function configOf(root: string): Config {
   try {
     return readConfig(root);
@@ -253,17 +255,17 @@ function configOf(root: string): Config {
   }
 }
 
-/** The settings that the person need not be asked for, such as `agent`, `mode` and `jobs`. */
-function settledBy(root: string, flags: string[][]): Set<string> {
+/** Gives the names of the settings that the config or the flags supply. The person is not asked for these. */
+function suppliedSettings(root: string, flags: string[][]): Set<string> {
   return new Set([...Object.keys(configOf(root)), ...flags.map(([flag = '']) => flag.slice(2))]);
 }
 
-const isUnderway = (spec: TrackedSpec): boolean => spec.isLive || spec.isStarting;
+const isLiveOrStarting = (spec: TrackedSpec): boolean => spec.isLive || spec.isStarting;
 const keyOf = (root: string): string => `choice:${root}`;
 const jobsKeyOf = (spec: TrackedSpec): string => `choice:jobs:${spec.id}`;
 
 export function refuseIfBusy(repository: Repository | undefined): void {
-  const other = repository?.specs.find(isUnderway);
+  const other = repository?.specs.find(isLiveOrStarting);
   if (!other) return;
   throw new UserError('run-is-live', {
     problem: `${nameOf(other)} is running in this working tree, which has room for one run.`,

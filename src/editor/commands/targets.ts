@@ -10,7 +10,7 @@ import type { Catalog } from '../specs/catalog';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { joined, taskTitleOf, withoutIcons, withoutLinks } from '../words';
 
-/** What a code lens or a row's context menu passes. */
+/** A code lens or a row's context menu passes this argument. */
 export const Target = z.object({ spec: z.string(), task: z.int().optional() });
 
 export interface Wanted {
@@ -53,7 +53,7 @@ export async function taskFor(
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which task?' }))?.task;
 }
 
-/** A task file, a folder with specs in it, a spec's other document, or any checklist. */
+/** `file` may be a task file, a folder with specs in it, another document of a spec, or any checklist. */
 function specsAt(catalog: Catalog, file: string): TrackedSpec[] {
   const own = catalog.ofTaskFile(file);
   if (own) return [own];

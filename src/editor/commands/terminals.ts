@@ -25,7 +25,7 @@ export class Terminals implements vscode.Disposable {
     });
   }
 
-  /** Starts a run. The terminal of the spec's last run makes way, so that terminals do not pile up. */
+  /** Starts a run. The terminal of the spec's last run is closed, so that terminals do not pile up. */
   async run(spec: TrackedSpec, command: string[]): Promise<void> {
     const earlier = await this.find(spec);
     const { name, root } = spec.location;
@@ -37,7 +37,7 @@ export class Terminals implements vscode.Disposable {
     void terminal.processId.then((pid) => this.context.workspaceState.update(keyOf(spec), pid));
   }
 
-  /** The arguments go through a file that the command line uses up, so a terminal that is revived starts nothing. */
+  /** The arguments go through a file that the command line deletes, so a relaunched terminal starts nothing. */
   open(name: string, cwd: string, args: string[], spec: string | null): vscode.Terminal {
     assertTrusted();
     const file = path.join(this.context.globalStorageUri.fsPath, 'launches', `${randomUUID()}.json`);

@@ -12,7 +12,7 @@ const Selection = z.object({
   task: task.optional(),
   attempt: attempt.optional(),
   range: z.enum(['task', 'attempt']).optional(),
-  /** Of a Scout loop. A number is the position of a candidate that is no task. */
+  /** This selects a part of a Scout loop. A number is the position of a candidate that has not become a task. */
   part: z.union([z.enum(['findings', 'plan', 'audit']), z.int().positive()]).optional(),
 });
 export type Selection = z.infer<typeof Selection>;
@@ -31,12 +31,12 @@ export const Origin = z.object({
 });
 export type Origin = z.infer<typeof Origin>;
 
-const SetupAction = z.union([
+const WorkspaceAction = z.union([
   z.object({ type: z.literal('scout'), origin: Origin.optional() }),
   z.object({ type: z.enum(['open-folder', 'trust', 'demo', 'new-spec', 'doctor', 'walkthrough', 'look-again']) }),
   z.object({ type: z.enum(['git-init', 'open-config']), root: z.string() }),
 ]);
-export type SetupAction = z.infer<typeof SetupAction>;
+export type WorkspaceAction = z.infer<typeof WorkspaceAction>;
 
 const RunAction = z.union([
   z.object({ type: z.enum(['start', 'start-red', 'pause', 'resume', 'stop', 'spec-of-deferred']), spec }),
@@ -61,12 +61,12 @@ const ReadingAction = z.union([
 ]);
 export type ReadingAction = z.infer<typeof ReadingAction>;
 
-export type Action = SetupAction | RunAction | ReadingAction;
+export type Action = WorkspaceAction | RunAction | ReadingAction;
 
 export const ToHost = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready'), pinned: Selection.nullable() }),
   z.object({ type: z.literal('select'), selection: Selection.nullable() }),
   z.object({ type: z.literal('read-diff'), id: z.string(), file: FileRef }),
-  z.object({ type: z.literal('act'), ticket: z.int(), action: z.union([SetupAction, RunAction, ReadingAction]) }),
+  z.object({ type: z.literal('act'), ticket: z.int(), action: z.union([WorkspaceAction, RunAction, ReadingAction]) }),
 ]);
 export type ToHost = z.infer<typeof ToHost>;

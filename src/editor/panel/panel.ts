@@ -1,7 +1,7 @@
 // The host's side of the panel. The page holds no state of the run: each time it loads, it is sent everything.
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/errors';
-import type { Setup } from '../commands/setup';
+import type { Onboarding } from '../commands/onboarding';
 import type { Starter } from '../commands/start';
 import { VIEW_ID } from '../names';
 import { ActivityFeed } from '../specs/activity';
@@ -22,9 +22,9 @@ type Focus = Extract<ToPanel, { type: 'focus' }>['on'];
 
 export class Panel implements vscode.Disposable {
   private view: vscode.WebviewView | null = null;
-  /** Null while there is no page to send to. */
+  /** This is null while there is no page to send to. */
   private page: { tree: TreeSender; activity: ActivityFeed; sent: Map<string, string> } | null = null;
-  /** Undefined until the page has said what it was showing before a reload. */
+  /** This is undefined until the page has said what it was showing before a reload. */
   private pinned: Selection | null | undefined;
   private focus: Focus | null = null;
   private renders = 0;
@@ -35,7 +35,7 @@ export class Panel implements vscode.Disposable {
   constructor(
     private readonly extension: vscode.Uri,
     private readonly catalog: Catalog,
-    private readonly setup: Setup,
+    private readonly onboarding: Onboarding,
     private readonly starter: Starter,
     private readonly perform: (action: Action) => Promise<boolean>,
   ) {
@@ -138,7 +138,7 @@ export class Panel implements vscode.Disposable {
     }
   }
 
-  /** One refresh changes several specs, and is drawn once. */
+  /** One refresh can change several specs, so their changes are drawn together. */
   private renderSoon(): void {
     if (this.isRenderDue) return;
     this.isRenderDue = true;
@@ -153,7 +153,7 @@ export class Panel implements vscode.Disposable {
     if (!page) return;
     const { specs } = this.catalog;
     const turn = ++this.renders;
-    this.postIfNew(page.tree.messageFor(specs, this.setup.notices()));
+    this.postIfNew(page.tree.messageFor(specs, this.onboarding.notices()));
     page.activity.follow(specs);
     const card = await this.cardOf(specs);
     if (turn !== this.renders) return;
@@ -174,7 +174,7 @@ export class Panel implements vscode.Disposable {
   }
 }
 
-/** What waits for the person, or else what runs, or else what ran last. */
+/** Selects what waits for the person, or else what is running, or else what ran last. */
 function followed(specs: readonly TrackedSpec[]): Selection | null {
   const ordered = inOrderOfNeed(specs);
   const spec =

@@ -6,7 +6,7 @@ import type { Control, TaskAction } from '../../status/actions';
 import type { Tone } from '../../status/labels';
 import type { RunState } from '../../status/overall';
 import type { TaskProgress } from '../../status/task';
-import type { Selection, SetupAction } from './messages';
+import type { Selection, WorkspaceAction } from './messages';
 
 export type { Control, TaskAction, Tone };
 
@@ -47,17 +47,17 @@ export interface StageView {
 export interface CandidateView {
   position: number;
   title: string;
-  /** With "blocking", if it is. */
+  /** This includes "blocking" if the Scout marked the candidate so. */
   priority: string;
   isUrgent: boolean;
   choice: 'Proposed' | 'Deferred' | 'Chosen';
   task: TaskKey | null;
 }
 
-/** Something that is missing, and the way to get it. The first action is the button; the others are links, unless marked. */
+/** A notice says what is missing. Its first action is a button, and the others are links unless they have `isButton`. */
 export interface Notice {
   text: string;
-  actions: { label: string; action: SetupAction; isButton?: boolean }[];
+  actions: { label: string; action: WorkspaceAction; isButton?: boolean }[];
 }
 
 export type SpecState = RunState | 'starting' | 'unreadable';
@@ -65,12 +65,12 @@ export type SpecState = RunState | 'starting' | 'unreadable';
 export interface SpecView {
   id: string;
   name: string;
-  /** Tells apart specs of several folders, or of one name. */
+  /** This tells apart specs that are in different folders or have the same name. */
   place: string;
   state: SpecState;
   stateLabel: string;
   tone: Tone;
-  /** It asks something, which is no failure. */
+  /** The spec waits for a reply, and is not drawn as failed. */
   hasQuestion: boolean;
   done: number;
   total: number;
@@ -84,8 +84,8 @@ export interface TaskView {
   state: TaskProgress;
   stateLabel: string;
   tone: Tone;
-  /** Reasons to trust it less. */
-  cautions: { label: string; message: string }[];
+  /** The reasons to trust the task less. `isInStateLabel` is set where `stateLabel` already names the reason. */
+  cautions: { label: string; message: string; isInStateLabel: boolean }[];
   /** Attempts, time and cost. */
   facts: string;
   actions: TaskAction[];
@@ -103,9 +103,9 @@ export interface StepView {
   label: string;
   detail: string;
   tone: Tone;
-  /** Set for the step that is running. */
+  /** This is set while the step is running. */
   since?: Time;
-  /** Set for an agent that is running. */
+  /** This is set while the step's agent is running. */
   feed?: string;
 }
 
@@ -120,14 +120,14 @@ export interface WorkerView {
   feed?: string;
 }
 
-/** Plain text under a heading. All that a Scout loop's own agents say is shown so, and never as Markdown. */
+/** A passage is plain text under a heading. What a Scout loop's own agents say is never shown as Markdown. */
 export interface Passage {
   title: string;
   text: string;
   isCommand?: boolean;
 }
 
-/** A part of a Scout loop that is no task. */
+/** This card shows a Scout loop's findings, plan or audit, or a candidate that has not become a task. */
 export interface PartCard {
   kind: 'part';
   spec: string;
@@ -146,15 +146,15 @@ export interface PartCard {
 }
 
 export interface ScoutSummary {
-  /** Null where the title has all of it. */
+  /** This is null if the title already shows the whole goal. */
   goal: string | null;
   findings: string | null;
   deferred: number;
   hasReport: boolean;
-  question: ScoutAsk | null;
+  question: ScoutRequestView | null;
 }
 
-export type ScoutAsk = { id: string } & (
+export type ScoutRequestView = { id: string } & (
   | { kind: 'choice'; candidates: (CandidateView & { evidence: string })[] }
   | { kind: 'consent'; command: string; caution: string; target: string }
   | { kind: 'question'; headline: string; text: string }
@@ -167,14 +167,14 @@ export interface SpecCard {
   reason: string | null;
   waitingUntil: Time | null;
   workers: WorkerView[];
-  /** Offered before a start, where `most` tasks can run side by side. */
+  /** The choice of jobs is offered before a start. At most `most` tasks can run side by side. */
   jobs: { chosen: number; most: number } | null;
   scout: ScoutSummary | null;
-  /** Null unless a run is live. */
+  /** This is null unless a run is live. */
   mode: Mode | null;
   button: { control: Control; label: string } | null;
   /** The flags that the button would continue the run with. */
-  flags: string | null;
+  flags: string[];
   /** The checks that were red before the first task. */
   redAtStart: CheckView[];
   facts: { label: string; value: string }[];
@@ -186,7 +186,7 @@ export interface SpecCard {
 }
 
 export interface CorrectionView {
-  /** As progress.md has it, and as it is shown. */
+  /** `text` is the line in progress.md, and `words` is how the card shows it. */
   text: string;
   words: string;
   taughtBy: string | null;
@@ -216,12 +216,12 @@ export interface TaskCard {
   change: ChangeView | null;
   comments: CommentView[];
   /** What the person is asked for, if this is the attempt that waits. */
-  ask: Ask | null;
+  ask: TaskRequestView | null;
   /** Another task that waits for the person. */
   waiting: { spec: string; task: TaskKey; label: string } | null;
 }
 
-export interface Ask {
+export interface TaskRequestView {
   id: string;
   kind: 'review' | 'question' | 'blocked';
   html: string | null;
@@ -232,7 +232,7 @@ export interface Evidence {
   summaryHtml: string | null;
   failure: string | null;
   checks: CheckView[];
-  /** The checks ran, and there was none. */
+  /** The project has no check, or no check found a test. */
   unchecked: boolean;
   verdicts: { label: string; tone: Tone; html: string | null }[];
   flags: string[];
@@ -257,7 +257,7 @@ export interface ChangeView {
   from: Tree;
   to: Tree;
   files: FileView[];
-  /** Files beyond those listed. */
+  /** This counts the files that are not listed. */
   more: number;
   outside: string[];
   /** The snapshots are gone, so only the names are left. */
@@ -268,7 +268,7 @@ export interface ChangeView {
 }
 
 export interface FileView extends FileChange {
-  /** Names this content of the file, so that a later edit makes it unviewed again. */
+  /** This identifies the file's content, so that a later edit makes the file unviewed again. */
   version: string;
   viewed: boolean;
   isEditedTest: boolean;
@@ -284,13 +284,13 @@ export interface CommentView {
 
 export interface InlineDiff {
   lines: DiffLine[];
-  /** Why there are no lines, or not all. */
+  /** This says why some or all of the lines are missing. */
   note: string | null;
 }
 
 export interface DiffLine {
   kind: 'hunk' | 'added' | 'removed' | 'same';
-  /** In the new file; in the old one for a removed line. */
+  /** This is the line's number in the new file, or in the old file for a removed line. */
   number: number;
   text: string;
 }

@@ -1,4 +1,4 @@
-// Comments on the lines of a diff. The drafts on disk are the truth, and the editor's threads are drawn from them.
+// Comments on the lines of a diff. They are stored as drafts on disk, and the editor's threads are drawn from those.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { TaskKey } from '../../core/state';

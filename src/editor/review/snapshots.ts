@@ -12,7 +12,7 @@ const MAX_BYTES = 20 * 1024 * 1024;
 const Side = FileRef.extend({ side: z.enum(['old', 'new']) });
 export type Side = z.infer<typeof Side>;
 
-/** It says all that is needed to read the file, so that a diff that is open comes back after a reload. */
+/** The URI holds all that is needed to read the file, so that an open diff comes back after a reload. */
 export function uriOf({ spec, task, from, to, path, oldPath, side }: Side): vscode.Uri {
   const query = JSON.stringify({ spec, task, from, to, path, oldPath, side });
   return vscode.Uri.from({ scheme: SCHEME, path: `/${side === 'old' ? (oldPath ?? path) : path}`, query });

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { besideTasks } from '../specs/corrections';
 import type { TrackedSpec } from '../specs/tracked-spec';
 
-/** The page brings its own styles and script. Whatever it says, it loads nothing. */
+/** The page brings its own styles and script. This policy keeps it from loading anything else. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 const open = new Map<string, vscode.WebviewPanel>();

@@ -11,7 +11,7 @@ const TAIL_BYTES = 16 * 1024;
 /** However fast an agent writes, the page is drawn ten times a second. */
 const INTERVAL_MS = 100;
 
-/** Names what one agent writes, for the page. */
+/** Gives the id under which the page receives one agent's output. */
 export const feedOf = ({ id }: TrackedSpec, { log }: { log: string }): string => `${id}\n${log}`;
 
 export class ActivityFeed implements Disposable {
@@ -43,7 +43,7 @@ export class ActivityFeed implements Disposable {
   private open(feed: string, file: string): Disposable[] {
     let sent = '';
     const send = (): void => {
-      // The workers' logs share a folder, so most news is about another one.
+      // The workers' logs share a folder, so most events are about another log.
       const stamp = stampOf(file);
       if (stamp !== sent) this.onLines(feed, lastLinesOf(file));
       sent = stamp;

@@ -32,7 +32,7 @@ export function requestsOf(spec: TrackedSpec): Request[] {
   return spec.isStarting ? [] : spec.status.requests;
 }
 
-/** With null, the request that is about no one task. */
+/** If `task` is null, this finds the request that is about the spec as a whole. */
 export function requestAbout(spec: TrackedSpec, task: TaskKey | null): Request | undefined {
   return requestsOf(spec).find((request) => request.task === task);
 }
@@ -51,7 +51,7 @@ export function needsPerson(spec: TrackedSpec): boolean {
   );
 }
 
-/** What needs the person, then what runs, then what is left to do, then what is ticked. */
+/** Specs that need the person come first, then running ones, then unfinished ones, then ticked ones. */
 export function inOrderOfNeed(specs: readonly TrackedSpec[]): TrackedSpec[] {
   const rankOf = (spec: TrackedSpec): number => {
     if (needsPerson(spec)) return isAsking(spec) ? 0 : 1;

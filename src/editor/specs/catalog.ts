@@ -14,7 +14,7 @@ export class Catalog implements Disposable {
     return this.repositories.flatMap((repository) => repository.specs);
   }
 
-  /** Folders of one working tree share a repository. One that is as it was is kept, with all that it has read. */
+  /** Folders of one working tree share a repository. An unchanged repository is kept, with what it has read. */
   setFolders(folders: readonly string[]): void {
     const groups = new Map<string, { home: Home; folders: string[] }>();
     for (const folder of folders) {

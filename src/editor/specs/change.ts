@@ -28,7 +28,7 @@ export function comparisonOf(
     : { range: 'task', from: change.base, to: change.tree, change, earlier };
 }
 
-/** All the files of the comparison. What changed between two attempts outside the task's files is not among them. */
+/** Lists the files of the comparison. Between two attempts, it leaves out files that are not the task's. */
 export async function filesOf(root: string, { range, from, to, change, earlier }: Comparison): Promise<FileChange[]> {
   const whole = (each: Change): FileChange[] | Promise<FileChange[]> =>
     each.files.length === each.fileCount ? each.files : changedFiles(root, each.base, each.tree);

@@ -1,4 +1,4 @@
-// The corrections and patterns in a spec's progress.md, which is the person's file and has the last word.
+// The corrections and patterns in a spec's progress.md, which the person may edit, so it overrides the journal.
 import path from 'node:path';
 import { readMemory } from '../../memory/progress';
 import { teachersOf } from '../../memory/teachers';
@@ -11,7 +11,7 @@ export const besideTasks = (spec: TrackedSpec, name: string): string => path.joi
 
 const read = new WeakMap<TrackedSpec, { stamp: string; texts: string[] }>();
 
-/** Corrections, then patterns, the latest of each first. One that a person or another tool wrote there was taught by no task. */
+/** Lists corrections and then patterns, latest first. `taughtBy` is null if a person or another tool wrote the entry. */
 export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
   const teacherOf = teachersOf(spec.state);
   return textsOf(spec).map((text) => {

@@ -15,7 +15,7 @@ const Comment = z.object({
   side: z.enum(['old', 'new']),
   path: z.string(),
   oldPath: z.string().optional(),
-  /** From 1, both included. */
+  /** Lines count from 1, and the range includes both ends. */
   line: z.int(),
   endLine: z.int(),
   quote: z.string(),
@@ -60,7 +60,7 @@ export function linesOf({ line, endLine }: DraftComment): string {
   return line === endLine ? String(line) : `${line}-${endLine}`;
 }
 
-/** What the builder gets: the person's own words first, then each comment with its place and the code that it is on. */
+/** The builder gets the person's own words first, and then each comment with its place and the code that it is on. */
 export function feedbackWith(feedback: string, comments: readonly DraftComment[]): string {
   const sorted = [...comments].sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line);
   const blocks = sorted.map((comment) => {

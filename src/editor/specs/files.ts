@@ -6,13 +6,13 @@ import type { SpecStore } from '../../store/paths';
 
 export const draftsFileOf = (store: SpecStore): string => path.join(store.folder, 'drafts.json');
 
-/** Differs whenever the file has been written. */
+/** Gives a string that changes whenever the file is written. */
 export function stampOf(file: string): string {
   const stat = statOf(file);
   return stat ? `${stat.ino} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}` : 'missing';
 }
 
-/** The last whole lines of a log, as plain text. Empty if it cannot be read. */
+/** Gives the last whole lines of a log as plain text, or nothing if the log cannot be read. */
 export function tailOf(file: string, maxBytes: number): string {
   let descriptor: number | undefined;
   try {

@@ -5,7 +5,7 @@ import type { Origin } from '../panel/messages';
 /** Leaves room for the person's own words in the 20,000 characters that a goal may have. */
 const MAX_QUOTE_LENGTH = 12_000;
 
-/** `file` is from the repository's root. */
+/** `file` is relative to the repository's root. */
 export function placeOf(file: string, { line, endLine }: Origin): string {
   return `${file}:${line === endLine ? line : `${line}-${endLine}`}`;
 }

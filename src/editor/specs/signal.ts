@@ -2,7 +2,7 @@ export interface Disposable {
   dispose(): void;
 }
 
-/** An event, for the code that is tested without an editor. */
+/** This replaces `vscode.EventEmitter` in the code that is tested without an editor. */
 export class Signal<Value = void> {
   private readonly listeners = new Set<(value: Value) => void>();
 
@@ -16,7 +16,7 @@ export class Signal<Value = void> {
   }
 }
 
-/** Runs `work` once, `delayMs` after the first of a burst of calls. A burst that never ends cannot hold it back. */
+/** Runs `work` once, `delayMs` after the first of a burst of calls. Later calls do not postpone it. */
 export function coalesce(delayMs: number, work: () => void): Disposable & { request: () => void } {
   let timer: NodeJS.Timeout | undefined;
   let isDisposed = false;

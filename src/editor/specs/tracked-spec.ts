@@ -13,25 +13,25 @@ import { isScoutPath } from '../../store/scout-loops';
 import { readTaskList, type TaskList } from '../../store/task-list';
 import { draftsFileOf, stampOf } from './files';
 
-/** A terminal that has not begun its run by then has shown why. */
+/** A start is given up after this long. By then its terminal has shown the error. */
 const MAX_START_MS = 20_000;
 
 export class TrackedSpec {
   /** The task file's absolute path. */
   readonly id: string;
-  /** Null where there is no git. */
+  /** This is null outside a git repository. */
   readonly store: SpecStore | null;
   state: State = EMPTY_STATE;
   status: SpecStatus = specStatusOf(EMPTY_STATE, { isLive: false, now: EMPTY_STATE.now });
   /** The live runner. */
   runner: Holder | null = null;
-  /** A runner or a command has the lock for it. A run keeps that until it has written its reports. */
+  /** A runner or a command holds the spec's lock. A run keeps the lock until it has written its reports. */
   isLocked = false;
   taskList: TaskList | null = null;
   problem: Problem | null = null;
-  /** Differs whenever the person's drafts do. */
+  /** This changes whenever the person's drafts change. */
   draftsStamp = '';
-  /** Grows with each change, for those who cache. */
+  /** This grows with each change, so that views can be cached. */
   version = 0;
 
   private readonly reader: JournalReader | null;
@@ -68,14 +68,14 @@ export class TrackedSpec {
     this.changed();
   }
 
-  /** Where the task stands in the file, unless the file has moved on under a running agent. */
+  /** Finds the task in the task file. It may be missing if a running agent has edited the file. */
   unitOf(key: TaskKey): SpecUnit | undefined {
     const { name, title } = this.state.tasks[key]?.unit ?? {};
     const units = this.taskList?.units ?? [];
     return units.find((unit) => unit.name === name) ?? units.find((unit) => unit.title === title);
   }
 
-  /** Has the task file read again, since its warnings also depend on the documents beside it. */
+  /** Makes the next refresh read the task file again, since its warnings also depend on the documents beside it. */
   forgetTaskList(): void {
     this.taskListStamp = '';
     this.stamp = '';

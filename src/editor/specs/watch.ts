@@ -5,7 +5,7 @@ import { watch } from 'chokidar';
 import { contains } from '../../spec/files';
 import type { Disposable } from './signal';
 
-/** A place, a spec's folder, and the two levels that OpenSpec's deltas add. */
+/** The depth covers a watched folder, a spec's folder in it, and the two levels that OpenSpec's deltas add. */
 const MAX_SPEC_DEPTH = 4;
 
 /** Watches these places under `root`, with all that is in them. They need not exist, nor need their parents. */
@@ -15,10 +15,10 @@ export function watchSpecPlaces(
   onChange: (event: string, file: string) => void,
 ): Disposable {
   // chokidar loses a path of which more than the last part is missing, so it gets the root and is kept to the places.
-  const ways = new Set(places.flatMap((place) => [place, ...parentsOf(place, root)]));
+  const paths = new Set(places.flatMap((place) => [place, ...parentsOf(place, root)]));
   const wanted = new Set(places);
   const isWanted = (file: string): boolean =>
-    ways.has(file) ||
+    paths.has(file) ||
     parentsOf(file, root)
       .slice(0, MAX_SPEC_DEPTH)
       .some((parent) => wanted.has(parent));
@@ -28,7 +28,7 @@ export function watchSpecPlaces(
     ignored: (file) => !isWanted(path.resolve(file)),
   });
   watcher.on('all', onChange);
-  // What changed during the first scan is in no event.
+  // chokidar reports no event for changes during its first scan.
   watcher.on('ready', () => onChange('ready', root));
   watcher.on('error', () => undefined);
   return { dispose: () => void watcher.close() };

@@ -62,7 +62,7 @@ function lensesOf(spec: TrackedSpec, document: vscode.TextDocument): vscode.Code
     ...taskViewsOf(spec).flatMap(({ key, name, state, stateLabel, cautions, facts, actions, attempts }) => {
       const line = lines.get(name);
       if (line === undefined) return [];
-      const more = cautions.map(({ label }) => label).filter((label) => !stateLabel.toLowerCase().includes(label));
+      const more = cautions.flatMap(({ label, isInStateLabel }) => (isInStateLabel ? [] : label));
       const standing = joined([`$(${ICONS[state]}) ${stateLabel}`, ...new Set(more), facts]);
       return [
         ...(state !== 'open' || attempts.length > 0 ? [lens(line, standing, 'show', key)] : []),

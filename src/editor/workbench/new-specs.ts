@@ -1,13 +1,13 @@
-// The catalog watches the places that it knows. This tells of a new package's first spec, and of `git init`.
+// The catalog watches only the folders that it knows. This reports a new package's first spec, and `git init`.
 import * as vscode from 'vscode';
 import { isFolder } from '../../spec/files';
 import type { Catalog } from '../specs/catalog';
 
 const TELLING_NAME = /(?:^|\/)(?:tasks\.md|prd\.json|\.git)$/;
-/** Folders come and go in these all day, and hold no spec. */
+/** These folders change often and hold no spec. */
 const BUSY_FOLDER =
   /(?:^|\/)(?:node_modules|dist|build|out|target|obj|coverage|__pycache__|\.(?!kiro|specify|ralph)[^/]+)\//;
-/** The deepest package, and a spec's folder in it. */
+/** The depth covers the deepest package and a spec's folder in it. */
 const MAX_DEPTH = 7;
 
 export function watchNewSpecs(catalog: Catalog, onNewSpec: () => void): vscode.Disposable {
@@ -18,7 +18,7 @@ export function watchNewSpecs(catalog: Catalog, onNewSpec: () => void): vscode.D
       if (!name.includes('node_modules/') && !catalog.ofTaskFile(uri.fsPath)) onNewSpec();
       return;
     }
-    // Of a folder that is moved in, or made with all that it holds at once, the editor reports only the folder.
+    // When a folder arrives together with its content, the editor reports only the folder.
     if (!BUSY_FOLDER.test(`${name}/`) && name.split('/').length <= MAX_DEPTH && isFolder(uri.fsPath)) onNewSpec();
   });
   return watcher;

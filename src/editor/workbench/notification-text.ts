@@ -7,7 +7,7 @@ import type { TrackedSpec } from '../specs/tracked-spec';
 import { nameOf, plain } from '../words';
 
 export interface Notification {
-  /** The same for as long as it is about the same thing, so that it is shown once. */
+  /** The id stays the same while the notification is about the same thing, so that it is shown once. */
   id: string;
   kind: Request['kind'] | 'held' | 'interrupted' | 'limit' | 'finished';
   text: string;

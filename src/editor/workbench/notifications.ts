@@ -16,7 +16,7 @@ export function showNotifications(catalog: Catalog, controls: LazyControls): Dis
     if (!spec) return;
     const notification = notificationOf(spec);
     const seen = announced.get(spec);
-    // What was already so when the window opened is in the badge, and is no news.
+    // The state at the time the window opened shows in the badge, and gets no notification.
     if (notification && seen && !seen.has(notification.id) && isWanted(notification))
       void announce(spec, notification, controls);
     announced.set(spec, (seen ?? new Set<string>()).add(notification?.id ?? ''));

@@ -1,4 +1,4 @@
-// What was hard to read in a task file, in the Problems view.
+// This shows a task file's warnings in the Problems view.
 import * as vscode from 'vscode';
 import type { Catalog } from '../specs/catalog';
 import type { TrackedSpec } from '../specs/tracked-spec';

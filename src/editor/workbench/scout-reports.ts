@@ -10,7 +10,7 @@ export function openScoutReports(catalog: Catalog, controls: LazyControls): Disp
     if (!spec) return;
     const { scout, run } = spec.state;
     const end = run?.end?.at ?? '';
-    // What had ended when the window opened is no news.
+    // A run that had ended before the window opened does not open its report.
     if (!lastEnds.has(spec)) lastEnds.set(spec, end);
     // The report is written after the last event, and before the lock is given up.
     if (!scout || end === '' || spec.isLocked || lastEnds.get(spec) === end) return;

@@ -27,7 +27,7 @@ export function putCliOnPath(context: vscode.ExtensionContext, cli: Cli): vscode
   );
 }
 
-/** False if they cannot be written, which costs only this convenience. */
+/** Gives false if the scripts cannot be written. The rest of the extension works without them. */
 function writeLaunchers(folder: string, { node, script }: Cli): boolean {
   const forCmd = (text: string): string => `"${text.replaceAll('%', '%%')}"`;
   const launchers = {

@@ -6,7 +6,7 @@ import type { Disposable } from '../specs/signal';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { withChangedMarks } from '../specs/unsaved-marks';
 
-/** Makes each tick on disk in the task file's unsaved copy too. */
+/** Copies each tick on disk into the task file's unsaved copy. */
 export function mirrorTicks(catalog: Catalog): Disposable {
   const lastRead = new WeakMap<TrackedSpec, Spec>();
   let queue = Promise.resolve();

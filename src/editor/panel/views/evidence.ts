@@ -1,4 +1,4 @@
-// What speaks for and against an attempt: the builder's words, the checks, the verdicts and the flags.
+// The evidence of an attempt: the builder's words, the checks, the verdicts and the flags.
 import path from 'node:path';
 import type { AttemptStatus } from '../../../status/attempt';
 import type { AgentStatus } from '../../../status/agent';
@@ -13,7 +13,7 @@ import { resultOf } from './steps';
 
 const OUTPUT_BYTES = 4000;
 
-/** `isAsking`: the attempt's question is at the top of the card, and is not repeated among the verdicts. */
+/** With `isAsking`, the card shows the attempt's question at its top, so the verdicts leave it out. */
 export function evidenceOf(spec: TrackedSpec, attempt: AttemptStatus, isAsking: boolean): Evidence {
   const { agents, summary } = attempt;
   const running = agents.find(({ isRunning }) => isRunning);

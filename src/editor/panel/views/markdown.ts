@@ -25,7 +25,7 @@ export function reportHtmlOf(text: string): string {
   return report.render(text);
 }
 
-/** A cited clause, led by its id unless it begins with that already. */
+/** Renders a cited clause with its id in front, unless the clause already begins with it. */
 export function criterionHtmlOf({ id, text }: { id: string; text: string }): string {
   const [line = ''] = text.split('\n', 1);
   const isLabelled =
@@ -34,7 +34,7 @@ export function criterionHtmlOf({ id, text }: { id: string; text: string }): str
   return htmlOf(isLabelled ? text : `**${id}** ${text}`);
 }
 
-/** A task's source without its own line, which the card has as its title, and with its boxes drawn as boxes. */
+/** Renders a task's text with its checkboxes drawn. Its first line is left out, since that is the card's title. */
 export function taskHtmlOf(text: string, title: string): string {
   const lines = text.split(/\r?\n/);
   const head = lines.findIndex((line) => /\[.\]/.test(line));

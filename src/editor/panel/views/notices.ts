@@ -28,7 +28,7 @@ export const NO_SPEC: Notice = {
   ],
 };
 
-/** Null for a problem that is about one spec or one moment, and not about the set-up. */
+/** Gives null unless the problem is in the workspace's set-up: git, the agent or the config. */
 export function noticeOf(problem: Problem, root: string): Notice | null {
   const text = problemText(problem);
   switch (problem.code) {

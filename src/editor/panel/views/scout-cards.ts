@@ -7,7 +7,7 @@ import { count } from '../../../text/format';
 import { isAsking, requestAbout } from '../../specs/attention';
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import { joined, nameOf, spelledOut } from '../../words';
-import type { PartCard, Passage, ScoutAsk, ScoutSummary, StageView } from '../view-types';
+import type { PartCard, Passage, ScoutRequestView, ScoutSummary, StageView } from '../view-types';
 import { checksOf, logsOf } from './evidence';
 import { agentsOf, auditStageOf, candidateViewOf, findingsStageOf, nextPlanners, planStageOf } from './scout-tree';
 
@@ -28,12 +28,12 @@ export function deferredCountOf({ status: { scout } }: TrackedSpec): number {
   return scout?.chosen ? scout.deferred : 0;
 }
 
-/** For the card of a candidate that is a task. */
+/** Gives the passages for the card of a candidate that has become a task. */
 export function passagesOf(scout: ScoutStatus, task: TaskStatus, attempt: AttemptStatus | undefined): Passage[] {
   return [...planPassagesOf(attempt?.plan ?? null), ...evidencePassagesOf(scout.candidates[Number(task.id) - 1])];
 }
 
-/** Null for a part that is not there any more. */
+/** Gives null if the part no longer exists. */
 export function partCardOf(spec: TrackedSpec, scout: ScoutStatus, part: PartCard['part']): PartCard | null {
   const content = contentOf(spec, scout, part);
   const common = { kind: 'part', spec: spec.id, specName: nameOf(spec), part, isAsking: isAsking(spec) } as const;
@@ -96,7 +96,7 @@ function evidencePassagesOf(candidate: CandidateStatus | undefined): Passage[] {
   return candidate ? [{ title: SOURCES[candidate.source], text: candidate.evidence }] : [];
 }
 
-function askOf(spec: TrackedSpec, scout: ScoutStatus): ScoutAsk | null {
+function askOf(spec: TrackedSpec, scout: ScoutStatus): ScoutRequestView | null {
   const request = requestAbout(spec, null);
   if (request?.task !== null) return null;
   const { id, about, headline, detail } = request;

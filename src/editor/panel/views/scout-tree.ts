@@ -67,7 +67,7 @@ export function planStageOf(spec: TrackedSpec, { plan }: ScoutStatus): StageView
   return { label: `Iteration ${spec.status.attempts.length + 1}`, detail, tone, steps, opens: { part: 'plan' } };
 }
 
-/** The full checks and the Critic, each time that the list was done. */
+/** The audit lists the full checks and the Critic's runs, which follow whenever every candidate is done. */
 export function auditStageOf(spec: TrackedSpec, scout: ScoutStatus): StageView | null {
   const { tasks, done } = spec.status.totals;
   const timed = [

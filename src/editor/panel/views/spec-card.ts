@@ -14,10 +14,10 @@ import { scoutSummaryOf } from './scout-cards';
 import { shownLabelOf } from './steps';
 import { specViewOf } from './tree';
 
-/** What the next start would go by. */
+/** The next start would use these settings. */
 export interface NextStart {
   jobs: number;
-  /** Those of the last run, which it would continue. */
+  /** These flags of the last run would be repeated. */
   flags: string[][];
 }
 
@@ -29,6 +29,7 @@ export function specCardOf(
   const { status, isLive } = spec;
   const button = buttonOf(spec);
   const most = button?.control === 'start' ? mostJobsOf(spec) : 1;
+  const flags = button?.control === 'resume' ? (status.flagsToContinue ?? []) : next.flags;
   return {
     kind: 'spec',
     spec: specViewOf(spec, all),
@@ -46,7 +47,7 @@ export function specCardOf(
     scout: status.scout && scoutSummaryOf(spec, status.scout),
     mode: isLive ? (status.runs.at(-1)?.mode ?? null) : null,
     button,
-    flags: (button && !isLive && next.flags.map((flag) => flag.join(' ')).join(' ')) || null,
+    flags: button && !isLive ? flags.map((flag) => flag.join(' ')) : [],
     redAtStart: checksOf(spec, spec.isStarting ? [] : status.redAtStart).checks,
     facts: factsOf(spec),
     warnings: spec.taskList?.spec.warnings.length ?? 0,
@@ -60,7 +61,7 @@ export function specCardOf(
 function reasonOf(spec: TrackedSpec): string | null {
   const { status, problem } = spec;
   if (problem) return problemText(problem);
-  // A request has a place of its own on a card, and so has the output of red checks.
+  // Requests and the output of red checks are shown elsewhere on the card, and are not repeated here.
   if (spec.isStarting || status.state === 'awaiting-review' || requestAbout(spec, null)) return null;
   if (status.redAtStart.length > 0) return firstLine(status.reason ?? '');
   const advice = status.nextSteps.flatMap(({ type, text }) => (type === 'advice' ? text : []));
@@ -70,7 +71,7 @@ function reasonOf(spec: TrackedSpec): string | null {
   );
 }
 
-/** A run that waits for a verdict is moved on by that, and has no button of its own. */
+/** A run that waits for a verdict has no button, since the verdict continues it. */
 function buttonOf(spec: TrackedSpec): SpecCard['button'] {
   const { state, redAtStart, runs } = spec.status;
   const [control] = controlsOf(spec);
@@ -101,7 +102,7 @@ function factsOf({ status: { roles, spend } }: TrackedSpec): SpecCard['facts'] {
   ];
 }
 
-/** The latest first. */
+/** The latest run comes first. */
 function runsOf(spec: TrackedSpec): RunView[] {
   const views = spec.status.runs.map(({ startedAt, label, mode, jobs, facts, reason }): RunView => {
     const all = joined([mode, jobs > 1 && `${jobs} jobs`, ...facts]);

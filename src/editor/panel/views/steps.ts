@@ -28,7 +28,7 @@ export function attemptViewOf(spec: TrackedSpec, attempt: AttemptStatus): Attemp
   return { number, tone, outcome, steps };
 }
 
-/** A row has room for one of the two, and that a change was taken back matters more. */
+/** A row has room for one label. If the attempt's change was taken back, the row says that and not its outcome. */
 export function shownLabelOf(attempt: AttemptStatus): Label {
   return attempt.fate ? label(attempt.fate, 'neutral') : attempt.label;
 }

@@ -10,7 +10,7 @@ import { draftsOf, linesOf, viewedKey } from '../../specs/drafts';
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import { nameOf } from '../../words';
 import type { Selection } from '../messages';
-import type { Ask, ChangeView, TaskCard } from '../view-types';
+import type { TaskRequestView, ChangeView, TaskCard } from '../view-types';
 import { checkpointEvidenceOf, evidenceOf } from './evidence';
 import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
 import { passagesOf } from './scout-cards';
@@ -25,7 +25,6 @@ export async function taskCardOf(
   all: readonly TrackedSpec[],
 ): Promise<TaskCard> {
   const shown = shownAttempt(task, selection.attempt);
-
   const text = textOf(shown?.taskText, spec.unitOf(task.key)?.text);
   const ask = askOf(spec, task, shown);
   const { scout } = spec.status;
@@ -52,13 +51,13 @@ export async function taskCardOf(
   };
 }
 
-/** The words are those that the builder got, and the ticks are today's where the words still agree. */
+/** Gives the text that the builder got. If only its ticks have changed since, it gives the current text. */
 function textOf(given: string | undefined, current: string | undefined): string {
   const wordsOf = (text = ''): string => text.replace(/\[.\]/g, '[]');
   return (given === undefined || wordsOf(given) === wordsOf(current) ? current : given) ?? '';
 }
 
-function askOf(spec: TrackedSpec, task: TaskStatus, shown: AttemptStatus | undefined): Ask | null {
+function askOf(spec: TrackedSpec, task: TaskStatus, shown: AttemptStatus | undefined): TaskRequestView | null {
   const request = requestAbout(spec, task.key);
   if (!request || request.task === null || request.attempt !== shown?.number) return null;
   return { id: request.id, kind: request.kind, html: request.brief ? htmlOf(request.brief) : null };
@@ -134,7 +133,7 @@ interface Listing {
 
 const listings = new WeakMap<object, Partial<Record<Comparison['range'], Listing>>>();
 
-/** Null if the snapshots are gone. They never change, so git is asked once. */
+/** Resolves to null if the snapshots are gone. They never change, so git is asked only once. */
 async function listingOf(root: string, comparison: Comparison): Promise<Listing | null> {
   const { change, range, from, to } = comparison;
   const known = listings.get(change)?.[range];

@@ -31,7 +31,7 @@ export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
   };
 }
 
-/** In the order of the file, but for those that wait for the person, which come first. */
+/** Tasks that wait for the person come first, and the rest keep the order of the file. */
 export function taskViewsOf(spec: TrackedSpec): TaskView[] {
   const rankOf = ({ state }: TaskView): number =>
     state === 'awaiting-review' || state === 'blocked' ? 0 : state === 'handed-back' ? 1 : 2;
@@ -47,7 +47,11 @@ export function taskViewOf(spec: TrackedSpec, task: TaskStatus): TaskView {
     state,
     stateLabel: label.text,
     tone: label.tone,
-    cautions: task.cautions.map((caution) => ({ label: caution.label, message: plain(caution.message) })),
+    cautions: task.cautions.map((caution) => ({
+      label: caution.label,
+      message: plain(caution.message),
+      isInStateLabel: caution.kind === task.standing,
+    })),
     facts: joined([
       worktree !== null && `worktree ${worktree}`,
       task.standing === 'left-out' && 'optional',

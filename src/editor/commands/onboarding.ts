@@ -1,4 +1,4 @@
-// What is missing before a first run, and the ways to get it.
+// This finds what is missing before a first run, and performs the actions that supply it.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -9,7 +9,7 @@ import { CONFIG_FILE } from '../../core/settings';
 import { git } from '../../git/git';
 import { isFile } from '../../spec/files';
 import { writeSkeleton } from '../../spec/write/new-spec';
-import type { SetupAction } from '../panel/messages';
+import type { WorkspaceAction } from '../panel/messages';
 import type { Notice } from '../panel/view-types';
 import { NO_FOLDER, NO_SPEC, noticeOf, UNTRUSTED } from '../panel/views/notices';
 import type { Catalog } from '../specs/catalog';
@@ -20,7 +20,7 @@ import type { Terminals } from './terminals';
 
 const WALKTHROUGH_WAITS_MS = [400, 1000, 2000, 0];
 
-export class Setup {
+export class Onboarding {
   private readonly probes = new Map<string, { stamp: string; problem: Problem | null }>();
   private doctorTerminal: vscode.Terminal | undefined;
 
@@ -43,7 +43,7 @@ export class Setup {
     return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
   }
 
-  async perform(action: Exclude<SetupAction, { type: 'scout' }>): Promise<unknown> {
+  async perform(action: Exclude<WorkspaceAction, { type: 'scout' }>): Promise<unknown> {
     const { executeCommand } = vscode.commands;
     switch (action.type) {
       case 'open-folder':
@@ -62,15 +62,15 @@ export class Setup {
       case 'doctor':
         return this.doctor();
       case 'git-init':
-        if (this.isOurs(action.root)) await git(action.root, ['init']);
+        if (this.isInWorkspace(action.root)) await git(action.root, ['init']);
         this.lookAgain();
         return;
       case 'open-config':
-        return this.isOurs(action.root) && openConfig(action.root);
+        return this.isInWorkspace(action.root) && openConfig(action.root);
     }
   }
 
-  private isOurs(root: string): boolean {
+  private isInWorkspace(root: string): boolean {
     return this.catalog.repositories.some((repository) => repository.root === root);
   }
 
@@ -79,7 +79,7 @@ export class Setup {
     this.searchFolders();
   }
 
-  /** Whether a run could start here. A dry run is asked, once for each state of the config. */
+  /** Gives the problem that would keep a run from starting here. A dry run finds it, once for each version of the config. */
   private probe({ root, specs }: Repository): Problem | null {
     if (specs.some(({ isLive }) => isLive)) this.probes.delete(root);
     const spec = specs.find(({ problem, status }) => !problem && status.state !== 'complete');
