@@ -93,7 +93,7 @@ test('a task that awaits review has a card, a badge, a code lens and one notific
   project.release('read');
 
   await window.button('Approve').waitFor();
-  await window.notification('Task 1 of user-login awaits your review').waitFor();
+  await window.notification('user-login: Task 1 "Validate the login form" awaits your review').waitFor();
   expect(await window.page.locator('.notification-toast').count()).toBe(1);
   await expect.poll(() => project.read('../notified'), SOON).toBe('awaiting-review\n');
   expect(await window.activityIcon.locator('.badge-content').innerText()).toBe('1');
@@ -103,7 +103,7 @@ test('a task that awaits review has a card, a badge, a code lens and one notific
     .nth(1)
     .waitFor();
   expect(await window.tree()).toMatch(
-    /^user-login, Needs review.*\n {2}1 Validate the login form, Needs review, 1 attempt.*\n {4}Attempt 1, Needs review\n {6}Builder.*\n {6}sh check.sh, passed.*\n {6}Reviewer, approved.*\n {6}You, waiting/,
+    /^user-login, Needs review.*\n {2}1 Validate the login form, Needs review, 1 attempt.*\n {4}Attempt 1, Needs review\n {6}Builder.*\n {6}sh check.sh, passed.*\n {6}Reviewer, approved.*\n {6}You, the task waits for you/,
   );
   await window.button(/sh check.sh/).click();
   await window.card.getByText('12 tests passed').waitFor();
@@ -111,7 +111,7 @@ test('a task that awaits review has a card, a badge, a code lens and one notific
   expect(card).toContain('Refuse an empty password before calling the server');
   expect(card).toContain('WHEN the password is empty THEN the form SHALL say so');
   expect(card).toContain('The form now refuses an empty password.');
-  expect(card).toMatch(/The reviewer approved\s+The criteria are met/);
+  expect(card).toMatch(/Approved by the reviewer\s+The criteria are met/);
   await window.button(/sh check.sh/).click();
 });
 
@@ -237,7 +237,7 @@ test('the second attempt can be compared with the first, and a file that changed
 test('an earlier attempt can be read, and not judged', async () => {
   await window.row(/^Attempt 1, Rejected by you/).click();
 
-  await window.card.getByText('You rejected').waitFor();
+  await window.card.getByText(/^Rejected by you/).waitFor();
   expect(await window.button('Approve').count()).toBe(0);
   await window.inspect('earlier-attempt');
   await window.button('Show the latest').click();
@@ -305,7 +305,7 @@ test('the last approval, given by its keys, completes the spec, and the summary 
   await window.row(/^user-login, Complete, 2 of 2/).waitFor();
   expect(project.read(specFile('user-login'))).not.toContain('[ ]');
   await window.activityIcon.locator('.badge-content').waitFor({ state: 'hidden' });
-  await window.notification('user-login is complete').getByRole('button', { name: 'Open Summary' }).click();
+  await window.notification('user-login: complete').getByRole('button', { name: 'Open Summary' }).click();
   await window.frameWith('h1:text("user-login")');
   await window.button('Show terminal').click();
   await window.terminal('<promise>DONE</promise>').waitFor();
@@ -319,7 +319,7 @@ test('cost that the agent did not report is unknown, and the run can be browsed'
 
   await window.button(/Validate the login form.*attempt 2/).click();
 
-  await window.card.getByText('You approved').waitFor();
+  await window.card.getByText('Approved by you').waitFor();
   await window.inspect('done-task');
 });
 

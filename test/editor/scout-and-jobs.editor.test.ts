@@ -11,9 +11,9 @@ let shop: Project;
 const feedbackBox = () => window.panel.getByRole('textbox', { name: 'Feedback' });
 const asks = (feedback: string) => ({ call: 'ralph_loop_dock', with: { approved: false, feedback } });
 
-async function reject(feedback: string): Promise<void> {
+async function send(button: string, feedback: string): Promise<void> {
   await feedbackBox().fill(feedback);
-  await window.button('Reject').click();
+  await window.button(button).click();
 }
 
 describe('a Scout loop', () => {
@@ -58,18 +58,18 @@ describe('a Scout loop', () => {
     await window.inspect('scout-running');
     shop.release('look');
 
-    await window.row(`${GOAL}, Answer needed`).waitFor();
+    await window.row(`${GOAL}, Needs an answer`).waitFor();
     await window.card.getByText('Which import is slow?', { exact: true }).waitFor();
     expect(await window.button('Approve').count()).toBe(0);
     await window.inspect('scout-question');
-    await reject('The nightly one.');
+    await send('Send Answer', 'The nightly one.');
 
     await window.panel.getByRole('checkbox', { name: '1 Buy a server' }).waitFor();
     expect(shop.promptOf('scout 0.2')).toContain('The nightly one.');
   });
 
   test('can be sent back, shows its words as text, and takes the candidates that the keyboard picks and orders', async () => {
-    await reject('Look at the code.');
+    await send('Reject', 'Look at the code.');
     const box = (name: string) => window.panel.getByRole('checkbox', { name });
     await box('2 Drop the **debug** log').press('Space');
     expect(shop.promptOf('scout 0.3')).toContain('Look at the code.');
@@ -90,7 +90,7 @@ describe('a Scout loop', () => {
   });
 
   test('shows the exact command that needs consent, and runs it only after that', async () => {
-    await window.row(`${GOAL}, Consent needed`).waitFor();
+    await window.row(`${GOAL}, Needs consent`).waitFor();
     await window.card.getByText(COMMAND, { exact: true }).waitFor();
     await window.inspect('scout-consent');
     expect(shop.events('checks-started').flatMap(({ commands }) => commands)).not.toContain(COMMAND);
@@ -116,12 +116,12 @@ describe('a Scout loop', () => {
     expect((await window.tree()).replace(/, 1 attempt.*/g, '').split('\n')).toEqual([
       `${GOAL}, Complete, 2 of 2 tasks done`,
       `  Findings, 4 candidates · ${SUMMARY}`,
-      '  3 Write the rows in batches, MEDIUM, Done',
-      '  1 Read the catalogue once, HIGH, Done',
+      '  3 Write the rows in batches, MEDIUM, Verified',
+      '  1 Read the catalogue once, HIGH, Verified',
       '  2 Drop the **debug** log of each row, HIGH, Deferred',
       '  4 Rename importAll, LOW, Deferred',
-      '  Iteration 1, Approved · candidate 3',
-      '  Iteration 2, Approved · candidate 1',
+      '  Iteration 1, Accepted · candidate 3',
+      '  Iteration 2, Accepted · candidate 1',
       '  Audit, The Critic approves',
     ]);
     await window.inspect('scout-done');
@@ -134,21 +134,25 @@ describe('a Scout loop', () => {
     await window.button('Make a spec of the 2 deferred candidates').click();
     await window.answer('Spec of the Deferred Candidates', 'tidy import');
 
-    await window.row(/^tidy-import, Ready, 0 of 2/).waitFor();
+    await window.row(/^tidy-import, Not started, 0 of 2/).waitFor();
     expect(shop.read(specFile('tidy-import'))).toContain('- [ ] 2. Rename importAll');
   });
 
-  test('starts from a selection', async () => {
+  test('starts from a selection, and is not called complete where it finds nothing to do', async () => {
     shop.script({ 'scout 0.1': [finds('All is well.')] });
     await window.openFile('notes.txt');
     await window.page.locator('.view-line', { hasText: 'The export' }).click({ clickCount: 3 });
     await window.command('Start Scout Loop');
-    await window.answer('Start Scout Loop', 'Mend this');
+    await window.answer('Start Scout Loop', 'Fix this');
 
-    await window.row('Mend this, Nothing changed').waitFor();
-    await window.frameWith('h1:has-text("Mend this")');
+    await window.row('Fix this, Nothing to do').waitFor();
+    await window.frameWith('h1:has-text("Fix this")');
+    await window.notification('Scout loop "Fix this": nothing to do.').waitFor();
+    await window.card.getByText('The Scout found nothing HIGH').waitFor();
+    expect(await window.card.innerText()).not.toMatch(/complete/i);
+    expect(await window.card.locator('.next-step').count()).toBe(0);
     expect(shop.events('scout-opened')).toMatchObject([
-      { goal: 'Mend this\n\nThis is about notes.txt:2:\n\n```\nThe export loses its header\n```' },
+      { goal: 'Fix this\n\nThis is about notes.txt:2:\n\n```\nThe export loses its header\n```' },
     ]);
   });
 
@@ -163,7 +167,7 @@ describe('a Scout loop', () => {
     await window.quickInput.getByText('What should be better?').first().waitFor();
     await window.page.keyboard.press('Enter');
 
-    await window.row(/^Fix the problem at prices\.json:1: Value expected, Nothing changed/).waitFor();
+    await window.row(/^Fix the problem at prices\.json:1: Value expected, Nothing to do/).waitFor();
     await window.frameWith('h1:has-text("Fix the problem")');
   });
 });
@@ -180,7 +184,7 @@ describe('tasks side by side', () => {
       'reviewer T2.1': [{ say: 'Reading src/search.js' }, { hold: 'go' }, 'usual'],
       'builder T3.1': ['usual', { hold: 'ask' }, asks('BLOCKED: May a wishlist be public?')],
     });
-    await expect.poll(() => window.tree(), SOON).toMatch(/^001-store, Ready(.*\n){3}.*$/);
+    await expect.poll(() => window.tree(), SOON).toMatch(/^001-store, Not started(.*\n){3}.*$/);
     await window.panel.getByRole('combobox', { name: 'Jobs' }).selectOption('3 tasks side by side');
     await window.inspect('jobs-choice');
 
@@ -207,7 +211,7 @@ describe('tasks side by side', () => {
     await expect.poll(() => workers().count(), SOON).toBe(3);
   });
 
-  test("show a blocked worker's change from its snapshots, and go on from the answer", async () => {
+  test("show a blocked worker's change from its snapshots, and continue from the answer", async () => {
     shop.release('ask');
     await window.card.getByText('May a wishlist be public?').waitFor();
     await window.button('Inline diff of task-T3.txt').click();
@@ -220,7 +224,7 @@ describe('tasks side by side', () => {
     expect(await window.dialog.innerText()).not.toMatch(/keep/i);
     await window.dialog.getByRole('button', { name: 'Cancel' }).click();
 
-    await reject('Yes, by a link.');
+    await send('Send Answer', 'Yes, by a link.');
     await expect.poll(() => shop.turns, SOON).toContain('builder T3.2');
     shop.release('go');
 

@@ -55,8 +55,8 @@ test('a workspace of several folders shows the specs of each', async () => {
   await window.showPanel();
   await window.setSidebarWidth(250);
 
-  await window.row(/^orders, shop, Ready, 0 of 6/).waitFor();
-  await window.row(/^posts, blog, Ready, 0 of 3/).waitFor();
+  await window.row(/^orders, shop, Not started, 0 of 6/).waitFor();
+  await window.row(/^posts, blog, Not started, 0 of 3/).waitFor();
 });
 
 test('the tree works by keyboard alone', async () => {
@@ -111,9 +111,9 @@ test('a run that was started in any terminal shows up, and takes a note, a pause
   await once(runner, 'exit');
 });
 
-test('a dead runner shows as interrupted, and Resume goes on in the mode that it was in', async () => {
+test('a dead runner shows as interrupted, and Resume continues in the mode that it was in', async () => {
   await window.row(/^orders, shop, Interrupted/).waitFor();
-  await window.notification('orders was interrupted').waitFor();
+  await window.notification('orders: interrupted').waitFor();
   await window.inspect('interrupted');
 
   await window.button('Resume').click();
@@ -153,8 +153,8 @@ test('two windows agree, and a verdict on a card that is out of date does nothin
   });
 
   await window.button('Approve').click();
-  await window.row(/^3 Take payments, Blocked/).waitFor();
-  await other.statusItem.getByText('2/6: Blocked').waitFor();
+  await window.row(/^3 Take payments, Needs an answer/).waitFor();
+  await other.statusItem.getByText('2/6: Needs an answer').waitFor();
   await other.button('Approve').click();
 
   await expect.poll(() => other.panel.title(), SOON).toBe('ok: false');
@@ -164,12 +164,12 @@ test('two windows agree, and a verdict on a card that is out of date does nothin
 
 test('a blocked task comes first with its question, and the answer starts the run again', async () => {
   await window.card.getByText('Which payment provider should I use?').first().waitFor();
-  expect(await window.tree()).toMatch(/^orders.*\n {2}3 Take payments, Blocked/);
+  expect(await window.tree()).toMatch(/^orders.*\n {2}3 Take payments, Needs an answer/);
   await window.inspect('question');
 
   await feedbackBox().fill('Use the one in docs/billing.md.');
-  await window.card.getByText('Reject sends your answer to the next agent.').waitFor();
-  await window.button('Reject').click();
+  expect(await window.button('Reject').count()).toBe(0);
+  await window.button('Send Answer').click();
 
   await expect.poll(() => shop.turns, SOON).toContain('builder 3.2');
   await expect.poll(() => shop.promptOf('builder 3.2'), SOON).toContain('Use the one in docs/billing.md.');
@@ -209,21 +209,24 @@ test('a rate limit shows the end of its wait, and Resume tries again at once', a
   });
   await window.button('Resume').click();
 
-  await window.row(/^3 Take payments, Done/).waitFor({ state: 'attached' });
+  await window.row(/^3 Take payments, Verified/).waitFor({ state: 'attached' });
 });
 
-test('approving red checks takes a second word, and the task is marked as forced', async () => {
+test('approving checks that stay red when they are run again needs a confirmation, and the task is marked as forced', async () => {
   await window.row(/^4 Send receipts, Blocked/).waitFor();
   await window.card.getByLabel('Output of sh check.sh').getByText('FAIL: a receipt has no total').waitFor();
   await window.inspect('blocked');
+  const checkRuns = shop.events('checks-ended').length;
 
   await window.button('Approve').click();
+  await window.dialog.getByText('FAIL: a receipt has no total').waitFor();
+  expect(shop.events('checks-ended')).toHaveLength(checkRuns + 1);
   await window.dialog.getByRole('button', { name: 'Approve Anyway' }).click();
 
-  await window.row(/^4 Send receipts, Done, forced, unverified/).waitFor();
+  await window.row(/^4 Send receipts, Forced/).waitFor();
 });
 
-test('checks that are red at the start hold the run until the person lets it go on', async () => {
+test('checks that are red at the start hold the run until the person lets it continue', async () => {
   await window.button('Run Anyway').waitFor();
   await window.card.getByLabel('Output of sh check.sh').getByText('FAIL: a receipt has no total').waitFor();
   await window.inspect('red-at-start');
@@ -248,12 +251,12 @@ test('the tree is filtered by text and by state', async () => {
   await window.panel.getByRole('textbox', { name: 'Filter by text' }).fill('ADD feed');
   await expect.poll(() => window.tree(), SOON).toMatch(/^posts.*\n {2}3 Add a feed, Open$/);
 
-  await window.panel.getByRole('combobox', { name: 'Filter by state' }).selectOption('Marked');
+  await window.panel.getByRole('combobox', { name: 'Filter by state' }).selectOption('Needs a look');
   await window.panel.getByText('No task fits.').waitFor();
   await window.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
-  await expect.poll(() => window.tree(), SOON).toMatch(/^orders.*\n {2}4 Send receipts, Done, forced.*$/);
+  await expect.poll(() => window.tree(), SOON).toMatch(/^orders.*\n {2}4 Send receipts, Forced.*$/);
   await window.row(/^4 Send receipts/).click();
-  await window.card.getByText('It was approved although a check was red.').waitFor();
+  await window.card.getByText('It was approved although sh check.sh failed.').waitFor();
   await window.inspect('forced');
 });
 
@@ -273,7 +276,7 @@ test('Undo takes back a task and its files, and Reopen unticks one with feedback
   shop.script({ 'builder 1.2': [{ say: 'It already does.' }] });
   await window.button('Run this task').click();
 
-  await window.row(/^1 Add the cart, Done, unchanged/).waitFor();
+  await window.row(/^1 Add the cart, Verified, unchanged/).waitFor();
   expect(shop.promptOf('builder 1.2')).toContain('The cart must keep its order.');
   await window.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
 });
@@ -284,13 +287,13 @@ test("a run starts from the title bar of tasks.md and from the Explorer's menu",
     .locator('.editor-actions')
     .getByRole('button', { name: /^Start Ralph Loop/ })
     .click();
-  await window.notification('posts needs you').waitFor();
+  await window.notification('posts: blocked. The checks are red').waitFor();
 
   blog.write({ broken: null });
   await window.command('File: Reveal Active File in Explorer View');
   await window.page.locator('.explorer-folders-view .monaco-list-row.selected').click({ button: 'right' });
   await fromMenu('Start Ralph Loop');
 
-  await window.notification('posts is complete: 3 of 3 tasks are done').waitFor();
+  await window.notification('posts: complete. 3 of 3 tasks done').waitFor();
   expect(blog.read(specFile('posts'))).not.toContain('[ ]');
 });

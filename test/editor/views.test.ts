@@ -1,25 +1,24 @@
 // What the panel says about a run, from states that the real fold has made.
 import { describe, expect, test } from 'vitest';
-import { statusOf } from '../../src/status/spec';
-import { NO_USAGE } from '../../src/core/usage';
+import { specStatusOf } from '../../src/status/spec';
+import { costText, spendOf } from '../../src/status/spend';
+import { duration } from '../../src/text/format';
 import { goalWith } from '../../src/editor/specs/goal';
-import { momentOf } from '../../src/editor/workbench/notification-text';
-import { argumentsToContinue } from '../../src/editor/specs/run-arguments';
-import { actionsOf, controlsOf, inOrderOfNeed, needsOf } from '../../src/editor/specs/attention';
+import { notificationOf } from '../../src/editor/workbench/notification-text';
+import { actionsOf, controlsOf, inOrderOfNeed, requestsOf } from '../../src/editor/specs/attention';
 import type { TrackedSpec } from '../../src/editor/specs/tracked-spec';
 import { TreeSender } from '../../src/editor/panel/tree-sender';
 import { specCardOf } from '../../src/editor/panel/views/spec-card';
 import { taskViewsOf } from '../../src/editor/panel/views/tree';
-import { costOf, durationOf, spelledOut } from '../../src/editor/words';
+import { spelledOut } from '../../src/editor/words';
 import { RED, spent, Story } from '../report/story';
 
-function specOf({ state }: Story, { isLive = false, name = 'shop' } = {}): TrackedSpec {
+function specOf({ state, now }: Story, { isLive = false, name = 'shop' } = {}): TrackedSpec {
   const location = { root: '/nowhere', path: `${name}/tasks.md`, name, format: 'kiro' };
   const rest = {
     isStarting: false,
     problem: null,
-    plan: null,
-    checking: new Map(),
+    taskList: null,
     store: { logs: '/nowhere' },
     version: 1,
   };
@@ -28,7 +27,7 @@ function specOf({ state }: Story, { isLive = false, name = 'shop' } = {}): Track
     location,
     state,
     isLive,
-    status: statusOf(state, isLive),
+    status: specStatusOf(state, { isLive, now }),
     ...rest,
   } as never;
 }
@@ -42,8 +41,8 @@ const awaiting = (story: Story, task: number): Story =>
     .emit({ type: 'review-requested', ...story.where });
 
 function drawn(spec: TrackedSpec): string[] {
-  return taskViewsOf(spec).flatMap(({ name, stateLabel, marks, facts, attempts }) => [
-    [name, stateLabel, ...marks.map(({ label }) => label), facts].filter(Boolean).join(' | '),
+  return taskViewsOf(spec).flatMap(({ name, stateLabel, cautions, facts, attempts }) => [
+    [name, stateLabel, ...cautions.map(({ label }) => label), facts].filter(Boolean).join(' | '),
     ...attempts.flatMap(({ outcome, steps }) => [
       `  ${outcome}`,
       ...steps.map(({ label, detail }) => `    ${label}: ${detail}`),
@@ -69,26 +68,35 @@ describe('the tree', () => {
     expect(drawn(specOf(story, { isLive: true }))).toEqual([
       '2 | Needs review | 1 attempt · 1m 30s',
       '  Needs review',
-      '    Builder: claude · 1m 0s',
+      '    Builder: claude · 1m 00s',
       '    npm test: passed · 10s',
       '    Reviewer: approved · 20s',
-      '    You: waiting for your verdict',
-      '1 | Done | 2 attempts · 2m 40s · at least $0.75',
+      '    You: the task waits for you',
+      '1 | Verified | 2 attempts · 2m 40s · at least $0.75',
       '  Checks failed',
-      '    Builder: claude · 1m 0s · $0.25',
-      '    npm test: failed · 10s',
-      '  Approved',
-      '    Builder: claude · 1m 0s · $0.50',
+      '    Builder: claude · 1m 00s · $0.25',
+      '    npm test: failed, exit 1 · 10s',
+      '  Accepted',
+      '    Builder: claude · 1m 00s · $0.50',
       '    npm test: passed · 10s',
       '    Reviewer: approved · 20s',
-      '3 | Done | by hand',
+      '3 | Ticked by hand | by hand',
     ]);
   });
 
   test('marks work that no check stands behind, and work that changed nothing', () => {
     const story = new Story(['Cart']).start(1).build('', { files: [] }).check([]).review().tick();
 
-    expect(drawn(specOf(story))[0]).toMatch(/^1 \| Done \| unverified \| unchanged/);
+    expect(drawn(specOf(story))[0]).toMatch(/^1 \| Unverified \| unverified \| unchanged/);
+  });
+
+  test('knows which caution only repeats the label of its task', () => {
+    const story = new Story(['Cart']).start(1).build('', { files: [] }).check([]).review().tick();
+
+    expect(taskViewsOf(specOf(story))[0]?.cautions).toMatchObject([
+      { label: 'unverified', isInStateLabel: true },
+      { label: 'unchanged', isInStateLabel: false },
+    ]);
   });
 
   test('shows a question that was answered as that, and not as unchanged work that was rejected', () => {
@@ -105,14 +113,16 @@ describe('the tree', () => {
       .emit({ type: 'task-blocked', task: 0, block: { kind: 'question', reason: 'BLOCKED: Why?' } })
       .person(false, 'So.');
 
-    expect(drawn(specOf(story)).slice(0, 2)).toEqual(['1 | Open | 1 attempt · 1m 0s', '  Answered by you']);
+    expect(drawn(specOf(story)).slice(0, 2)).toEqual(['1 | Open | 1 attempt · 1m 00s', '  Question answered']);
   });
 
   test('does not mark a checkpoint for changing nothing', () => {
     const story = new Story(['Checkpoint']);
     story.state.tasks[0]!.unit.checkpoint = true;
 
-    expect(taskViewsOf(specOf(story.start(1).build('', { files: [] }).check().review().tick()))[0]?.marks).toEqual([]);
+    expect(taskViewsOf(specOf(story.start(1).build('', { files: [] }).check().review().tick()))[0]?.cautions).toEqual(
+      [],
+    );
   });
 
   test('shows a title without its marks, and code as it is', () => {
@@ -171,8 +181,8 @@ describe("a spec's card", () => {
       .check();
     expect(factsOf(new Story(['Cart']).finish(1))).toEqual(['claude', 'codex', 'tokens and cost unknown']);
     expect(factsOf(story.review(true, '', { usage: spent(2000, null) })).slice(0, 2)).toEqual([
-      'claude · 21K tokens · $1.50',
-      'codex · 2.1K tokens · cost unknown',
+      'claude · 21K tokens, $1.50',
+      'codex · 2.1K tokens, cost unknown',
     ]);
   });
 
@@ -187,10 +197,25 @@ describe("a spec's card", () => {
     ]);
   });
 
-  test('has a button only where a click moves the run on', () => {
-    const labelOf = (story: Story, isLive = false) => specCardOf(specOf(story, { isLive }), []).nextStep?.label;
+  test("shows the flags that its button would use, and Resume uses all of the interrupted run's", () => {
+    const story = new Story(['Cart']);
+    story.state.run!.invocation.flags = [
+      ['--max-cost', '1'],
+      ['--until', '1'],
+    ];
+    const flagsOf = (isLive = false) =>
+      specCardOf(specOf(story, { isLive }), [], { jobs: 1, flags: [['--commit']] }).flags;
 
-    expect(labelOf(new Story(['Cart']).end('limit'))).toBe('Start a Run');
+    expect(flagsOf(true)).toEqual([]);
+    expect(flagsOf()).toEqual(['--max-cost 1', '--until 1']);
+    story.end('limit');
+    expect(flagsOf()).toEqual(['--commit']);
+  });
+
+  test('has a button only where a click moves the run on', () => {
+    const labelOf = (story: Story, isLive = false) => specCardOf(specOf(story, { isLive }), []).button?.label;
+
+    expect(labelOf(new Story(['Cart']).end('limit'))).toBe('Continue the Run');
     expect(labelOf(new Story(['Cart']))).toBe('Continue the Run');
     expect(labelOf(new Story(['Cart']), true)).toBeUndefined();
     expect(labelOf(awaiting(new Story(['Cart']), 1))).toBeUndefined();
@@ -225,7 +250,7 @@ describe('tasks side by side', () => {
       'Building task 2',
       'Task 3 waits to be merged',
     ]);
-    expect(spec.state.tasks.map((task) => actionsOf(spec, task))).toEqual([[], [], []]);
+    expect(spec.status.tasks.map((task) => actionsOf(spec, task))).toEqual([[], [], []]);
   });
 
   test('show where each check ran, and the merge between them', () => {
@@ -243,7 +268,7 @@ describe('tasks side by side', () => {
     const story = new Story(['Cart']).start(1, 1).build().check().review();
     story.emit({ type: 'task-recalled', task: 0, reason: 'It conflicts in src/a.ts.' });
 
-    expect(drawn(specOf(story))[1]).toBe('  Redone in your working tree');
+    expect(drawn(specOf(story))[1]).toBe('  Redone in the working tree');
   });
 
   test('can all be blocked at once', () => {
@@ -253,7 +278,7 @@ describe('tasks side by side', () => {
         .build(),
     ).end('blocked');
 
-    expect(needsOf(specOf(story)).map(({ task }) => task.unit.name)).toEqual(['1', '2']);
+    expect(requestsOf(specOf(story)).map(({ task }) => task)).toEqual([0, 1]);
   });
 });
 
@@ -264,43 +289,32 @@ test('a command that needs consent hides nothing', () => {
 });
 
 test('a selection cannot close its fence, fits in a goal, and with no words is the goal', () => {
-  expect(goalWith('Mend it', '```\r\nx', 'a.md:1-2')).toBe('Mend it\n\nThis is about a.md:1-2:\n\n````\n```\nx\n````');
-  expect(goalWith('Mend it', 'x'.repeat(50_000), 'a.md:1').length).toBeLessThan(20_000);
+  expect(goalWith('Fix it', '```\r\nx', 'a.md:1-2')).toBe('Fix it\n\nThis is about a.md:1-2:\n\n````\n```\nx\n````');
+  expect(goalWith('Fix it', 'x'.repeat(50_000), 'a.md:1').length).toBeLessThan(20_000);
   expect(goalWith(' ', ' The import is slow\n', 'a.md:1')).toBe('The import is slow');
 });
 
 test('the news of a complete spec says how much of it is unverified', () => {
   const story = new Story(['Cart', 'Pay']).finish(1).start(2).build().check([]).review().tick().end('complete');
 
-  expect(momentOf(specOf(story))?.text).toBe('shop is complete: 2 of 2 tasks are done, 1 of them unverified.');
-});
-
-test("a run goes on with the last one's flags, but the config has the last word on its own keys", () => {
-  const { state } = new Story(['Cart', 'Pay']);
-  const settings = { ...state.run!.settings, maxCost: 5, commit: true, checks: ['make test'] };
-  const last = { ...state, run: { ...state.run!, settings, until: 1 } };
-
-  expect(argumentsToContinue(last, new Set()).join(' ')).toBe(
-    '--agent claude --mode auto --reviewer codex --check make test --max-cost 5 --commit --until 2',
-  );
-  expect(argumentsToContinue(last, new Set(['checks', 'maxCost', 'reviewer'])).join(' ')).toBe(
-    '--agent claude --mode auto --commit --until 2',
+  expect(notificationOf(specOf(story))?.text).toBe(
+    'shop: complete. 2 of 2 tasks done, 1 verified by green checks. 1 task needs a look.',
   );
 });
 
 test.each([
-  [400, '<1s'],
-  [59_600, '1m 0s'],
-  [3_725_000, '1h 2m'],
+  [400, '0.4s'],
+  [59_600, '1m 00s'],
+  [3_725_000, '1h 02m'],
 ])('%i ms is %s', (ms, words) => {
-  expect(durationOf(ms)).toBe(words);
+  expect(duration(ms)).toBe(words);
 });
 
 test.each([
   [{}, null],
-  [{ credits: 3, hasUnknownCost: true }, '3 credits'],
-  [{ costUsd: 0.001 }, '<$0.01'],
+  [{ credits: 3, runsWithoutCost: 1 }, '3 credits'],
+  [{ costUsd: 0.001 }, '$0.0010'],
   [{ costUsd: 2, credits: 0.126 }, '$2.00 + 0.13 credits'],
 ])('%o costs %s', (usage, words) => {
-  expect(costOf({ ...NO_USAGE, ...usage })).toBe(words);
+  expect(costText({ ...spendOf([]), ...usage })).toBe(words);
 });

@@ -1,4 +1,4 @@
-// The first minutes: each piece that can be missing, and the way on from there.
+// The first minutes: each piece that can be missing, and how to get it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -69,7 +69,7 @@ test('a folder with no spec offers New Spec, which writes one and opens it', asy
   await window.button('New Spec').click();
   await window.answer('New Spec', 'user login');
 
-  await window.row(/^user-login, Ready, 0 of 3 tasks done/).waitFor();
+  await window.row(/^user-login, Not started, 0 of 3 tasks done/).waitFor();
   await window.page.locator('.tab.active', { hasText: 'tasks.md' }).waitFor();
   expect(project.has(specFile('user-login', 'requirements.md'))).toBe(true);
 });
@@ -110,11 +110,11 @@ test('a mistake in the config is shown in the panel, and by its schema in the ed
 
 test('new, changed and removed specs show at once, and their warnings are in the Problems view', async () => {
   project.write({ [specFile('cart')]: tasksOf('Add a cart') });
-  await window.row(/^cart, Ready, 0 of 1/).waitFor();
+  await window.row(/^cart, Not started, 0 of 1/).waitFor();
 
   project.write({ [specFile('cart')]: '- [x] 1. Add a cart\n- [ ] 2. Pay\n- [ ] 2. Ship\n' });
-  await window.row(/^cart, Ready, 1 of 3/).waitFor();
-  await window.row(/^1 Add a cart, Done, by hand/).waitFor();
+  await window.row(/^cart, Not started, 1 of 3/).waitFor();
+  await window.row(/^1 Add a cart, Ticked by hand/).waitFor();
   await window.page.locator('.markers-panel .monaco-list-row', { hasText: /Ralph Loop.*Ln 3/ }).waitFor();
 
   project.write({
@@ -122,7 +122,7 @@ test('new, changed and removed specs show at once, and their warnings are in the
     '../packages/api/openspec/changes/add-auth/tasks.md': '- [ ] 1.1 Add auth\n',
   });
   fs.renameSync(path.join(project.root, '../packages'), path.join(project.root, 'packages'));
-  await window.row(/^add-auth, Ready/).waitFor();
+  await window.row(/^add-auth, Not started/).waitFor();
   await window.row(/^cart, Cannot be read/).click();
   await window.card.getByText('has no tasks').waitFor();
   await window.inspect('unreadable');
@@ -134,7 +134,7 @@ test('new, changed and removed specs show at once, and their warnings are in the
   });
   await expect
     .poll(() => window.tree(), SOON)
-    .toBe('user-login, Ready, 0 of 2 tasks done\n  1 Add the form, Open\n  2 Add the session, Open');
+    .toBe('user-login, Not started, 0 of 2 tasks done\n  1 Add the form, Open\n  2 Add the session, Open');
 });
 
 test('the first start says what will run and asks for the mode, and later starts remember it', async () => {
@@ -145,7 +145,7 @@ test('the first start says what will run and asks for the mode, and later starts
   const question = await window.dialog.innerText();
   expect(question).toMatch(/Builder: scripted[^]*Checks: sh check\.sh[^]*edit/);
   await window.dialog.getByRole('button', { name: 'Start in Auto Mode' }).click();
-  await window.notification('1 of 2 tasks are done').waitFor();
+  await window.notification('1 of 2 tasks done').waitFor();
 
   await window.page.locator('.codelens-decoration a', { hasText: 'Start Ralph Loop' }).click();
   await window.row(/^user-login, Complete/).waitFor();
@@ -162,11 +162,11 @@ test('an agent that nvm installed is found although it is not on the PATH, and i
 
   await window.command('Ralph Loop: Doctor');
   await window.terminal('Ready to run').waitFor();
-  await window.row(/^wishlist, Ready/).click();
+  await window.row(/^wishlist, Not started/).click();
   await window.button('Start a Run').click();
 
-  await window.row(/^1 Add a wishlist, Done, 1 attempt · .* · \$0\.42/).waitFor();
-  await window.card.getByText('claude · 12.5K tokens · $0.42').waitFor();
+  await window.row(/^1 Add a wishlist, Verified, 1 attempt · .* · \$0\.42/).waitFor();
+  await window.card.getByText('claude · 12.5K tokens, $0.42').waitFor();
   await window.inspect('cost');
 });
 
@@ -197,5 +197,5 @@ test('an empty window offers the demo, which opens a project that is ready to st
   await trust();
 
   await window.button('Start Ralph Loop').waitFor();
-  expect(await window.tree()).toMatch(/Ready, 0 of \d tasks done/);
+  expect(await window.tree()).toMatch(/Not started, 0 of \d tasks done/);
 });

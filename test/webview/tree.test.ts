@@ -8,14 +8,14 @@ import { type Filter, labelOf, rowsOf } from '../../webview/tree/rows';
 const spec = (name: string, state = 'idle') => ({ id: name, name, state }) as SpecView;
 const attempt = (number: number) => ({ number, steps: [{ label: 'Builder' }] });
 const task = (key: number, title: string, rest = {}) =>
-  ({ key, name: String(key + 1), title, state: 'open', marks: [], attempts: [], ...rest }) as unknown as TaskView;
+  ({ key, name: String(key + 1), title, state: 'open', cautions: [], attempts: [], ...rest }) as unknown as TaskView;
 
 const MODEL = {
   scouts: {},
   specs: [spec('shop', 'running'), spec('blog')],
   tasks: {
     shop: [
-      task(0, 'Add the cart', { state: 'done', marks: [{ label: 'forced' }], attempts: [attempt(1)] }),
+      task(0, 'Add the cart', { state: 'done', cautions: [{ label: 'forced' }], attempts: [attempt(1)] }),
       task(1, 'Pay', { state: 'blocked', attempts: [attempt(1), attempt(2)] }),
     ],
     blog: [task(0, 'Add a feed')],

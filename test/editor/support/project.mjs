@@ -41,7 +41,7 @@ export class Project {
     fs.writeFileSync(path.join(this.control, 'script.json'), JSON.stringify(steps));
   }
 
-  /** Lets an agent go on that holds at this name. */
+  /** Lets an agent continue that is waiting at the `hold` step of this name. */
   release(name) {
     fs.writeFileSync(path.join(this.control, name), '');
   }
