@@ -1,33 +1,8 @@
 // Shape and label carry a state. Colour only repeats it.
 import type { VNode } from 'preact';
-import type { SpecState, SpecView, TaskView, Tone } from '../src/editor/panel/view-types';
+import type { Tone } from '../src/editor/panel/view-types';
 
 export type Look = readonly [icon: string, tone: Tone];
-
-const SPEC_ICONS: Record<SpecState, string> = {
-  idle: 'checklist',
-  starting: 'loading',
-  running: 'loading',
-  'awaiting-review': 'eye',
-  'rate-limited': 'watch',
-  paused: 'debug-pause',
-  blocked: 'error',
-  limit: 'dashboard',
-  stopped: 'circle-slash',
-  interrupted: 'warning',
-  complete: 'pass-filled',
-  unreadable: 'error',
-};
-
-const TASK_ICONS: Record<TaskView['state'], string> = {
-  open: 'circle-large-outline',
-  running: 'loading',
-  'awaiting-review': 'eye',
-  blocked: 'error',
-  skipped: 'debug-step-over',
-  'handed-back': 'person',
-  done: 'pass-filled',
-};
 
 export const TONE_LOOKS: Record<Tone, Look> = {
   live: ['loading', 'live'],
@@ -38,15 +13,9 @@ export const TONE_LOOKS: Record<Tone, Look> = {
   neutral: ['dash', 'neutral'],
 };
 
-export function specLookOf({ state, tone, hasQuestion }: SpecView): Look {
-  if (hasQuestion) return ['question', 'waiting'];
-  return [state === 'complete' && tone !== 'passed' ? 'warning' : SPEC_ICONS[state], tone];
-}
-
-/** The tick icon is filled only for a task with no cautions. */
-export function lookOf({ state, tone }: TaskView): Look {
-  if (state === 'blocked' && tone === 'waiting') return ['question', tone];
-  return [state === 'done' && tone !== 'passed' ? 'pass' : TASK_ICONS[state], tone];
+/** A view that names no icon of its own gets the icon of its tone. */
+export function lookOf({ icon, tone }: { icon?: string; tone: Tone }): Look {
+  return [icon ?? TONE_LOOKS[tone][0], tone];
 }
 
 export function Icon({ name, tone }: { name: string; tone?: Tone }): VNode {

@@ -103,7 +103,7 @@ test('a task that awaits review has a card, a badge, a code lens and one notific
     .nth(1)
     .waitFor();
   expect(await window.tree()).toMatch(
-    /^user-login, Needs review.*\n {2}1 Validate the login form, Needs review, 1 attempt.*\n {4}Attempt 1, Needs review\n {6}Builder.*\n {6}sh check.sh, passed.*\n {6}Reviewer, approved.*\n {6}You, the task waits for you/,
+    /^user-login, Needs review.*\n {2}1 Validate the login form, Needs review, 1 attempt.*\n {4}Attempt 1, Needs review\n {6}Builder.*\n {6}sh check.sh, passed.*\n {6}Reviewer, approved.*\n {6}You, waiting for your verdict/,
   );
   await window.button(/sh check.sh/).click();
   await window.card.getByText('12 tests passed').waitFor();

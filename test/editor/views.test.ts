@@ -71,7 +71,7 @@ describe('the tree', () => {
       '    Builder: claude · 1m 00s',
       '    npm test: passed · 10s',
       '    Reviewer: approved · 20s',
-      '    You: the task waits for you',
+      '    You: waiting for your verdict',
       '1 | Verified | 2 attempts · 2m 40s · at least $0.75',
       '  Checks failed',
       '    Builder: claude · 1m 00s · $0.25',
@@ -114,6 +114,16 @@ describe('the tree', () => {
       .person(false, 'So.');
 
     expect(drawn(specOf(story)).slice(0, 2)).toEqual(['1 | Open | 1 attempt · 1m 00s', '  Question answered']);
+  });
+
+  test('draws a question and its answer with icons of their own, and not as a review', () => {
+    const story = new Story(['Cart']).start(1).build().check().review(false, 'BLOCKED: Why?');
+    story.emit({ type: 'task-blocked', task: 0, block: { kind: 'question', reason: 'BLOCKED: Why?' } });
+    const lastSteps = () => taskViewsOf(specOf(story))[0]?.attempts[0]?.steps.slice(-2);
+
+    expect(lastSteps()).toMatchObject([{ icon: 'question' }, { icon: 'question', detail: 'waiting for your answer' }]);
+    story.person(false, 'So.');
+    expect(lastSteps()).toMatchObject([{ icon: 'question' }, { icon: 'comment', label: 'Answered by you' }]);
   });
 
   test('does not mark a checkpoint for changing nothing', () => {

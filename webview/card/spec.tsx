@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunView, SpecCard } from '../../src/editor/panel/view-types';
 import { act, does, select, useSaved } from '../host';
-import { IconButton, specLookOf, StateIcon, TONE_LOOKS } from '../icons';
+import { IconButton, lookOf, StateIcon, TONE_LOOKS } from '../icons';
 import { Button } from '../toolkit';
 import { Check, Choice, Line, Link, Paged, Section, timeOf } from './parts';
 import type { Picking } from './picker';
@@ -16,15 +16,15 @@ const MODES = [
 ] as const;
 
 export function SpecDetails({ card, picking }: { card: SpecCard; picking: Picking }): VNode {
-  const { id: spec, name, stateLabel, done, total } = card.spec;
+  const { id: spec, name, done, total } = card.spec;
   const { scout, button, mode, warnings, corrections, runs } = card;
   return (
     <>
       <div class="line title">
-        <StateIcon look={specLookOf(card.spec)} />
+        <StateIcon look={lookOf(card.spec)} />
         <div class="words">
           <h3>{name}</h3>
-          <p class="dim">{[stateLabel, card.headline].filter(Boolean).join(' · ')}</p>
+          <p class="dim">{card.subtitle}</p>
           {total > 0 && <progress aria-label="Tasks done" value={done} max={total} />}
           {card.reason && <p class="verbatim">{card.reason}</p>}
           {card.waitingUntil && <p>{`Waiting until ${timeOf(card.waitingUntil)}.`}</p>}

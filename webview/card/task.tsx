@@ -21,6 +21,8 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
   const isEarlier = attempt !== task.attempts.at(-1);
   // A waiting task has no run actions, since its verdict continues the run.
   const actions = task.actions.filter((action) => !ask || !action.startsWith('run-'));
+  // A line must not break between a number and its unit.
+  const facts = task.facts.replace(/(\d) (?=\w)/g, '$1\u00a0');
 
   return (
     <>
@@ -28,7 +30,7 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
         <StateIcon look={lookOf(task)} />
         <div class="words">
           <h3>{`${task.name} ${task.title}`}</h3>
-          <p class="dim">{[task.stateLabel, task.facts].filter(Boolean).join(' · ')}</p>
+          <p class="dim">{[task.stateLabel, facts].filter(Boolean).join(' · ')}</p>
           <div class="links">
             {actions.map((type) => (
               <Link key={type} action={{ type, spec, task: task.key }}>
@@ -134,8 +136,8 @@ function Results({
         <Check key={check.log + check.command} spec={spec} check={check} />
       ))}
       {unchecked && <Line tone="warning">No check ran a test.</Line>}
-      {verdicts.map(({ label, tone, html }, index) => (
-        <Line key={index} tone={tone}>
+      {verdicts.map(({ label, tone, icon, html }, index) => (
+        <Line key={index} tone={tone} icon={icon}>
           {label}
           {html && (
             <div class="quote">

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Control } from '../../src/editor/panel/view-types';
 import { does } from '../host';
-import { Icon, IconButton, type Look, lookOf, specLookOf, StateIcon, TONE_LOOKS } from '../icons';
+import { Icon, IconButton, type Look, lookOf, StateIcon } from '../icons';
 import { Elapsed, LatestActivity } from '../live';
 import { Worded } from '../worded';
 import type { Row } from './rows';
@@ -82,7 +82,7 @@ function contentOf(row: Row, isActive: boolean): Content {
         <IconButton key={type} {...CONTROLS[type]} tabIndex={isActive ? 0 : -1} onClick={does({ type, spec: id })} />
       ));
       return {
-        look: specLookOf(row.spec),
+        look: lookOf(row.spec),
         label: name,
         description: [state !== 'idle' && stateLabel, place].filter(Boolean).join(' · '),
         end: total > 0 && <span class="dim count">{`${done}/${total}`}</span>,
@@ -97,7 +97,7 @@ function contentOf(row: Row, isActive: boolean): Content {
       return {
         look: lookOf(row.task),
         label: `${name} ${title}`,
-        description: !row.priority && facts,
+        description: !row.priority && labels.length === 0 && facts,
         end: labels[0] ? (
           <span class="mark">{labels.length > 1 ? `${labels[0]} +${labels.length - 1}` : labels[0]}</span>
         ) : (
@@ -118,18 +118,18 @@ function contentOf(row: Row, isActive: boolean): Content {
       };
     }
     case 'stage': {
-      const { label, detail, tone } = row.stage;
-      return { look: TONE_LOOKS[tone], label, description: detail, spoken: [label, detail] };
+      const { label, detail } = row.stage;
+      return { look: lookOf(row.stage), label, description: detail, spoken: [label, detail] };
     }
     case 'attempt': {
-      const { number, tone, outcome } = row.attempt;
+      const { number, outcome } = row.attempt;
       const label = `Attempt ${number}`;
-      return { look: TONE_LOOKS[tone], label, description: outcome, spoken: [label, outcome] };
+      return { look: lookOf(row.attempt), label, description: outcome, spoken: [label, outcome] };
     }
     case 'step': {
-      const { label, detail, tone, since, feed } = row.step;
+      const { label, detail, since, feed } = row.step;
       return {
-        look: TONE_LOOKS[tone],
+        look: lookOf(row.step),
         label,
         description: feed ? <LatestActivity feed={feed} otherwise={detail} /> : detail,
         end: since && <Elapsed since={since} />,

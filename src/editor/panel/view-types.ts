@@ -70,8 +70,7 @@ export interface SpecView {
   state: SpecState;
   stateLabel: string;
   tone: Tone;
-  /** The spec waits for a reply, and is not drawn as failed. */
-  hasQuestion: boolean;
+  icon: string;
   done: number;
   total: number;
   controls: Control[];
@@ -84,6 +83,7 @@ export interface TaskView {
   state: TaskProgress;
   stateLabel: string;
   tone: Tone;
+  icon: string;
   /** The reasons to trust the task less. `isInStateLabel` is set where `stateLabel` already names the reason. */
   cautions: { label: string; message: string; isInStateLabel: boolean }[];
   /** Attempts, time and cost. */
@@ -95,6 +95,7 @@ export interface TaskView {
 export interface AttemptView {
   number: number;
   tone: Tone;
+  icon?: string;
   outcome: string;
   steps: StepView[];
 }
@@ -103,6 +104,7 @@ export interface StepView {
   label: string;
   detail: string;
   tone: Tone;
+  icon?: string;
   /** This is set while the step is running. */
   since?: Time;
   /** This is set while the step's agent is running. */
@@ -163,7 +165,7 @@ export type ScoutRequestView = { id: string } & (
 export interface SpecCard {
   kind: 'spec';
   spec: SpecView;
-  headline: string | null;
+  subtitle: string;
   reason: string | null;
   waitingUntil: Time | null;
   workers: WorkerView[];
@@ -234,7 +236,7 @@ export interface Evidence {
   checks: CheckView[];
   /** The project has no check, or no check found a test. */
   unchecked: boolean;
-  verdicts: { label: string; tone: Tone; html: string | null }[];
+  verdicts: { label: string; tone: Tone; icon?: string; html: string | null }[];
   flags: string[];
   denied: string[];
   handbacks: string[];

@@ -5,7 +5,8 @@ import { parseSpec } from '../../spec/parse';
 import type { SpecUnit } from '../../spec/types';
 import { unitsOf } from '../../spec/units';
 import { SETTINGS } from '../names';
-import type { Control, TaskView } from '../panel/view-types';
+import type { Control } from '../panel/view-types';
+import { inlineIcon } from '../panel/views/icons';
 import { specViewOf, taskViewsOf } from '../panel/views/tree';
 import { controlsOf } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
@@ -17,16 +18,6 @@ const CONTROLS: Record<Control, string> = {
   pause: '$(debug-pause) Pause',
   resume: '$(debug-continue) Resume',
   stop: '$(debug-stop) Stop',
-};
-
-const ICONS: Record<TaskView['state'], string> = {
-  open: 'circle-large-outline',
-  running: 'sync',
-  'awaiting-review': 'eye',
-  blocked: 'error',
-  skipped: 'debug-step-over',
-  'handed-back': 'person',
-  done: 'pass-filled',
 };
 
 export function provideCodeLenses(catalog: Catalog): vscode.Disposable {
@@ -59,11 +50,11 @@ function lensesOf(spec: TrackedSpec, document: vscode.TextDocument): vscode.Code
   return [
     ...controlsOf(spec).map((control) => lens(1, CONTROLS[control], control)),
     lens(1, joined([stateLabel, `${done} of ${total} done`]), 'show'),
-    ...taskViewsOf(spec).flatMap(({ key, name, state, stateLabel, cautions, facts, actions, attempts }) => {
+    ...taskViewsOf(spec).flatMap(({ key, name, state, stateLabel, icon, cautions, facts, actions, attempts }) => {
       const line = lines.get(name);
       if (line === undefined) return [];
       const more = cautions.flatMap(({ label, isInStateLabel }) => (isInStateLabel ? [] : label));
-      const standing = joined([`$(${ICONS[state]}) ${stateLabel}`, ...new Set(more), facts]);
+      const standing = joined([`${inlineIcon(icon)} ${stateLabel}`, ...new Set(more), facts]);
       return [
         ...(state !== 'open' || attempts.length > 0 ? [lens(line, standing, 'show', key)] : []),
         ...(actions.includes('run-task') ? [lens(line, 'Run this task', 'runTask', key)] : []),

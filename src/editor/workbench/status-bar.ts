@@ -1,21 +1,10 @@
 // The status bar item, and the badge on the activity bar.
 import * as vscode from 'vscode';
 import { BADGE_VIEW_ID } from '../names';
-import type { SpecState } from '../panel/view-types';
+import { inlineIcon } from '../panel/views/icons';
 import { specViewOf } from '../panel/views/tree';
 import { inOrderOfNeed, needsPerson, requestsOf } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
-
-const ICONS: Partial<Record<SpecState, string>> = {
-  starting: 'loading~spin',
-  running: 'loading~spin',
-  'awaiting-review': 'eye',
-  'rate-limited': 'watch',
-  paused: 'debug-pause',
-  blocked: 'error',
-  interrupted: 'warning',
-  complete: 'warning',
-};
 
 export function showStatus(catalog: Catalog): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left);
@@ -36,11 +25,10 @@ export function showStatus(catalog: Catalog): vscode.Disposable {
       item.hide();
       return;
     }
-    const { name, state, stateLabel, done, total } = specViewOf(spec, specs);
+    const { name, icon, stateLabel, done, total } = specViewOf(spec, specs);
     const [request] = requestsOf(spec);
     const label = request?.label.text ?? stateLabel;
-    const icon = request?.label.tone === 'waiting' ? 'eye' : ICONS[state];
-    item.text = `$(${icon ?? 'sync'}) Ralph${total > 0 ? ` ${done}/${total}` : ''}: ${label}`;
+    item.text = `${inlineIcon(request?.kind === 'review' ? 'eye' : icon)} Ralph${total > 0 ? ` ${done}/${total}` : ''}: ${label}`;
     item.tooltip = `${name}: ${label}${total > 0 ? `, ${done} of ${total} tasks done` : ''}`;
     item.accessibilityInformation = { label: `Ralph Loop, ${item.tooltip}` };
     item.backgroundColor = needsPerson(spec) ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;

@@ -8,6 +8,7 @@ import { tailOf } from '../../specs/files';
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import { numbered } from '../../words';
 import type { CheckView, Evidence } from '../view-types';
+import { VERDICT_ICONS } from './icons';
 import { htmlOf } from './markdown';
 import { resultOf } from './steps';
 
@@ -24,7 +25,12 @@ export function evidenceOf(spec: TrackedSpec, attempt: AttemptStatus, isAsking: 
     failure: attempt.unexplainedFailure,
     verdicts: attempt.verdicts
       .filter(({ kind }) => !(isAsking && kind === 'question'))
-      .map(({ label, text }) => ({ label: label.text, tone: label.tone, html: text ? htmlOf(text) : null })),
+      .map(({ label, text, kind }) => ({
+        label: label.text,
+        tone: label.tone,
+        icon: VERDICT_ICONS[kind],
+        html: text ? htmlOf(text) : null,
+      })),
     flags: attempt.flags.map(({ message }) => `Flagged: ${message}`),
     denied: agents.flatMap(({ role, denied }) => denied.map((call) => `The ${role} was denied: ${call}`)),
     handbacks: attempt.handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`),

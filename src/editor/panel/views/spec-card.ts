@@ -30,10 +30,16 @@ export function specCardOf(
   const button = buttonOf(spec);
   const most = button?.control === 'start' ? mostJobsOf(spec) : 1;
   const flags = button?.control === 'resume' ? (status.flagsToContinue ?? []) : next.flags;
+  const view = specViewOf(spec, all);
+  // For a spec that is ticked but not done, the reason below begins with what the label says.
+  const isLabelInReason = view.state === 'complete' && !status.done;
   return {
     kind: 'spec',
-    spec: specViewOf(spec, all),
-    headline: status.runs.length > 0 || status.totals.tasks > 0 ? status.headline : null,
+    spec: view,
+    subtitle: joined([
+      !isLabelInReason && view.stateLabel,
+      (status.runs.length > 0 || view.total > 0) && status.headline,
+    ]),
     reason: reasonOf(spec),
     waitingUntil: status.waitingUntil,
     workers: (isLive ? status.checkouts : []).map(({ label, task, step, log }) => ({

@@ -10,6 +10,7 @@ import { feedOf } from '../../specs/activity';
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import { joined } from '../../words';
 import type { AttemptView, StepView } from '../view-types';
+import { VERDICT_ICONS } from './icons';
 
 type Timed = [Time, StepView];
 
@@ -24,8 +25,11 @@ export function attemptViewOf(spec: TrackedSpec, attempt: AttemptStatus): Attemp
   const steps = timed.sort(([a], [b]) => Date.parse(a) - Date.parse(b)).map(([, step]) => step);
   if (checking) steps.push(runningChecksStep(checking));
   const { text: outcome, tone } = shownLabelOf(attempt);
-  if (tone === 'waiting') steps.push({ label: 'You', detail: 'the task waits for you', tone });
-  return { number, tone, outcome, steps };
+  const isAsking = tone === 'waiting' && attempt.outcome === 'blocked';
+  const icon = isAsking ? VERDICT_ICONS.question : attempt.outcome === 'answered' ? VERDICT_ICONS.answer : undefined;
+  if (tone === 'waiting')
+    steps.push({ label: 'You', detail: `waiting for your ${isAsking ? 'answer' : 'verdict'}`, tone, icon });
+  return { number, tone, icon, outcome, steps };
 }
 
 /** A row has room for one label. If the attempt's change was taken back, the row says that and not its outcome. */
@@ -43,7 +47,7 @@ export function agentStep(spec: TrackedSpec, agent: AgentStatus): StepView {
     durationMs > 0 && duration(durationMs),
     costText(agent.spend),
   ]);
-  return { label: title, detail, tone: result.tone };
+  return { label: title, detail, tone: result.tone, icon: verdict ? VERDICT_ICONS[verdict.kind] : undefined };
 }
 
 export function checkSteps({ checks }: CheckRunStatus): StepView[] {
@@ -63,6 +67,6 @@ export function runningChecksStep({ since, commands }: RunningChecks): StepView 
   return { label: 'Checks', detail: commands.join(', '), tone: 'live', since };
 }
 
-function personStep({ label: { text, tone }, text: words }: VerdictStatus): StepView {
-  return { label: text, detail: firstLine(words), tone };
+function personStep({ label: { text, tone }, text: words, kind }: VerdictStatus): StepView {
+  return { label: text, detail: firstLine(words), tone, icon: VERDICT_ICONS[kind] };
 }

@@ -5,6 +5,7 @@ import { actionsOf, controlsOf, requestsOf, specLabelOf, specStateOf } from '../
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import { joined, nameOf, plain, taskTitleOf } from '../../words';
 import type { SpecView, TaskView } from '../view-types';
+import { specIconOf, taskIconOf } from './icons';
 import { attemptViewOf } from './steps';
 
 /** `all` are the specs that it is shown among. */
@@ -17,14 +18,16 @@ export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
   );
   const { text: stateLabel, tone } = specLabelOf(spec);
   const [request] = requestsOf(spec);
+  const hasQuestion = request !== undefined && (request.task === null || request.kind === 'question');
+  const state = specStateOf(spec);
   return {
     id: spec.id,
     name: nameOf(spec),
     place: joined([hasOtherRoots && path.basename(root), hasNamesake && path.posix.dirname(spec.location.path)]),
-    state: specStateOf(spec),
+    state,
     stateLabel,
-    tone,
-    hasQuestion: request !== undefined && (request.task === null || request.kind === 'question'),
+    tone: hasQuestion ? 'waiting' : tone,
+    icon: hasQuestion ? 'question' : specIconOf(state, tone),
     done,
     total,
     controls: controlsOf(spec),
@@ -47,6 +50,7 @@ export function taskViewOf(spec: TrackedSpec, task: TaskStatus): TaskView {
     state,
     stateLabel: label.text,
     tone: label.tone,
+    icon: taskIconOf(task),
     cautions: task.cautions.map((caution) => ({
       label: caution.label,
       message: plain(caution.message),
