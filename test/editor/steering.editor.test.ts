@@ -203,6 +203,10 @@ test('a rate limit shows the end of its wait, and Resume tries again at once', a
   await window.row(/^orders, shop, Rate limited/).waitFor();
   await window.card.getByText(/Waiting until \d+:\d\d/).waitFor();
   await window.inspect('rate-limited');
+  // The config says auto, but the unfinished run had been switched to manual.
+  await window.panel.getByRole('button', { name: 'Manual', pressed: true }).waitFor();
+  await window.button('Auto').click();
+  await window.panel.getByRole('button', { name: 'Auto', pressed: true }).waitFor();
   shop.script({
     'builder 4.1': [{ write: { broken: 'a receipt has no total' } }],
     'builder 5.1': [{ write: { broken: null, 'test/cart.test.js': null } }],
