@@ -116,7 +116,7 @@ describe('a run whose flags differ from the config', () => {
     await runInTerminal();
 
     await window.row(/^orders, Ticked, but a check is red, 5 of 5/).waitFor();
-    await window.notification('orders: ticked, but a check is red').waitFor();
+    await window.notification('orders: Every task is ticked, but a check is red: sh check.sh.').waitFor();
     await window.statusItem.getByText('Ticked, but a check is red').waitFor();
     expect(await window.card.locator('.title').innerText()).not.toMatch(/complete|green/i);
     expect((await window.card.innerText()).match(/but a check is red/g)).toHaveLength(1);

@@ -32,7 +32,9 @@ export function notificationOf(spec: TrackedSpec): Notification | null {
   }
   if (run.endedAt === null || state === 'stopped') return null;
   if (state === 'limit') return ofRun('limit', why);
-  if (state === 'blocked' || (state === 'complete' && !done)) return ofRun('held', why);
+  if (state === 'blocked') return ofRun('held', why);
+  // This reason begins with what the label says.
+  if (state === 'complete' && !done) return { ...ofRun('held'), text: `${name}: ${why}` };
   const doubted = tasks.filter(({ cautions }) => cautions.length > 0).length;
   return ofRun('finished', headline, doubted > 0 ? `${count(doubted, 'task needs', 'tasks need')} a look.` : why);
 }
