@@ -15,6 +15,8 @@ const settings = {
   'editor.scrollbar.horizontal': 'hidden',
   'ralphLoop.notifications': 'off',
   'terminal.integrated.fontSize': 12,
+  // This scrolls an earlier line out of view, whose emoji need a font that a headless machine lacks.
+  'terminal.integrated.lineHeight': 1.3,
 };
 const server = await startServer({ vsix, settings, scale: 1.5 });
 try {
