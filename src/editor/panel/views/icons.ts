@@ -1,5 +1,5 @@
 // The codicon of each state. The panel, the code lenses and the status bar all use these.
-import type { VerdictStatus } from '../../../status/evidence';
+import type { VerdictStatus } from '../../../status/agent';
 import type { Tone } from '../../../status/labels';
 import type { TaskProgress, TaskStatus } from '../../../status/task';
 import type { SpecState } from '../view-types';
