@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Notice } from '../src/editor/panel/view-types';
+import { Link } from './card/parts';
 import { does } from './host';
 import { Button } from './toolkit';
 
@@ -21,9 +22,9 @@ export function Welcome({ notice }: { notice: Notice }): VNode {
         {others
           .filter(({ isButton }) => !isButton)
           .map(({ label, action }) => (
-            <button key={label} type="button" class="link" onClick={does(action)}>
+            <Link key={label} action={action}>
               {label}
-            </button>
+            </Link>
           ))}
       </div>
     </div>

@@ -3,7 +3,7 @@ import type { Permissions } from './adapter';
 export const DEFAULT_PERMISSIONS: Permissions = { shell: true, network: true };
 
 /** Describes the permissions in one sentence, which is shown at the first start. */
-export function describePermissions({ shell, network }: Permissions): string {
+export function describePermissions({ shell, network }: Permissions, hasReviewer = true): string {
   const reach = network ? 'use the network' : 'not use the network';
   const builder = ((): string => {
     if (shell === true && network) return 'edit files, run any shell command and install dependencies';
@@ -11,15 +11,13 @@ export function describePermissions({ shell, network }: Permissions): string {
     if (shell === false || shell.length === 0) return `edit files and ${reach}, but run no shell command`;
     return `edit files, ${reach}, and run only these commands: ${shell.join(', ')}`;
   })();
-  return `The builder may ${builder}; the reviewer may only read.`;
+  return `The builder may ${builder}${hasReviewer ? '; the reviewer may only read' : ''}.`;
 }
 
 /** Matches anything by which a command line could start a second command or write a file. */
 const COMPOUND = /[;&|<>`\n\r(){}]|\$/;
 
-/**
- * Decides for agents that ask us for permission. With a list of commands, only plain ones joined by `&&` are allowed.
- */
+/** Decides for agents that ask. With a list of commands, only plain ones joined by `&&` are allowed. */
 export function mayRun({ shell }: Permissions, commandLine: string): boolean {
   if (typeof shell === 'boolean') return shell;
   return commandLine.split('&&').every((part) => {

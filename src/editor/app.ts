@@ -1,7 +1,15 @@
-// This loads as soon as a window has a spec: the catalog, with its code lenses, status bar item and notifications.
+// Creates the extension's parts, and connects them.
 import * as vscode from 'vscode';
+import { Actions } from './commands/actions';
 import { Cli } from './commands/cli';
-import type { Controls, LazyControls } from './controls';
+import { Onboarding } from './commands/onboarding';
+import { runCommand } from './commands/palette';
+import { Starter } from './commands/start';
+import { ScoutStarter } from './commands/start-scout';
+import { Terminals } from './commands/terminals';
+import { Panel } from './panel/panel';
+import { LineComments } from './review/comments';
+import { readSnapshot } from './review/snapshots';
 import { Catalog } from './specs/catalog';
 import { coalesce } from './specs/signal';
 import { provideCodeLenses } from './workbench/code-lenses';
@@ -17,7 +25,13 @@ import { mirrorTicks } from './workbench/unsaved';
 
 const NEW_SPEC_DELAY_MS = 200;
 
-export function startApp(context: vscode.ExtensionContext): LazyControls {
+export interface App {
+  panel: Panel;
+  run(command: string, argument: unknown): Promise<void>;
+  readSnapshot(uri: vscode.Uri): Promise<Uint8Array>;
+}
+
+export function startApp(context: vscode.ExtensionContext): App {
   const catalog = new Catalog();
   const cli = new Cli(context);
   // In an untrusted workspace the catalog stays empty, so there is no spec to run anything for, not even git.
@@ -27,17 +41,21 @@ export function startApp(context: vscode.ExtensionContext): LazyControls {
     catalog.setFolders(folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath));
   };
   const loadSoon = coalesce(NEW_SPEC_DELAY_MS, load);
-  let loaded: Promise<Controls> | undefined;
-  const controls: LazyControls = () =>
-    (loaded ??= import('./controls').then(({ startControls }) => startControls(context, catalog, cli, load)));
+  const terminals = new Terminals(context, cli, catalog);
+  const starter = new Starter(context.workspaceState, cli, terminals, catalog);
+  const onboarding = new Onboarding(context, cli, terminals, catalog, load);
+  const comments = new LineComments(catalog);
+  const panel: Panel = new Panel(context.extensionUri, catalog, onboarding, starter, (each) => actions.perform(each));
+  const scoutStarter = new ScoutStarter(catalog, cli, starter, panel);
+  const services = { catalog, cli, terminals, starter, scoutStarter, onboarding, comments, panel };
+  const actions = new Actions(services);
 
   context.subscriptions.push(
-    catalog,
-    loadSoon,
+    ...[catalog, loadSoon, terminals, comments, panel],
     provideCodeLenses(catalog),
     publishContextKeys(catalog),
-    showNotifications(catalog, controls),
-    openScoutReports(catalog, controls),
+    showNotifications(catalog, actions, panel),
+    openScoutReports(catalog, actions),
     offerScoutAsFix(catalog),
     reportWarnings(catalog),
     putCliOnPath(context, cli),
@@ -48,5 +66,9 @@ export function startApp(context: vscode.ExtensionContext): LazyControls {
     vscode.workspace.onDidChangeWorkspaceFolders(load),
   );
   load();
-  return controls;
+  return {
+    panel,
+    run: (command, argument) => runCommand(command, argument, { ...services, actions }),
+    readSnapshot: (uri) => readSnapshot(catalog, uri),
+  };
 }

@@ -1,5 +1,6 @@
 // The report as a pull request's description.
 import type { CheckStatus } from '../status/checks';
+import { latestChecksText } from '../status/checks';
 import { COVERAGES, type CriterionStatus } from '../status/criteria';
 import { type Label, lowered } from '../status/labels';
 import { STANDINGS } from '../status/task';
@@ -41,7 +42,8 @@ function openingOf(report: Report): string {
     `tokens: ${tokensCell(spend.total)}`,
     `cost: ${costCell(spend.total)}`,
   ];
-  const reviewers = reviewer.length > 0 ? `, reviewed by ${text(reviewer.join(', '))}` : '';
+  const wasReviewed = report.tasks.some(({ approvedBy }) => approvedBy.includes('reviewer'));
+  const reviewers = wasReviewed ? `, reviewed by ${text(reviewer.join(', '))}` : '';
   const builders = builder.length > 0 ? ` Built by ${text(builder.join(', '))}${reviewers}.` : '';
   return [
     `## ${text(scout ? 'Scout loop' : report.spec.name)}`,
@@ -49,6 +51,7 @@ function openingOf(report: Report): string {
     `**${report.label.text}.** ${report.headline}`,
     report.reason && `> ${text(report.reason, 2000)}`,
     nextSteps.length > 0 && `**Next:**\n\n${nextSteps.join('\n')}`,
+    text(latestChecksText(report.lastChecks) ?? '', 2000),
     totals.startedAt && facts.join(' · '),
     `${scout ? 'Checklist' : 'Spec'}: ${code(report.spec.path)}.${builders}`,
   ]

@@ -39,15 +39,8 @@ export interface Diff {
 }
 
 const SPEC_FIELDS = [
-  'state',
-  'done',
-  'label',
-  'headline',
-  'reason',
-  'nextSteps',
-  'totals',
-  'roles',
-  'timeline',
+  ...['state', 'done', 'label', 'headline', 'reason', 'nextSteps'],
+  ...['totals', 'roles', 'timeline', 'lastChecks'],
 ] as const;
 const SCOUT_FIELDS = ['goal', 'stage', 'criticVerdict', 'deferred'] as const;
 const TASK_FIELDS = [
@@ -128,7 +121,7 @@ export function reportOf(input: ReportInput): Report {
       spend: status.spendOutsideTasks,
     },
     tasks: tasksOf(input, standings),
-    criteria: criterionStatusesOf(input.criteria, standings),
+    criteria: criterionStatusesOf(input.criteria, standings, status),
     lessons: lessonsOf(input),
   };
   return cleaned(report, (text) => withoutDoneMarker(mask(printable(text)))) as Report;

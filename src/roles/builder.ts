@@ -123,6 +123,6 @@ function retrySection(briefing: Briefing): string {
       `Deal with the latest feedback first. ${attemptsLeft > 1 ? `${attemptsLeft} attempts are left, this one included.` : 'This is the last attempt.'}`,
     ],
     wasMistaken(earlier) &&
-      'Once you know what went wrong, record the lesson with ralph_loop_learn, so that later tasks avoid it.',
+      'Once you know what went wrong, record the lesson with ralph_loop_learn, so that later tasks avoid it. Skip that if "Learned so far" has it already.',
   );
 }

@@ -51,7 +51,7 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
     reviewer: settings.reviewer,
     mode: settings.mode,
     configured: { agent: config.agent !== undefined, mode: config.mode !== undefined },
-    permissions: describePermissions(setup.permissions),
+    permissions: describePermissions(setup.permissions, setup.reviewer !== null),
     checks: checksOf(state, null, detectorFor(store.root)).map(({ command }) => command),
     width: state.scout ? 1 : widthOf(taskList.spec),
     tasks: tasksInScope(state)

@@ -13,6 +13,7 @@ import { suggestsSections } from '../spec/units';
 import { declaresSubtasks } from '../spec/units/independence';
 import { isPlaceholder } from '../spec/write/new-spec';
 import { readTaskList, type TaskList } from '../store/task-list';
+import { shellWord } from '../text/shell-quote';
 import { isForeignSummary, KEPT_SUMMARY, reportPath } from './checkouts/files';
 import type { Flags, Setup } from './setup';
 
@@ -36,20 +37,10 @@ export function prepareStart(location: SpecLocation, state: State, setup: Setup,
     refuseToDrop(state, order, state.run.settings);
   const keyOf = (flag: string, name: string | undefined): TaskKey | null =>
     name === undefined ? null : (order[indexOf(taskList, flag, name)] ?? null);
-  for (const name of settings.expectRed ?? []) {
-    if (!findTask(taskList.spec.tasks, name)) continue;
-    indexOf(taskList, '"expectRed"', name);
-  }
-  return {
-    taskList,
-    event: {
-      type: 'run-started',
-      settings,
-      only: keyOf('--task', flags.task),
-      until: keyOf('--until', flags.until),
-      invocation: flags.invocation,
-    },
-  };
+  for (const name of settings.expectRed ?? [])
+    if (findTask(taskList.spec.tasks, name)) indexOf(taskList, '"expectRed"', name);
+  const scope = { only: keyOf('--task', flags.task), until: keyOf('--until', flags.until) };
+  return { taskList, event: { type: 'run-started', settings, ...scope, invocation: flags.invocation } };
 }
 
 function settingsFor(location: SpecLocation, state: State, { settings, config }: Setup, flags: Flags): Settings {
@@ -106,15 +97,15 @@ function isBelow(spec: TaskList['spec'], line: number, ancestor: number): boolea
 }
 
 /** The flags that say how work is judged or paid for. A later run that lacks one may not mean to. */
-const LASTING_FLAGS = ['--mode', '--check', '--commit', '--reviewer', '--max-cost', '--max-tokens'];
+const LASTING_FLAG = /^--(?:mode|check|commit|reviewer|max-.*)$/;
 
 function droppedFlags({ run, pastRuns }: State): string[] {
   const last = pastRuns.at(-1);
   if (!last || last.end?.outcome === 'complete' || last.end?.outcome === 'idle') return [];
   const given = new Set(run?.invocation.flags.map(([flag]) => flag));
   return last.invocation.flags
-    .filter(([flag = '']) => LASTING_FLAGS.includes(flag) && !given.has(flag))
-    .map((words) => words.join(' '));
+    .filter(([flag = '']) => LASTING_FLAG.test(flag) && !given.has(flag))
+    .map((words) => words.map(shellWord).join(' '));
 }
 
 /** What the person should know before they walk away. `state` has the run started. */
@@ -126,6 +117,8 @@ export function advice(state: State, { spec, units }: TaskList, setup: Setup): s
   const namesOf = (tasks: typeof window): string => tasks.map(({ unit }) => unit.name).join(', ');
   const failing = window.filter((task) => expectsRed(state, task));
   const following = window.filter((task) => !expectsRed(state, task));
+  const unenforced = (title: string, what: string): string =>
+    `${title} reports no ${what}, so --max-${what} cannot be enforced for it. Use --max-minutes or --max-iterations.`;
   const dropped = droppedFlags(state);
   const unwritten = spec.tasks.find(({ status, title }) => status === 'open' && isPlaceholder(title));
   return [
@@ -147,17 +140,9 @@ export function advice(state: State, { spec, units }: TaskList, setup: Setup): s
     settings.granularity === 'task' &&
       suggestsSections(spec) &&
       'This list has many short tasks under headings. --granularity section would save most of the agent runs.',
-    ...agents.map(
-      ({ title, reportsCost }) =>
-        settings.maxCost !== null &&
-        !reportsCost &&
-        `${title} reports no cost, so --max-cost cannot be enforced for it. Use --max-minutes or --max-iterations.`,
-    ),
-    ...agents.map(
-      ({ title, reportsTokens }) =>
-        settings.maxTokens !== null &&
-        !reportsTokens &&
-        `${title} reports no tokens, so --max-tokens cannot be enforced for it. Use --max-minutes or --max-iterations.`,
-    ),
+    ...agents.flatMap(({ title, reportsCost, reportsTokens }) => [
+      settings.maxCost !== null && !reportsCost && unenforced(title, 'cost'),
+      settings.maxTokens !== null && !reportsTokens && unenforced(title, 'tokens'),
+    ]),
   ].filter((line) => line !== false);
 }

@@ -39,12 +39,12 @@ function latestResults({ work }: TaskState): CheckResult[] {
 }
 
 function aboutTheTick(task: TaskState): Record<string, string[]> {
-  const tick = task.work?.tick;
-  if (!tick)
-    return {
-      'by-hand': when(!isOpen(task), 'It was ticked outside the loop, so no check or review stands behind it.'),
-    };
+  const { work } = task;
+  const tick = work?.tick;
   const red = commandsOf(latestResults(task).filter(isRed));
+  if (!isOpen(task) && !tick)
+    return { 'by-hand': ['It was ticked outside the loop, so no check or review stands behind it.'] };
+  if (!tick) return { 'check-red': when(red && work && isAwaitingReview(work), `${red} failed when it last ran.`) };
   if (tick.forced) return { forced: [`It was approved although ${red} failed.`] };
   const why = red ? `while ${red} was red, which it had been before or was expected to be` : 'with no check to run';
   return { unverified: when(!tick.verified, `It was ticked ${why}.`) };
@@ -53,16 +53,16 @@ function aboutTheTick(task: TaskState): Record<string, string[]> {
 function aboutTheChange(task: TaskState): Record<string, string[]> {
   const { work, unit } = task;
   const kept = latestKeptWork(task);
-  const review = work?.attempts.at(-1)?.review;
-  const objector = review && review.by !== 'builder' && !review.approved && review.by;
+  const { review, agents = [], verdicts = [] } = work?.attempts.at(-1) ?? {};
+  const isReviewDropped = work?.tick && verdicts.length === 0 && agents.some(({ role }) => role === 'reviewer');
+  const objector = work?.tick && review && review.by !== 'builder' && !review.approved && review.by;
+  const objection = review?.kind === 'question' ? 'had asked a question' : 'had rejected it';
   const flaky = latestResults(task).filter(({ status }) => status === 'flaky');
   const isJudged = work && (work.tick ?? isAwaitingReview(work));
   return {
     flagged: kept && !kept.tick ? (changeOf(kept)?.flags.map(({ message }) => message) ?? []) : [],
-    overruled:
-      work?.tick && objector
-        ? [`It was approved by hand although ${roleNamed(objector).noun} had not approved it.`]
-        : [],
+    overruled: objector ? [`It was approved by hand although ${roleNamed(objector).noun} ${objection}.`] : [],
+    'review-dropped': when(isReviewDropped, 'Its review had begun, and a later run with no reviewer ticked it.'),
     flaky: when(flaky.length > 0, `${commandsOf(flaky)} failed, then passed when run again.`),
     unchanged: when(isJudged && !unit.checkpoint && changeOf(work)?.fileCount === 0, 'It changed no file.'),
     'edited-since': when(work?.tick?.editedSince, 'Other files were edited after its checks had run.'),

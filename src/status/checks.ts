@@ -1,7 +1,8 @@
 // A run of the checks, each with its label.
 import type { CheckResult } from '../core/evidence';
 import type { CheckRun, Time } from '../core/state';
-import { type Label, label } from './labels';
+import { codeSpan } from '../text/escape-markdown';
+import { type Label, label, lowered } from './labels';
 
 export interface CheckStatus extends CheckResult {
   label: Label;
@@ -21,6 +22,12 @@ export function checkRunStatusOf(run: CheckRun): CheckRunStatus {
     return { ...result, knownRed, inWorktree: run.inWorktree, label: checkLabel(result, knownRed) };
   });
   return { startedAt: run.startedAt, checks };
+}
+
+/** Such as "The latest checks: `npm test` passed." Null if none has run. */
+export function latestChecksText(checks: readonly CheckStatus[]): string | null {
+  const results = checks.map(({ command, label }) => `${codeSpan(command)} ${lowered(label)}`);
+  return results.length > 0 ? `The latest checks: ${results.join('; ')}.` : null;
 }
 
 function checkLabel({ status, exitCode }: CheckResult, knownRed: boolean): Label {

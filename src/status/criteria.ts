@@ -17,7 +17,7 @@ export interface Box {
   unit: TaskKey | null;
 }
 
-/** `unproven`: a task that cites it is ticked without evidence, was skipped, or is optional and was left out. */
+/** `unproven`: a task that cites it is ticked without evidence, skipped or left out, or the finished work is red. */
 export type Coverage = 'verified' | 'unproven' | 'open' | 'uncited';
 
 export const COVERAGES: Record<Coverage, Label> = {
@@ -68,13 +68,19 @@ export function isUnder(name: string, parentName: string): boolean {
   return name.startsWith(`${parentName}.`);
 }
 
-export function criterionStatusesOf(criteria: readonly Criterion[], standings: Map<Box, Standing>): CriterionStatus[] {
+export function criterionStatusesOf(
+  criteria: readonly Criterion[],
+  standings: Map<Box, Standing>,
+  spec: SpecStatus,
+): CriterionStatus[] {
+  const isRed = spec.state === 'complete' && spec.label.tone === 'failed';
   const byName = new Map([...standings].map(([{ name, unit }, standing]) => [name, { name, task: unit, standing }]));
   return criteria.map(({ id, path, text, citedBy: names }) => {
     const citedBy = [...new Set(names)].map(
       (name) => byName.get(name) ?? ({ name, task: null, standing: 'open' } as const),
     );
-    return { id, path, text, coverage: coverageOf(citedBy.map(({ standing }) => standing)), citedBy };
+    const coverage = coverageOf(citedBy.map(({ standing }) => standing));
+    return { id, path, text, coverage: isRed && coverage === 'verified' ? 'unproven' : coverage, citedBy };
   });
 }
 

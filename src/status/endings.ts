@@ -112,7 +112,7 @@ function asked(state: State): Words {
   return [reasonOf(requests), ...(requests[0]?.nextSteps ?? []), CONTINUE];
 }
 
-function leftToPerson(state: State): Words {
+export function leftToPerson(state: State): Words {
   const tasks = tasksInScope(state);
   const lines = tasks.flatMap((task) =>
     task.skipped
@@ -134,5 +134,5 @@ function stillOpen(state: State): string {
   const names = countedTasks(state)
     .filter(isOpen)
     .map(({ unit }) => unit.name);
-  return names.length > 0 ? `Still open: ${listOf(names, MAX_LISTED)}.` : '';
+  return names.length > 0 ? `Still open: ${names.length > 1 ? 'tasks' : 'task'} ${listOf(names, MAX_LISTED)}.` : '';
 }

@@ -2,7 +2,7 @@
 import type { NextStep, Suggestion } from '../core/next-step';
 import type { State } from '../core/state';
 import { isWorkable, tasksInScope } from '../core/tasks';
-import { singleQuoted } from '../text/shell-quote';
+import { shellWord } from '../text/shell-quote';
 
 export interface WordedStep {
   type: Suggestion['type'] | 'advice';
@@ -55,7 +55,7 @@ export function wordNextSteps(steps: readonly NextStep[], state?: State, named?:
     };
     const words = template?.split(' ').flatMap((word) => placeholders[word] ?? word);
     const task = step.task === undefined ? [] : ['--task', step.task];
-    return { type: step.type, text, command: words ? [...words, ...task].map(quoted).join(' ') : null };
+    return { type: step.type, text, command: words ? [...words, ...task].map(shellWord).join(' ') : null };
   });
 }
 
@@ -71,8 +71,4 @@ export function flagsToContinue(state: State, without: readonly string[] = []): 
   if (state.run?.end?.done && !state.run.isEndOutdated) return [];
   const dropped = [...without, ...(tasksInScope(state).some(isWorkable) ? [] : SCOPE_FLAGS)];
   return state.run?.invocation.flags.filter(([flag = '']) => !dropped.includes(flag)) ?? [];
-}
-
-function quoted(word: string): string {
-  return /^[\p{L}\p{N}_./:@=,+-]+$/u.test(word) ? word : singleQuoted(word);
 }

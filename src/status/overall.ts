@@ -2,14 +2,16 @@
 import { isAllTicked, isDone } from '../core/endings';
 import { CONTINUE, type NextStep } from '../core/next-step';
 import { deferredCandidates } from '../core/scout/candidates';
-import type { Run } from '../core/state';
+import type { Run, State } from '../core/state';
+import { isWorkable, tasksInScope } from '../core/tasks';
 import { type Control, liveControlsOf } from './actions';
 import { BLOCKED, NEEDS_REVIEW } from './attempt';
 import type { Context } from './context';
-import { redChecks, whyNotDone } from './endings';
+import { contextOf } from './context';
+import { leftToPerson, redChecks, whyNotDone } from './endings';
 import { type Label, label } from './labels';
 import { type WordedStep, wordNextSteps } from './next-steps';
-import { reasonOf, type Request } from './requests';
+import { reasonOf, type Request, requestsOf } from './requests';
 
 export type RunState =
   | 'idle'
@@ -128,13 +130,18 @@ function afterRun({ state }: Context): OverallDraft {
       reason: end.reason,
       nextSteps: withoutContinue(end.nextSteps),
     };
-  if (!end || end.outcome === 'complete' || end.outcome === 'idle')
-    return {
-      state: 'idle',
-      label: run ? undefined : label('Not started', 'neutral'),
-      nextSteps: [run ? CONTINUE : { type: 'start' }],
-    };
-  return { state: end.outcome, reason: end.reason, nextSteps: withContinue(end.nextSteps) };
+  if (end && end.outcome !== 'complete' && end.outcome !== 'idle')
+    return { state: end.outcome, reason: end.reason, nextSteps: withContinue(end.nextSteps) };
+  if (!run) return { state: 'idle', label: label('Not started', 'neutral'), nextSteps: [{ type: 'start' }] };
+  const left = tasksInScope(state);
+  const [, ...nextSteps] = left.length > 0 && !left.some(isWorkable) ? leftToPerson(state) : ['', CONTINUE];
+  return { state: 'idle', nextSteps };
+}
+
+/** What the person can do next, where no run is live. */
+export function nextStepsAtRest(state: State): NextStep[] {
+  const context = contextOf(state, { isLive: false, now: state.now });
+  return atRest(context, requestsOf(context)).nextSteps ?? [];
 }
 
 const withContinue = (steps: NextStep[]): NextStep[] => (steps.some(isStart) ? steps : [...steps, CONTINUE]);

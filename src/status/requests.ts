@@ -63,7 +63,8 @@ function taskRequest(task: TaskState, needsName: boolean): Request {
       blocked: [BLOCKED, 'is blocked', suggest('diff', 'approve', 'reject', 'skip')],
     } satisfies Record<TaskRequest, [Label, string, NextStep[]]>
   )[kind];
-  const hasAgentFailed = kind === 'blocked' && work?.attempts.at(-1)?.failure?.kind === 'builder';
+  const failure = kind === 'blocked' && work?.attempts.at(-1)?.failure?.kind;
+  if (failure === 'checks') (nextSteps as NextStep[]).unshift('Approving runs the checks again, so fix them first.');
   const unmerged = work?.worktree && changeOf(work)?.fileCount ? ' Its change is not in the working tree.' : '';
   const detail = withoutQuestionMarker(block?.reason ?? '');
   return {
@@ -75,7 +76,8 @@ function taskRequest(task: TaskState, needsName: boolean): Request {
     label: wanted,
     headline: `Task ${labelOf(task)} ${state}.${unmerged}`,
     brief: (block && BRIEF_BLOCKS[block.kind]) ?? detail,
-    nextSteps: hasAgentFailed ? ['Fix what makes the agent fail.', { type: 'doctor' }, ...suggest('skip')] : nextSteps,
+    nextSteps:
+      failure === 'builder' ? ['Fix what makes the agent fail.', { type: 'doctor' }, ...suggest('skip')] : nextSteps,
   };
 }
 
@@ -105,7 +107,7 @@ function specRequest({ state, isLive }: Context): Request | null {
         label: label('Needs consent', 'waiting'),
         headline: 'The Planner wants to verify the next change with a command that needs your consent.',
         // A command that is cut short could pass for a harmless one, so it is in no line that may be cut.
-        detail: `It has not been run:\n\n    ${request.command}\n\n${request.caution}`,
+        detail: `It has not been run:\n\n    ${request.command}\n\nWhy it asks: ${request.caution}`,
         nextSteps: [{ type: 'consent' }, { type: 'reject' }],
       };
     case 'question': {

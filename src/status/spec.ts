@@ -25,6 +25,8 @@ export interface SpecStatus extends Overall {
   checking: RunningChecks | null;
   /** The end of the wait for a rate limit. */
   waitingUntil: Time | null;
+  /** The latest run of the checks in the working tree, on which `done` rests. */
+  lastChecks: CheckStatus[];
   /** The checks that kept the latest run from beginning. */
   redAtStart: CheckStatus[];
   /** The flags of the latest run, for one that continues it. */
@@ -82,6 +84,7 @@ export function specStatusOf(state: State, options: StatusOptions): SpecStatus {
     scout,
     headline: scout ? scoutHeadline(scout, progress) : progress,
     checkouts: checkoutsOf(context),
+    lastChecks: state.lastChecks ? checkRunStatusOf(state.lastChecks).checks : [],
     waitingUntil: typeof wait === 'object' ? wait.until : null,
     redAtStart: overall.state === 'blocked' && requests.length === 0 ? redAtStart(context) : [],
     flagsToContinue: flagsToContinue(state),

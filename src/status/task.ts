@@ -92,10 +92,12 @@ export function taskStatusOf(task: TaskState, context: Context): TaskStatus {
   const periods = periodsOf(task, spans);
   const workMs = totalMs(spans.filter(({ phase }) => phase !== 'waiting'));
   const spend = spendOf(worksOf(task).flatMap((work) => work.attempts.flatMap(({ agents }) => agents)));
+  const approvedBy = approversOf(task.work);
   const facts = [
     attempts.length > 0 && count(attempts.length, 'attempt'),
     workMs > 0 && duration(workMs),
     costText(spend),
+    approvedBy.includes('checks') && attempts.length > 0 && 'no reviewer',
   ];
   return {
     key,
@@ -118,7 +120,7 @@ export function taskStatusOf(task: TaskState, context: Context): TaskStatus {
     facts: facts.filter((fact) => typeof fact === 'string'),
     actions: taskActionsOf(task, context),
     summary: keptAttempts.findLast(({ summary }) => summary)?.summary ?? '',
-    approvedBy: approversOf(task.work),
+    approvedBy,
     startedAt: periods[0]?.from ?? null,
     endedAt: periods.at(-1)?.to ?? null,
     elapsedMs: periods.length > 0 ? totalMs(periods) : null,

@@ -48,15 +48,20 @@ export function Line({ tone, icon, children }: { tone: Tone; icon?: string; chil
   );
 }
 
-export function Link({ action, children }: { action: Action; children: ComponentChildren }): VNode {
+/** `action` goes to the host, unless it is a function. */
+export function Link({ action, children }: { action: Action | (() => void); children: ComponentChildren }): VNode {
   return (
-    <button type="button" class="link" onClick={does(action)}>
+    <button type="button" class="link" onClick={typeof action === 'function' ? action : does(action)}>
       {children}
     </button>
   );
 }
 
-export function Check({ spec, check }: { spec: string; check: CheckView }): VNode {
+export function Checks({ spec, checks }: { spec: string; checks: CheckView[] }): VNode[] {
+  return checks.map((check) => <Check key={check.log + check.command} spec={spec} check={check} />);
+}
+
+function Check({ spec, check }: { spec: string; check: CheckView }): VNode {
   const [isOpen, setOpen] = useState(check.tone === 'failed');
   return (
     <div>
@@ -77,18 +82,14 @@ export function Check({ spec, check }: { spec: string; check: CheckView }): VNod
   );
 }
 
-export function Passages({ passages }: { passages: Passage[] }): VNode {
-  return (
-    <>
-      {passages.map(({ title, text, isCommand }, index) => (
-        <Section key={index} title={title}>
-          <div class="indented">
-            {isCommand ? <pre class="output command">{text}</pre> : <p class="verbatim">{text}</p>}
-          </div>
-        </Section>
-      ))}
-    </>
-  );
+export function Passages({ passages }: { passages: Passage[] }): VNode[] {
+  return passages.map(({ title, text, isCommand }, index) => (
+    <Section key={index} title={title}>
+      <div class="indented">
+        {isCommand ? <pre class="output command">{text}</pre> : <p class="verbatim">{text}</p>}
+      </div>
+    </Section>
+  ));
 }
 
 export function Logs({ spec, logs }: { spec: string; logs: Evidence['logs'] }): VNode {
@@ -113,9 +114,7 @@ export function Paged<Item>({ items, children }: { items: readonly Item[]; child
       {items.slice(0, count).map(children)}
       {items.length > count && (
         <p class="padded">
-          <button type="button" class="link" onClick={() => setCount(count + PAGE)}>
-            {`Show more (${items.length - count} left)`}
-          </button>
+          <Link action={() => setCount(count + PAGE)}> {`Show more (${items.length - count} left)`}</Link>
         </p>
       )}
     </>

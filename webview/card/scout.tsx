@@ -4,7 +4,7 @@ import type { PartCard, ScoutRequestView, ScoutSummary } from '../../src/editor/
 import { select } from '../host';
 import { StateIcon, TONE_LOOKS } from '../icons';
 import { ActivityLog } from '../live';
-import { Check, Line, Link, Logs, Passages, Section } from './parts';
+import { Checks, Line, Link, Logs, Passages, Section } from './parts';
 import { Picker, type Picking } from './picker';
 
 export function ScoutQuestion({ ask, picking }: { ask: ScoutRequestView; picking: Picking }): VNode {
@@ -32,13 +32,8 @@ export function ScoutQuestion({ ask, picking }: { ask: ScoutRequestView; picking
   }
 }
 
-export function ScoutFindings({
-  spec,
-  scout: { goal, findings, deferred, question },
-}: {
-  spec: string;
-  scout: ScoutSummary;
-}): VNode {
+export function ScoutFindings({ spec, scout }: { spec: string; scout: ScoutSummary }): VNode {
+  const { goal, findings, deferred, question } = scout;
   const passages = [
     { title: 'Goal', text: goal ?? '' },
     { title: "Scout's summary", text: findings ?? '' },
@@ -64,18 +59,14 @@ export function PartDetails({ card }: { card: PartCard }): VNode {
       </div>
       {card.isAsking && (
         <Line tone="waiting">
-          <button type="button" class="link" onClick={() => select(null)}>
-            This loop is waiting for you
-          </button>
+          <Link action={() => select(null)}> This loop is waiting for you</Link>
         </Line>
       )}
       {card.feed && <ActivityLog feed={card.feed} />}
       <Passages passages={card.passages} />
       {checks.length > 0 && (
         <Section title="Checks">
-          {checks.map((check) => (
-            <Check key={check.log + check.command} spec={spec} check={check} />
-          ))}
+          <Checks spec={spec} checks={checks} />
         </Section>
       )}
       <Deferred spec={spec} count={card.deferred} />

@@ -5,7 +5,7 @@ import type { RunView, SpecCard } from '../../src/editor/panel/view-types';
 import { act, does, select, useSaved } from '../host';
 import { IconButton, lookOf, StateIcon, TONE_LOOKS } from '../icons';
 import { Button } from '../toolkit';
-import { Check, Choice, Line, Link, Paged, Section, timeOf } from './parts';
+import { Checks, Choice, Line, Link, Paged, Section, timeOf } from './parts';
 import type { Picking } from './picker';
 import { ScoutFindings, ScoutQuestion } from './scout';
 import { Jobs, Workers } from './workers';
@@ -61,14 +61,17 @@ export function SpecDetails({ card, picking }: { card: SpecCard; picking: Pickin
       )}
       {card.redAtStart.length > 0 && (
         <Section title="Red before the first task">
-          {card.redAtStart.map((check) => (
-            <Check key={check.command} spec={spec} check={check} />
-          ))}
+          <Checks spec={spec} checks={card.redAtStart} />
           <div class="indented buttons">
             <Button secondary onClick={does({ type: 'start-red', spec })}>
               Run Anyway
             </Button>
           </div>
+        </Section>
+      )}
+      {card.redAtEnd.length > 0 && (
+        <Section title="Red checks">
+          <Checks spec={spec} checks={card.redAtEnd} />
         </Section>
       )}
       {mode && !scout?.question && (

@@ -5,7 +5,7 @@ import { does, select } from '../host';
 import { IconButton, lookOf, StateIcon } from '../icons';
 import { ActivityLog } from '../live';
 import { Changes } from './changes';
-import { Check, Line, Link, Logs, Markdown, Passages, Section } from './parts';
+import { Checks, Line, Link, Logs, Markdown, Passages, Section } from './parts';
 
 const ACTIONS: Record<TaskAction, string> = {
   'run-task': 'Run this task',
@@ -43,16 +43,12 @@ export function TaskDetails({ card }: { card: TaskCard }): VNode {
       {isEarlier && attempt && (
         <Line tone="neutral" icon="history">
           {`Attempt ${attempt.number}: ${attempt.outcome}. `}
-          <button type="button" class="link" onClick={() => select({ spec, task: task.key })}>
-            Show the latest
-          </button>
+          <Link action={() => select({ spec, task: task.key })}> Show the latest</Link>
         </Line>
       )}
       {waiting && !(waiting.spec === spec && waiting.task === task.key) && (
         <Line tone="waiting">
-          <button type="button" class="link" onClick={() => select({ spec: waiting.spec, task: waiting.task })}>
-            {waiting.label}
-          </button>
+          <Link action={() => select({ spec: waiting.spec, task: waiting.task })}> {waiting.label}</Link>
         </Line>
       )}
       {ask?.html && (
@@ -122,19 +118,12 @@ function Warnings({ evidence, isEarlier }: { evidence: Evidence; isEarlier: bool
   );
 }
 
-function Results({
-  spec,
-  evidence: { checks, unchecked, verdicts },
-}: {
-  spec: string;
-  evidence: Evidence;
-}): VNode | null {
+function Results({ spec, evidence }: { spec: string; evidence: Evidence }): VNode | null {
+  const { checks, unchecked, verdicts } = evidence;
   if (checks.length === 0 && !unchecked && verdicts.length === 0) return null;
   return (
     <Section title="Checks and verdicts">
-      {checks.map((check) => (
-        <Check key={check.log + check.command} spec={spec} check={check} />
-      ))}
+      <Checks spec={spec} checks={checks} />
       {unchecked && <Line tone="warning">No check ran a test.</Line>}
       {verdicts.map(({ label, tone, icon, html }, index) => (
         <Line key={index} tone={tone} icon={icon}>

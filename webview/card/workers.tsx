@@ -1,13 +1,13 @@
 // What a run is doing now, and how many tasks the next one runs side by side.
 import type { VNode } from 'preact';
-import type { SpecCard, WorkerView } from '../../src/editor/panel/view-types';
+import type { CheckoutView, SpecCard } from '../../src/editor/panel/view-types';
 import { act, select } from '../host';
 import { StateIcon, TONE_LOOKS } from '../icons';
 import { ActivityLog, Elapsed, LatestActivity } from '../live';
 import { Line } from './parts';
 
 /** A single agent is shown with its log. Several agents show one line each, and their tasks' cards have the logs. */
-export function Workers({ spec, workers }: { spec: string; workers: WorkerView[] }): VNode | null {
+export function Workers({ spec, workers }: { spec: string; workers: CheckoutView[] }): VNode | null {
   const [first, second] = workers;
   if (!first) return null;
   if (!second) {

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Selection } from '../../src/editor/panel/messages';
 import type { Card } from '../../src/editor/panel/view-types';
+import { Link } from '../card/parts';
 import { useMessages, useSaved } from '../host';
 import type { Model } from '../model';
 import { type Filter, rowsOf, STATE_FILTERS } from './rows';
@@ -52,10 +53,7 @@ export function SpecsPane({ model: { specs, tasks, scouts, card } }: { model: Mo
         />
       ) : (
         <p class="no-match">
-          No task fits.{' '}
-          <button type="button" class="link" onClick={() => setFilter(NO_FILTER)}>
-            Clear the filter
-          </button>
+          No task fits. <Link action={() => setFilter(NO_FILTER)}> Clear the filter</Link>
         </p>
       )}
     </>

@@ -19,7 +19,7 @@ export const STATE_FILTERS = {
   },
   open: { label: 'Open', fits: ({ state }) => state !== 'done' },
   done: { label: 'Done', fits: ({ state }) => state === 'done' },
-  marked: { label: 'Needs a look', fits: ({ cautions }) => cautions.length > 0 },
+  marked: { label: 'Needs a look', fits: ({ needsLook }) => needsLook },
   skipped: { label: 'Skipped', fits: ({ state }) => state === 'skipped' },
 } satisfies Record<string, { label: string; fits: (task: TaskView) => boolean }>;
 

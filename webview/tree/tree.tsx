@@ -23,14 +23,8 @@ export function Tree({ rows, shown, onToggle }: Props): VNode {
   const [activeId, setActiveId] = useState<string | null>(null);
   const shownId = shown && idOf(shown);
   const wantedId = activeId ?? shownId;
-  const active = useMemo(
-    () =>
-      Math.max(
-        0,
-        rows.findIndex(({ id }) => id === wantedId),
-      ),
-    [rows, wantedId],
-  );
+  const wanted = useMemo(() => rows.findIndex(({ id }) => id === wantedId), [rows, wantedId]);
+  const active = Math.max(0, wanted);
 
   const reveal = (index: number): void => {
     if (!box.current || index < 0) return;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { MAX_JOBS } from '../../core/settings';
+import { latestChecksText } from '../../status/checks';
 import { lowered } from '../../status/labels';
 import { type SpecStatus, specStatusOf } from '../../status/spec';
 import { spendText } from '../../status/spend';
@@ -54,6 +55,8 @@ export function printStatus(
     ]);
     printCautions(task, '      ');
   }
+  const checked = latestChecksText(current.lastChecks);
+  if (checked) print(['dim', checked]);
   printSpend(current);
   for (const { label: doing, step, inWorktree } of checkouts) {
     const time = step ? `, for ${duration(msBetween(step.since, times.now))}` : '';

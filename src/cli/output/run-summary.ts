@@ -37,7 +37,7 @@ export function printStart(
     `Builder: ${named(builder.title, settings.model)}. Reviewer: ${reviewer ? named(reviewer.title, settings.reviewerModel) : 'none'}.`,
   ]);
   print(['dim', checksLine(checksOf(state, null, detectorFor(location.root)).map(({ command }) => command))]);
-  if (runs.length === 1) print(['dim', describePermissions(permissions)]);
+  if (runs.length === 1) print(['dim', describePermissions(permissions, reviewer !== null)]);
 }
 
 /** `hasReport` is false where the reports could not be written. */

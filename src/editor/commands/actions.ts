@@ -2,11 +2,12 @@
 import * as vscode from 'vscode';
 import { problemOf } from '../../core/errors';
 import type { Action, WorkspaceAction } from '../panel/messages';
+import { RunAction } from '../panel/messages';
 import { noticeOf } from '../panel/views/notices';
 import { problemText, withoutLinks } from '../words';
 import { performReading } from './open';
-import type { Services } from './services';
 import { performOnRun } from './run-actions';
+import type { Services } from './services';
 
 export class Actions {
   private readonly pending = new Set<string>();
@@ -33,25 +34,9 @@ export class Actions {
     if (isWorkspaceAction(action)) return this.services.onboarding.perform(action).then(() => true);
     const spec = this.services.catalog.get(specOf(action) ?? '');
     if (!spec) return false;
-    switch (action.type) {
-      case 'start':
-      case 'start-red':
-      case 'pause':
-      case 'resume':
-      case 'stop':
-      case 'run-task':
-      case 'run-until':
-      case 'skip':
-      case 'reopen':
-      case 'undo':
-      case 'jobs':
-      case 'command':
-      case 'reply':
-      case 'spec-of-deferred':
-        return performOnRun(action, spec, this.services);
-      default:
-        return performReading(action, spec, this.services).then(() => true);
-    }
+    return isRunAction(action)
+      ? performOnRun(action, spec, this.services)
+      : performReading(action, spec, this.services).then(() => true);
   }
 
   private async report(error: unknown, action: Action): Promise<void> {
@@ -68,9 +53,8 @@ export class Actions {
   }
 }
 
-function isWorkspaceAction(action: Action): action is WorkspaceAction {
-  return specOf(action) === undefined;
-}
+const isWorkspaceAction = (action: Action): action is WorkspaceAction => specOf(action) === undefined;
+const isRunAction = (action: Action): action is RunAction => RunAction.safeParse(action).success;
 
 function specOf(action: Action): string | undefined {
   return 'file' in action ? action.file.spec : 'spec' in action ? action.spec : undefined;

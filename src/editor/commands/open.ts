@@ -6,30 +6,24 @@ import { promoteLesson, removeLessons } from '../../memory/progress';
 import { contains, isFile } from '../../spec/files';
 import type { ReadingAction } from '../panel/messages';
 import { openChanges, openDiff } from '../review/diffs';
-import { showReport } from '../review/report';
-import { showSummary } from '../review/summary';
+import { showReport, showSummary } from '../review/reports';
 import { besideTasks } from '../specs/corrections';
 import { draftsOf, updateDrafts, viewedKey } from '../specs/drafts';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import type { Services } from './services';
 
-export async function performReading(action: ReadingAction, spec: TrackedSpec, services: Services): Promise<unknown> {
+export async function performReading(action: ReadingAction, spec: TrackedSpec, services: Services): Promise<void> {
   const { catalog, cli, comments, terminals } = services;
   const { root } = spec.location;
   switch (action.type) {
     case 'open-summary':
       await cli.run(root, ['report', spec.id]);
-      showSummary(spec);
-      return;
+      return showSummary(spec, existing(root, besideTasks(spec, 'summary.html')));
     case 'open-report':
-      showReport(spec, existing(root, besideTasks(spec, 'report.md')));
-      return;
+      return showReport(spec, existing(root, besideTasks(spec, 'report.md')));
     case 'show-terminal': {
       const terminal = await terminals.find(spec);
-      if (terminal) {
-        terminal.show();
-        return;
-      }
+      if (terminal) return terminal.show();
       throw new UserError('not-now', {
         problem: `No run of ${spec.location.name} has a terminal of its own in this window.`,
         nextSteps: ["Each attempt's logs are on its card."],
@@ -40,7 +34,7 @@ export async function performReading(action: ReadingAction, spec: TrackedSpec, s
     case 'open-tasks':
       return open(root, spec.id, action.task === undefined ? undefined : spec.unitOf(action.task)?.line);
     case 'open-log':
-      return spec.store && open(spec.store.logs, action.log);
+      return spec.store ? open(spec.store.logs, action.log) : undefined;
     case 'open-file':
       return open(root, action.path);
     case 'open-diff':
@@ -51,20 +45,17 @@ export async function performReading(action: ReadingAction, spec: TrackedSpec, s
       if (!spec.store) return undefined;
       const key = viewedKey(action.task, action.path);
       updateDrafts(spec.store, ({ viewed }) => ({ viewed: { ...viewed, [key]: action.version ?? '' } }));
-      catalog.refresh(spec);
-      return;
+      return catalog.refresh(spec);
     }
     case 'open-comment': {
       const comment = draftsOf(spec).comments.find(({ id }) => id === action.id);
       return comment && openDiff(spec, { ...comment, spec: spec.id }, comment.line);
     }
     case 'delete-comment':
-      comments.remove(spec, [action]);
-      return;
+      return comments.remove(spec, [action]);
     case 'remove-correction':
       removeLessons(besideTasks(spec, 'progress.md'), [action.text]);
-      catalog.changed.fire(null);
-      return;
+      return catalog.changed.fire(null);
     case 'promote-correction': {
       const steering = promoteLesson(root, besideTasks(spec, 'progress.md'), action.text);
       catalog.changed.fire(null);

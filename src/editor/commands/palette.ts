@@ -2,29 +2,19 @@
 import * as vscode from 'vscode';
 import type { Request } from '../../status/requests';
 import { type Action, Origin, type WorkspaceAction } from '../panel/messages';
-import type { Panel } from '../panel/panel';
 import type { Control, TaskAction } from '../panel/view-types';
 import { deferredCountOf } from '../panel/views/scout-cards';
 import { mostJobsOf } from '../panel/views/spec-card';
-import type { LineComments } from '../review/comments';
 import { actionsOf, controlsOf, isAsking, requestAbout, requestsOf } from '../specs/attention';
-import type { Catalog } from '../specs/catalog';
 import { correctionsOf } from '../specs/corrections';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { withoutIcons } from '../words';
 import type { Actions } from './actions';
-import type { Starter } from './start';
+import type { Services as BaseServices } from './services';
 import { selectedOrigin } from './start-scout';
 import { specFor, Target, taskFor } from './targets';
 
-interface Services {
-  catalog: Catalog;
-  actions: Actions;
-  starter: Starter;
-  comments: LineComments;
-  panel: Panel;
-}
-
+type Services = BaseServices & { actions: Actions };
 type Command = (argument: unknown, services: Services) => unknown;
 type Maybe<Value> = Value | null | undefined | false;
 
@@ -162,15 +152,12 @@ export const COMMANDS: Record<string, Command> = {
     }),
   ),
   note: onSpec(
-    (spec) => hasRun(spec) && spec.status.state !== 'complete',
+    ({ status }) => status.takesNotes,
     'No spec has a run to send a note to.',
     async ({ id }) => {
       const prompt = 'What should the next builder know?';
-      const text = await vscode.window.showInputBox({
-        title: 'Note to the Next Attempt',
-        prompt,
-        ignoreFocusOut: true,
-      });
+      const title = 'Note to the Next Attempt';
+      const text = await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true });
       return text?.trim() ? { type: 'command', spec: id, command: { type: 'note', text } } : null;
     },
   ),

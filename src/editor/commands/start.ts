@@ -126,7 +126,7 @@ export class Starter {
   /** Continues the last run with exactly the flags that it had. */
   continue(spec: TrackedSpec, extra: string[] = []): Promise<void> {
     return this.launch(spec, async () => {
-      const args = [...(spec.status.flagsToContinue ?? []).flat(), ...extra];
+      const args = [...spec.status.flagsToContinue.flat(), ...extra];
       await this.dryRun(spec, args);
       return args;
     });
@@ -149,7 +149,7 @@ export class Starter {
     const { flagsToContinue, runs } = spec.status;
     if ((runs.at(-1)?.startedAt ?? '') < this.memory.get(FORGOTTEN_AT, '')) return [];
     const dropped = [...SCOPE_FLAGS, ...this.jobsFlags(spec).slice(0, 1)];
-    return flagsToContinue?.filter(([flag = '']) => !dropped.includes(flag)) ?? [];
+    return flagsToContinue.filter(([flag = '']) => !dropped.includes(flag));
   }
 
   private jobsFlags(spec: TrackedSpec): string[] {

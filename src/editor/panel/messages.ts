@@ -38,7 +38,7 @@ const WorkspaceAction = z.union([
 ]);
 export type WorkspaceAction = z.infer<typeof WorkspaceAction>;
 
-const RunAction = z.union([
+export const RunAction = z.union([
   z.object({ type: z.enum(['start', 'start-red', 'pause', 'resume', 'stop', 'spec-of-deferred']), spec }),
   z.object({ type: z.literal('jobs'), spec, jobs: z.int().positive() }),
   z.object({ type: z.enum(['run-task', 'run-until', 'skip', 'reopen', 'undo']), spec, task }),

@@ -4,7 +4,7 @@ import type { Notice, TaskPatch, ToPanel } from './view-types';
 import { scoutTreeOf } from './views/scout-tree';
 import { specViewOf, taskViewsOf } from './views/tree';
 
-/** Remembers what one page has been sent, so that an event in a spec of a thousand tasks sends one of them. */
+/** Sends a page only the tasks that have changed. At 1,000 tasks, the target of 100 ms from event to screen needs that. */
 export class TreeSender {
   private sent = new Map<TrackedSpec, { version: number; tasks: Map<number, string> }>();
 

@@ -5,7 +5,8 @@ import type { TaskKey, Time } from '../../core/state';
 import type { Control, TaskAction } from '../../status/actions';
 import type { Tone } from '../../status/labels';
 import type { RunState } from '../../status/overall';
-import type { TaskProgress } from '../../status/task';
+import type { CandidateStatus } from '../../status/scout';
+import type { TaskStatus } from '../../status/task';
 import type { Selection, WorkspaceAction } from './messages';
 
 export type { Control, TaskAction, Tone };
@@ -44,12 +45,9 @@ export interface StageView {
   opens: Omit<Selection, 'spec'>;
 }
 
-export interface CandidateView {
-  position: number;
-  title: string;
+export interface CandidateView extends Pick<CandidateStatus, 'position' | 'title' | 'isUrgent'> {
   /** This includes "blocking" if the Scout marked the candidate so. */
   priority: string;
-  isUrgent: boolean;
   choice: 'Proposed' | 'Deferred' | 'Chosen';
   task: TaskKey | null;
 }
@@ -76,11 +74,7 @@ export interface SpecView {
   controls: Control[];
 }
 
-export interface TaskView {
-  key: TaskKey;
-  name: string;
-  title: string;
-  state: TaskProgress;
+export interface TaskView extends Pick<TaskStatus, 'key' | 'name' | 'title' | 'state' | 'needsLook' | 'actions'> {
   stateLabel: string;
   tone: Tone;
   icon: string;
@@ -88,7 +82,6 @@ export interface TaskView {
   cautions: { label: string; message: string; isInStateLabel: boolean }[];
   /** Attempts, time and cost. */
   facts: string;
-  actions: TaskAction[];
   attempts: AttemptView[];
 }
 
@@ -114,7 +107,7 @@ export interface StepView {
 export type Card = SpecCard | TaskCard | PartCard;
 
 /** What a run is doing, in the working tree or in one worktree. */
-export interface WorkerView {
+export interface CheckoutView {
   label: string;
   tone: Tone;
   task?: TaskKey;
@@ -168,7 +161,7 @@ export interface SpecCard {
   subtitle: string;
   reason: string | null;
   waitingUntil: Time | null;
-  workers: WorkerView[];
+  workers: CheckoutView[];
   /** The choice of jobs is offered before a start. At most `most` tasks can run side by side. */
   jobs: { chosen: number; most: number } | null;
   scout: ScoutSummary | null;
@@ -177,8 +170,9 @@ export interface SpecCard {
   button: { control: Control; label: string } | null;
   /** The flags that the button would continue the run with. */
   flags: string[];
-  /** The checks that were red before the first task. */
+  /** The checks that were red before the first task, and those that are red although every task is ticked. */
   redAtStart: CheckView[];
+  redAtEnd: CheckView[];
   facts: { label: string; value: string }[];
   warnings: number;
   takesNotes: boolean;

@@ -26,18 +26,11 @@ export function sideOf(uri: vscode.Uri): Side | undefined {
   }
 }
 
-let latest: { key: string; bytes: Promise<Uint8Array> }[] = [];
-
-/** The editor asks for the size and then for the content, of both sides, so the last few are kept. */
 export function readSnapshot(catalog: Catalog, uri: vscode.Uri): Promise<Uint8Array> {
   const side = sideOf(uri);
   const root = side && catalog.get(side.spec)?.location.root;
   if (!side || root === undefined || uriOf(side).path !== uri.path) throw vscode.FileSystemError.FileNotFound(uri);
-  const key = uri.toString();
-  const bytes = latest.find((each) => each.key === key)?.bytes ?? contentOf(root, side, uri);
-  latest = [{ key, bytes }, ...latest.filter((each) => each.key !== key).slice(0, 3)];
-  bytes.catch(() => (latest = []));
-  return bytes;
+  return contentOf(root, side, uri);
 }
 
 async function contentOf(root: string, { from, to, side }: Side, uri: vscode.Uri): Promise<Uint8Array> {

@@ -42,13 +42,7 @@ export function isAsking(spec: TrackedSpec): boolean {
 }
 
 export function needsPerson(spec: TrackedSpec): boolean {
-  const state = specStateOf(spec);
-  return (
-    isAsking(spec) ||
-    state === 'blocked' ||
-    state === 'interrupted' ||
-    (state === 'complete' && spec.status.label.tone === 'failed')
-  );
+  return isAsking(spec) || (specStateOf(spec) === spec.status.state && spec.status.needsPerson);
 }
 
 /** Specs that need the person come first, then running ones, then unfinished ones, then ticked ones. */

@@ -1,7 +1,7 @@
 // Every spec of the workspace's folders.
 import path from 'node:path';
 import { contains, realPathOf } from '../../spec/files';
-import { type Home, homeOf, Repository } from './repository';
+import { type GitLocation, gitLocationOf, Repository } from './repository';
 import { type Disposable, Signal } from './signal';
 import type { TrackedSpec } from './tracked-spec';
 
@@ -16,9 +16,9 @@ export class Catalog implements Disposable {
 
   /** Folders of one working tree share a repository. An unchanged repository is kept, with what it has read. */
   setFolders(folders: readonly string[]): void {
-    const groups = new Map<string, { home: Home; folders: string[] }>();
+    const groups = new Map<string, { home: GitLocation; folders: string[] }>();
     for (const folder of folders) {
-      const home = homeOf(folder);
+      const home = gitLocationOf(folder);
       const group = groups.get(home.root) ?? { home, folders: [] };
       groups.set(home.root, { home, folders: [...group.folders, realPathOf(folder)] });
     }

@@ -4,12 +4,9 @@ import { readMemory } from '../../memory/progress';
 import { teachersOf } from '../../memory/teachers';
 import { whoIs } from '../../status/context';
 import type { CorrectionView } from '../panel/view-types';
-import { stampOf } from './files';
 import type { TrackedSpec } from './tracked-spec';
 
 export const besideTasks = (spec: TrackedSpec, name: string): string => path.join(path.dirname(spec.id), name);
-
-const read = new WeakMap<TrackedSpec, { stamp: string; texts: string[] }>();
 
 /** Lists corrections and then patterns, latest first. `taughtBy` is null if a person or another tool wrote the entry. */
 export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
@@ -26,17 +23,11 @@ export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
 }
 
 function textsOf(spec: TrackedSpec): string[] {
-  const file = besideTasks(spec, 'progress.md');
-  const stamp = stampOf(file);
-  const known = read.get(spec);
-  if (known?.stamp === stamp) return known.texts;
-  let texts: string[] = [];
   try {
-    const { corrections, patterns } = readMemory(file);
-    texts = [...patterns, ...corrections].reverse();
+    const { corrections, patterns } = readMemory(besideTasks(spec, 'progress.md'));
+    return [...patterns, ...corrections].reverse();
   } catch {
     // A file that cannot be read must not take the rest of the card with it. The runner reports it.
+    return [];
   }
-  read.set(spec, { stamp, texts });
-  return texts;
 }

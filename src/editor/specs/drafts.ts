@@ -30,15 +30,8 @@ const NO_DRAFTS: Drafts = { comments: [], viewed: {} };
 
 export const viewedKey = (task: TaskKey, file: string): string => `${task}:${file}`;
 
-const known = new WeakMap<TrackedSpec, { stamp: string; drafts: Drafts }>();
-
-export function draftsOf(spec: TrackedSpec): Drafts {
-  const { store, draftsStamp: stamp } = spec;
-  const last = known.get(spec);
-  if (last?.stamp === stamp) return last.drafts;
-  const drafts = store ? readDrafts(store) : NO_DRAFTS;
-  known.set(spec, { stamp, drafts });
-  return drafts;
+export function draftsOf({ store }: TrackedSpec): Drafts {
+  return store ? readDrafts(store) : NO_DRAFTS;
 }
 
 function readDrafts(store: SpecStore): Drafts {

@@ -1,5 +1,5 @@
 // The goal of a Scout loop that begins at a place in a file.
-import { longestBacktickRun } from '../../text/escape-markdown';
+import { fenced } from '../../text/escape-markdown';
 import type { Origin } from '../panel/messages';
 
 /** Leaves room for the person's own words in the 20,000 characters that a goal may have. */
@@ -16,6 +16,5 @@ export function goalWith(words: string, quote: string | undefined, place: string
   const text = quote.replaceAll('\r', '');
   const cut = text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}\n[…]` : text;
   if (!words.trim()) return cut.trim();
-  const fence = '`'.repeat(Math.max(2, longestBacktickRun(cut)) + 1);
-  return `${words.trim()}\n\nThis is about ${place}:\n\n${fence}\n${cut.trimEnd()}\n${fence}`;
+  return `${words.trim()}\n\nThis is about ${place}:\n\n${fenced(cut.trimEnd())}`;
 }

@@ -1,32 +1,32 @@
 // The specs of one working tree. File watchers and the runner's socket keep them up to date.
 import path from 'node:path';
 import { type Problem, problemOf } from '../../core/errors';
-import { watchRunner } from '../../store/socket-client';
-import { HolderCache, lockFolderOf } from '../../store/lock';
-import { isScoutPath } from '../../store/scout-loops';
-import { knownSpecs, locateStore, type Store } from '../../store/paths';
+import { CONFIG_FILE } from '../../core/settings';
 import { contains, isFile, realPathOf } from '../../spec/files';
 import { findSpecs, locateSpec, specFolders } from '../../spec/find';
 import { SCOUT_FOLDER } from '../../spec/formats/scout';
 import type { SpecLocation } from '../../spec/types';
+import { HolderCache, lockFolderOf } from '../../store/lock';
+import { knownSpecs, locateStore, type Store } from '../../store/paths';
+import { isScoutPath } from '../../store/scout-loops';
+import { watchRunner } from '../../store/socket-client';
 import { coalesce, type Disposable } from './signal';
 import { TrackedSpec } from './tracked-spec';
 import { watchFolder, watchSpecPlaces } from './watch';
-import { CONFIG_FILE } from '../../core/settings';
 
 /** This is longer than the 50 ms in which chokidar drops further changes, so that the end of a save is always read. */
 const SAVE_SETTLE_MS = 60;
 const JOURNAL_SETTLE_MS = 4;
 const RECONNECT_MS = [20, 200, 1000, 5000];
 
-export interface Home {
+export interface GitLocation {
   root: string;
   store: Store | null;
   /** Why there is no store. */
   problem: Problem | null;
 }
 
-export function homeOf(folder: string): Home {
+export function gitLocationOf(folder: string): GitLocation {
   try {
     const store = locateStore(folder);
     return { root: store.root, store, problem: null };
@@ -53,7 +53,7 @@ export class Repository implements Disposable {
 
   /** `folders` are the workspace's folders in this working tree. `onChange` gets null when no single spec changed. */
   constructor(
-    readonly home: Home,
+    readonly home: GitLocation,
     readonly folders: readonly string[],
     private readonly onChange: (spec: TrackedSpec | null) => void,
   ) {

@@ -29,9 +29,8 @@ export class TrackedSpec {
   isLocked = false;
   taskList: TaskList | null = null;
   problem: Problem | null = null;
-  /** This changes whenever the person's drafts change. */
-  draftsStamp = '';
-  /** This grows with each change, so that views can be cached. */
+
+  /** This grows with each change, so that the panel is sent only the specs that have changed. */
   version = 0;
 
   private readonly reader: JournalReader | null;
@@ -63,7 +62,7 @@ export class TrackedSpec {
     if (isStarting === this.isStarting) return;
     clearTimeout(this.starting?.timer);
     this.starting = isStarting
-      ? { runs: runCountOf(this.state), timer: setTimeout(() => this.setStarting(false), MAX_START_MS).unref() }
+      ? { runs: this.status.runs.length, timer: setTimeout(() => this.setStarting(false), MAX_START_MS).unref() }
       : null;
     this.changed();
   }
@@ -98,10 +97,10 @@ export class TrackedSpec {
     this.runner = runner;
     this.isLocked = isLocked;
     this.problem = journalProblem ?? this.taskListProblem;
-    this.draftsStamp = draftsStamp;
+
     this.state = this.taskList ? withTaskList(journaled, this.taskList) : journaled;
     this.status = specStatusOf(this.state, { isLive: this.isLive, now: new Date().toISOString() });
-    if (this.starting && runCountOf(journaled) !== this.starting.runs) this.setStarting(false);
+    if (this.starting && this.status.runs.length !== this.starting.runs) this.setStarting(false);
     else this.changed();
   }
 
@@ -119,7 +118,7 @@ export class TrackedSpec {
     }
   }
 
-  /** Parsing is the slow part of a refresh, so it is done only when the file or its granularity has changed. */
+  /** Parses only when the file or its granularity has changed. The target of 100 ms from event to screen needs that. */
   private readTasks({ run, scout }: State): void {
     const { granularity, optional, jobs } = run?.settings ?? DEFAULT_SETTINGS;
     const stamp = JSON.stringify([stampOf(this.id), granularity, optional, jobs, scout && [scout.chosen]]);
@@ -135,8 +134,4 @@ export class TrackedSpec {
       this.taskListProblem = problemOf(error);
     }
   }
-}
-
-function runCountOf({ run, pastRuns }: State): number {
-  return pastRuns.length + (run ? 1 : 0);
 }

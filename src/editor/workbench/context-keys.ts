@@ -6,6 +6,17 @@ import { deferredCountOf } from '../panel/views/scout-cards';
 import { isAsking } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
+import type { TrackedSpec } from '../specs/tracked-spec';
+
+/** Each of these keys is true if any spec fits it. */
+const SOME_SPEC: Record<string, (spec: TrackedSpec) => unknown> = {
+  hasSpecs: () => true,
+  hasRun: ({ status }) => status.runs.length,
+  isLive: ({ isLive }) => isLive,
+  isWaiting: isAsking,
+  hasScout: ({ status }) => status.scout,
+  hasDeferred: deferredCountOf,
+};
 
 export function publishContextKeys(catalog: Catalog): Disposable {
   const published = new Map<string, string>();
@@ -24,24 +35,7 @@ export function publishContextKeys(catalog: Catalog): Disposable {
         ...files.filter((file) => /tasks\.md$/i.test(file)).map((file) => path.dirname(file)),
       ]);
     }
-    publish('hasSpecs', specs.length > 0);
-    publish(
-      'hasRun',
-      specs.some(({ status }) => status.runs.length > 0),
-    );
-    publish(
-      'isLive',
-      specs.some(({ isLive }) => isLive),
-    );
-    publish('isWaiting', specs.some(isAsking));
-    publish(
-      'hasScout',
-      specs.some(({ status }) => status.scout),
-    );
-    publish(
-      'hasDeferred',
-      specs.some((spec) => deferredCountOf(spec) > 0),
-    );
+    for (const [key, fits] of Object.entries(SOME_SPEC)) publish(key, specs.some(fits));
   });
 }
 

@@ -35,6 +35,6 @@ export function notificationOf(spec: TrackedSpec): Notification | null {
   if (state === 'blocked') return ofRun('held', why);
   // This reason begins with what the label says.
   if (state === 'complete' && !done) return { ...ofRun('held'), text: `${name}: ${why}` };
-  const doubted = tasks.filter(({ cautions }) => cautions.length > 0).length;
+  const doubted = tasks.filter(({ needsLook }) => needsLook).length;
   return ofRun('finished', headline, doubted > 0 ? `${count(doubted, 'task needs', 'tasks need')} a look.` : why);
 }

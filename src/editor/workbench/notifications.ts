@@ -1,8 +1,9 @@
 // One notification when a run needs the person or ends.
 import * as vscode from 'vscode';
-import type { LazyControls } from '../controls';
+import type { Actions } from '../commands/actions';
 import { SETTINGS } from '../names';
 import type { Action } from '../panel/messages';
+import type { Panel } from '../panel/panel';
 import { requestsOf } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
@@ -10,7 +11,7 @@ import type { TrackedSpec } from '../specs/tracked-spec';
 import { withoutLinks } from '../words';
 import { type Notification, notificationOf } from './notification-text';
 
-export function showNotifications(catalog: Catalog, controls: LazyControls): Disposable {
+export function showNotifications(catalog: Catalog, actions: Actions, panel: Panel): Disposable {
   const announced = new WeakMap<TrackedSpec, Set<string>>();
   return catalog.changed.on((spec) => {
     if (!spec) return;
@@ -18,7 +19,7 @@ export function showNotifications(catalog: Catalog, controls: LazyControls): Dis
     const seen = announced.get(spec);
     // The state at the time the window opened shows in the badge, and gets no notification.
     if (notification && seen && !seen.has(notification.id) && isWanted(notification))
-      void announce(spec, notification, controls);
+      void announce(spec, notification, actions, panel);
     announced.set(spec, (seen ?? new Set<string>()).add(notification?.id ?? ''));
   });
 }
@@ -28,12 +29,16 @@ function isWanted({ kind }: Notification): boolean {
   return wanted !== 'off' && (wanted !== 'needed' || kind !== 'finished');
 }
 
-async function announce(spec: TrackedSpec, { kind, text }: Notification, controls: LazyControls): Promise<void> {
+async function announce(
+  spec: TrackedSpec,
+  { kind, text }: Notification,
+  actions: Actions,
+  panel: Panel,
+): Promise<void> {
   const { id } = spec;
   const task = requestsOf(spec)[0]?.task ?? undefined;
-  const perform = async (action: Action): Promise<boolean> => (await controls()).actions.perform(action);
-  const reveal = async (focus: 'card' | 'feedback'): Promise<void> =>
-    (await controls()).panel.reveal({ spec: id, task }, focus);
+  const perform = (action: Action): Promise<boolean> => actions.perform(action);
+  const reveal = (focus: 'card' | 'feedback'): Promise<void> => panel.reveal({ spec: id, task }, focus);
   const show = (): Promise<void> => reveal('card');
   const summary = (): Promise<boolean> => perform({ type: 'open-summary', spec: id });
   const buttons: Record<Notification['kind'], Record<string, () => Promise<unknown>>> = {

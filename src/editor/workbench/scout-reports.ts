@@ -1,10 +1,10 @@
 // Opens a Scout loop's report when its run ends.
-import type { LazyControls } from '../controls';
+import type { Actions } from '../commands/actions';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
 import type { TrackedSpec } from '../specs/tracked-spec';
 
-export function openScoutReports(catalog: Catalog, controls: LazyControls): Disposable {
+export function openScoutReports(catalog: Catalog, actions: Actions): Disposable {
   const lastEnds = new WeakMap<TrackedSpec, string>();
   return catalog.changed.on((spec) => {
     if (!spec) return;
@@ -15,6 +15,6 @@ export function openScoutReports(catalog: Catalog, controls: LazyControls): Disp
     // The report is written after the last event, and before the lock is given up.
     if (!scout || end === '' || spec.isLocked || lastEnds.get(spec) === end) return;
     lastEnds.set(spec, end);
-    void controls().then(({ actions }) => actions.perform({ type: 'open-report', spec: spec.id }));
+    void actions.perform({ type: 'open-report', spec: spec.id });
   });
 }

@@ -1,4 +1,5 @@
 // The top of the page: where the spec stands, and what to look at first.
+import { latestChecksText } from '../../status/checks';
 import { COVERAGES } from '../../status/criteria';
 import type { Tone } from '../../status/labels';
 import { STANDINGS } from '../../status/task';
@@ -20,7 +21,7 @@ export function header(report: Report): Markup {
     <p class="eyebrow"><strong>Ralph Loop</strong> <span>${report.spec.path}</span></p>
     <div class="title"><h1>${report.scout ? 'Scout loop' : report.spec.name}</h1><span class="state ${tone}">${result(state)}</span></div>
     ${report.scout && markup`<div class="goal"><span class="facts">Goal</span>${quoted(report.scout.goal)}</div>`}
-    <p class="headline">${report.headline}</p>
+    <p class="headline">${report.headline} ${inline(latestChecksText(report.lastChecks) ?? '')}</p>
     ${report.totals.tasks > 0 && progress(report)}
     ${
       (report.reason !== null || nextSteps.length > 0) &&

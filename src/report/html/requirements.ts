@@ -11,7 +11,7 @@ export function requirements(report: Report): Content {
   const body = markup`<div class="card"><table class="criteria">
     <thead><tr><th scope="col">ID</th><th scope="col">Criterion</th><th scope="col">Cited by</th><th scope="col">Result</th></tr></thead>
     <tbody>${report.criteria.map(row)}</tbody></table></div>
-    <p class="note">Verified means that every required task that cites the criterion was ticked with green checks.
+    <p class="note">Verified means that every required task that cites the criterion was ticked with green checks, and that none was red at the end.
     From ${[...new Set(report.criteria.map(({ path }) => path))].join(', ')}.</p>`;
   return section('requirements', 'Requirements traced', body, markup`<p class="facts">${coverageText(report)}</p>`);
 }

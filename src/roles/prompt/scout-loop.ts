@@ -22,15 +22,8 @@ export function scoutLoopOf({ scout, run }: State): { scout: Scout; iterationsLe
 }
 
 /** What the builder and the reviewer are given in place of a task's text. */
-export function iterationText({
-  goal,
-  candidate,
-  plan,
-}: {
-  goal: string;
-  candidate: Candidate;
-  plan: IterationPlan;
-}): string {
+export function iterationText(iteration: { goal: string; candidate: Candidate; plan: IterationPlan }): string {
+  const { goal, candidate, plan } = iteration;
   const why: Record<Candidate['source'], string> = {
     scout: 'What the Scout found:',
     critic: 'The Critic, who audited the work so far against the goal, objected:',

@@ -64,7 +64,8 @@ export function feedbackOf(earlier: readonly Attempt[]): string {
             paragraphs(`In attempt ${number} the ${by} asked for a person:`, fenced(feedback)),
           ),
         verdicts
-          .filter(({ by, approved }) => by === 'person' && !approved)
+          // An older answer stands with its question, further up in the prompt.
+          .filter(({ by, kind }) => by === 'person' && (kind === 'rejection' || (kind === 'answer' && age === 0)))
           .map(({ feedback }) => paragraphs(`After attempt ${number} the person said:`, fenced(feedback))),
       );
     }),

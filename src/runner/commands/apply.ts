@@ -5,11 +5,12 @@ import { handleCommand } from '../../core/commands/handle';
 import type { Command } from '../../core/commands/table';
 import { UserError } from '../../core/errors';
 import type { LoopEvent, NewEvent } from '../../core/events';
-import { CONTINUE, type NextStep } from '../../core/next-step';
+import { type NextStep } from '../../core/next-step';
 import type { State, TaskKey } from '../../core/state';
 import { attemptsOf, labelOf, taskAt } from '../../core/tasks';
 import { patternText } from '../../memory/progress';
 import { liveTaskStatus } from '../../status/latest';
+import { nextStepsAtRest } from '../../status/overall';
 import type { Reply } from '../../store/socket-client';
 import { count } from '../../text/format';
 import { learn } from '../lessons';
@@ -38,9 +39,9 @@ export async function applyCommand(
         ? await undoTask(session, key, undo.skip)
         : outcomeForTask(session.state, command, key, runner);
   const message = typeof outcome === 'string' ? Promise.resolve(outcome) : awaitOutcome(session, outcome);
-  const needsRun = runner === 'none' && !['mine', 'note'].includes(command.type);
-  const nextSteps: NextStep[] = command.type === 'pause' ? [{ type: 'resume' }] : needsRun ? [CONTINUE] : [];
-  return { reply: message.then((text) => ({ message: text, nextSteps })) };
+  const whileLive: NextStep[] = command.type === 'pause' ? [{ type: 'resume' }] : [];
+  const nextSteps = (): NextStep[] => (runner === 'none' ? nextStepsAtRest(session.state) : whileLive);
+  return { reply: message.then((text) => ({ message: text, nextSteps: nextSteps() })) };
 }
 
 async function undoTask(session: Session, key: TaskKey, skip: boolean): Promise<Pending> {

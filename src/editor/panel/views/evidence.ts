@@ -1,8 +1,9 @@
 // The evidence of an attempt: the builder's words, the checks, the verdicts and the flags.
 import path from 'node:path';
-import type { AttemptStatus } from '../../../status/attempt';
 import type { AgentStatus } from '../../../status/agent';
+import type { AttemptStatus } from '../../../status/attempt';
 import type { CheckStatus } from '../../../status/checks';
+import type { TaskStatus } from '../../../status/task';
 import { feedOf } from '../../specs/activity';
 import { tailOf } from '../../specs/files';
 import type { TrackedSpec } from '../../specs/tracked-spec';
@@ -14,16 +15,24 @@ import { resultOf } from './steps';
 
 const OUTPUT_BYTES = 4000;
 
-/** With `isAsking`, the card shows the attempt's question at its top, so the verdicts leave it out. */
-export function evidenceOf(spec: TrackedSpec, attempt: AttemptStatus, isAsking: boolean): Evidence {
-  const { agents, summary } = attempt;
+/**
+ * A checkpoint that was ticked with no agent has checks and no attempt. With `isAsking`, the card shows the attempt's
+ * question at its top, so the verdicts leave it out.
+ */
+export function evidenceOf(
+  spec: TrackedSpec,
+  task: TaskStatus,
+  attempt: AttemptStatus | undefined,
+  isAsking: boolean,
+): Evidence {
+  const { agents = [], verdicts = [], flags = [], handbacks = [], notes = [], summary } = attempt ?? {};
   const running = agents.find(({ isRunning }) => isRunning);
   return {
-    ...checksOf(spec, attempt.checkRuns.at(-1)?.checks),
+    ...checksOf(spec, attempt ? attempt.checkRuns.at(-1)?.checks : task.checks),
     feed: running && feedOf(spec, running),
     summaryHtml: summary ? htmlOf(summary) : null,
-    failure: attempt.unexplainedFailure,
-    verdicts: attempt.verdicts
+    failure: attempt?.unexplainedFailure ?? null,
+    verdicts: verdicts
       .filter(({ kind }) => !(isAsking && kind === 'question'))
       .map(({ label, text, kind }) => ({
         label: label.text,
@@ -31,27 +40,12 @@ export function evidenceOf(spec: TrackedSpec, attempt: AttemptStatus, isAsking: 
         icon: VERDICT_ICONS[kind],
         html: text ? htmlOf(text) : null,
       })),
-    flags: attempt.flags.map(({ message }) => `Flagged: ${message}`),
+    flags: flags.map(({ message }) => `Flagged: ${message}`),
     denied: agents.flatMap(({ role, denied }) => denied.map((call) => `The ${role} was denied: ${call}`)),
-    handbacks: attempt.handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`),
-    notes: attempt.notes,
+    handbacks: handbacks.map(({ name, title, reason }) => `${name} ${title}: ${reason}`),
+    notes,
     logs: logsOf(agents),
   };
-}
-
-/** A checkpoint that was ticked with no agent has checks and nothing else. */
-export function checkpointEvidenceOf(spec: TrackedSpec, checks: CheckStatus[]): Evidence {
-  const nothing = {
-    summaryHtml: null,
-    failure: null,
-    verdicts: [],
-    flags: [],
-    denied: [],
-    handbacks: [],
-    notes: [],
-    logs: [],
-  };
-  return { ...nothing, ...checksOf(spec, checks) };
 }
 
 export function logsOf(agents: readonly AgentStatus[]): Evidence['logs'] {

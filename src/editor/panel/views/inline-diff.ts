@@ -1,6 +1,7 @@
 // One file's diff, as lines for the sidebar.
 import { diffText } from '../../../git/patches';
 import { parseDiff, type ParsedLine } from '../../../text/diff';
+import { shorten } from '../../../text/format';
 import type { FileRef } from '../messages';
 import type { DiffLine, InlineDiff } from '../view-types';
 
@@ -19,15 +20,11 @@ export function toInlineDiff(diff: string, isCut: boolean): InlineDiff {
   const lines = parsed.flatMap(({ kind, number, text }): DiffLine[] =>
     kind === 'file' || kind === 'meta' || kind === 'note'
       ? []
-      : [{ kind, number, text: shortened(kind === 'hunk' ? text : text.slice(1).replace(/\r$/, '')) }],
+      : [{ kind, number, text: shorten(kind === 'hunk' ? text : text.slice(1).replace(/\r$/, ''), MAX_LINE_LENGTH) }],
   );
   if (lines.length === 0) return { lines, note: reasonForNoLines(parsed) };
   const isPartial = isCut || lines.length > MAX_LINES;
   return { lines: lines.slice(0, MAX_LINES), note: isPartial ? 'Only the start of this large diff is shown.' : null };
-}
-
-function shortened(line: string): string {
-  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line;
 }
 
 function reasonForNoLines(header: readonly ParsedLine[]): string {

@@ -29,7 +29,7 @@ export function specCardOf(
   const { status, isLive } = spec;
   const button = buttonOf(spec);
   const most = button?.control === 'start' ? mostJobsOf(spec) : 1;
-  const flags = button?.control === 'resume' ? (status.flagsToContinue ?? []) : next.flags;
+  const flags = button?.control === 'resume' ? status.flagsToContinue : next.flags;
   const view = specViewOf(spec, all);
   // For a spec that is ticked but not done, the reason below begins with what the label says.
   const isLabelInReason = view.state === 'complete' && !status.done;
@@ -55,9 +55,10 @@ export function specCardOf(
     button,
     flags: button && !isLive ? flags.map((flag) => flag.join(' ')) : [],
     redAtStart: checksOf(spec, spec.isStarting ? [] : status.redAtStart).checks,
+    redAtEnd: checksOf(spec, isLabelInReason ? status.lastChecks : []).checks.filter(({ tone }) => tone === 'failed'),
     facts: factsOf(spec),
     warnings: spec.taskList?.spec.warnings.length ?? 0,
-    takesNotes: status.runs.length > 0 && status.state !== 'complete' && (isLive || controlsOf(spec).length > 0),
+    takesNotes: status.takesNotes && !spec.isStarting,
     notes: status.notes,
     corrections: correctionsOf(spec),
     runs: runsOf(spec),
@@ -71,10 +72,8 @@ function reasonOf(spec: TrackedSpec): string | null {
   if (spec.isStarting || status.state === 'awaiting-review' || requestAbout(spec, null)) return null;
   if (status.redAtStart.length > 0) return firstLine(status.reason ?? '');
   const advice = status.nextSteps.flatMap(({ type, text }) => (type === 'advice' ? text : []));
-  return (
-    [status.state === 'complete' ? plain(status.reason ?? '') : status.reason, ...advice].filter(Boolean).join('\n') ||
-    null
-  );
+  const reason = status.state === 'complete' ? plain(status.reason ?? '') : status.reason;
+  return [reason, ...advice].filter(Boolean).join('\n') || null;
 }
 
 /** A run that waits for a verdict has no button, since the verdict continues it. */
@@ -88,14 +87,9 @@ function buttonOf(spec: TrackedSpec): SpecCard['button'] {
   return { control, label: runs.length > 0 ? 'Continue the Run' : 'Start a Run' };
 }
 
-const widths = new WeakMap<object, number>();
-
 /** The most tasks that could run side by side, as a dry run gives it. */
 export function mostJobsOf({ taskList, status }: TrackedSpec): number {
-  if (!taskList || status.scout) return 1;
-  const width = widths.get(taskList) ?? Math.min(MAX_JOBS, widthOf(taskList.spec));
-  widths.set(taskList, width);
-  return width;
+  return !taskList || status.scout ? 1 : Math.min(MAX_JOBS, widthOf(taskList.spec));
 }
 
 function factsOf({ status: { roles, spend } }: TrackedSpec): SpecCard['facts'] {

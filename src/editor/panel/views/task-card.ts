@@ -1,17 +1,16 @@
 // The review card: one task, at one of its attempts.
-import type { FileChange } from '../../../core/evidence';
 import { differences } from '../../../git/trees';
 import { contextFor } from '../../../spec/context';
 import type { AttemptStatus } from '../../../status/attempt';
 import type { TaskStatus } from '../../../status/task';
 import { requestAbout, requestsOf } from '../../specs/attention';
-import { type Comparison, comparisonOf, filesOf, shownAttempt } from '../../specs/change';
+import { comparisonOf, filesOf, shownAttempt } from '../../specs/change';
 import { draftsOf, linesOf, viewedKey } from '../../specs/drafts';
 import type { TrackedSpec } from '../../specs/tracked-spec';
 import { nameOf } from '../../words';
 import type { Selection } from '../messages';
-import type { TaskRequestView, ChangeView, TaskCard } from '../view-types';
-import { checkpointEvidenceOf, evidenceOf } from './evidence';
+import type { ChangeView, TaskCard, TaskRequestView } from '../view-types';
+import { evidenceOf } from './evidence';
 import { criterionHtmlOf, htmlOf, taskHtmlOf } from './markdown';
 import { passagesOf } from './scout-cards';
 import { taskViewOf } from './tree';
@@ -37,11 +36,7 @@ export async function taskCardOf(
     textHtml: scout ? '' : taskHtmlOf(text, task.title),
     criteria: scout ? [] : criteriaFor(spec, task, text),
     passages: scout ? passagesOf(scout, task, shown) : [],
-    evidence: shown
-      ? evidenceOf(spec, shown, ask?.kind === 'question')
-      : task.checks.length > 0
-        ? checkpointEvidenceOf(spec, task.checks)
-        : null,
+    evidence: shown || task.checks.length > 0 ? evidenceOf(spec, task, shown, ask?.kind === 'question') : null,
     comments: draftsOf(spec)
       .comments.filter((comment) => comment.task === task.key)
       .map((comment) => ({ id: comment.id, path: comment.path, lines: linesOf(comment), text: comment.text })),
@@ -72,21 +67,9 @@ function waitingIn(all: readonly TrackedSpec[]): TaskCard['waiting'] {
   return null;
 }
 
-const citations = new WeakMap<object, Map<string, TaskCard['criteria']>>();
-
-/** Following citations reads the spec's other documents, so it is done once for each reading of the task file. */
-function criteriaFor({ taskList }: TrackedSpec, task: TaskStatus, text: string): TaskCard['criteria'] {
-  if (!taskList) return [];
-  const known = citations.get(taskList) ?? new Map<string, TaskCard['criteria']>();
-  citations.set(taskList, known);
-  const criteria =
-    known.get(text) ??
-    contextFor(taskList.spec, { name: task.name, text }, { home: null, touched: [] }).cited.map((cited) => ({
-      id: cited.id,
-      html: criterionHtmlOf(cited),
-    }));
-  known.set(text, criteria);
-  return criteria;
+function criteriaFor({ taskList }: TrackedSpec, { name }: TaskStatus, text: string): TaskCard['criteria'] {
+  const cited = taskList ? contextFor(taskList.spec, { name, text }, { home: null, touched: [] }).cited : [];
+  return cited.map((each) => ({ id: each.id, html: criterionHtmlOf(each) }));
 }
 
 async function changeViewOf(
@@ -100,8 +83,11 @@ async function changeViewOf(
   if (!comparison) return null;
   const { range, from, to, change, earlier } = comparison;
   const { viewed } = draftsOf(spec);
-  const listing = await listingOf(spec.location.root, comparison);
-  const files = listing?.files ?? change.files;
+  const { root } = spec.location;
+  // Git fails where the snapshots have been pruned.
+  const listing = await Promise.all([filesOf(root, comparison), differences(root, from, to)]).catch(() => null);
+  const [files, entries] = listing ?? [change.files, []];
+  const versions = new Map(entries.map(({ path, after }) => [path, after?.id]));
   const isInWorktree = shown.isUnmerged;
   return {
     range,
@@ -109,7 +95,7 @@ async function changeViewOf(
     to,
     hasEarlier: earlier !== null,
     files: files.slice(0, MAX_FILES).map((file) => {
-      const version = listing?.versions.get(file.path) ?? 'gone';
+      const version = versions.get(file.path) ?? 'gone';
       return {
         ...file,
         version,
@@ -124,26 +110,4 @@ async function changeViewOf(
     isInWorktree,
     canDisown: isAsking && !isInWorktree,
   };
-}
-
-interface Listing {
-  files: FileChange[];
-  versions: Map<string, string>;
-}
-
-const listings = new WeakMap<object, Partial<Record<Comparison['range'], Listing>>>();
-
-/** Resolves to null if the snapshots are gone. They never change, so git is asked only once. */
-async function listingOf(root: string, comparison: Comparison): Promise<Listing | null> {
-  const { change, range, from, to } = comparison;
-  const known = listings.get(change)?.[range];
-  if (known) return known;
-  try {
-    const [files, entries] = await Promise.all([filesOf(root, comparison), differences(root, from, to)]);
-    const listing = { files, versions: new Map(entries.map(({ path, after }) => [path, after?.id ?? 'gone'])) };
-    listings.set(change, { ...listings.get(change), [range]: listing });
-    return listing;
-  } catch {
-    return null;
-  }
 }

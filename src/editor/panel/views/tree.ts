@@ -26,7 +26,7 @@ export function specViewOf(spec: TrackedSpec, all: readonly TrackedSpec[]): Spec
     place: joined([hasOtherRoots && path.basename(root), hasNamesake && path.posix.dirname(spec.location.path)]),
     state,
     stateLabel,
-    tone: hasQuestion ? 'waiting' : tone,
+    tone,
     icon: hasQuestion ? 'question' : specIconOf(state, tone),
     done,
     total,
@@ -42,7 +42,7 @@ export function taskViewsOf(spec: TrackedSpec): TaskView[] {
 }
 
 export function taskViewOf(spec: TrackedSpec, task: TaskStatus): TaskView {
-  const { key, name, state, label, worktree } = task;
+  const { key, name, state, label, worktree, needsLook } = task;
   return {
     key,
     name,
@@ -51,6 +51,7 @@ export function taskViewOf(spec: TrackedSpec, task: TaskStatus): TaskView {
     stateLabel: label.text,
     tone: label.tone,
     icon: taskIconOf(task),
+    needsLook,
     cautions: task.cautions.map((caution) => ({
       label: caution.label,
       message: plain(caution.message),

@@ -1,0 +1,44 @@
+// summary.html and a Scout loop's report.md in editor tabs. That also works in a remote window, where a browser could
+// not reach the file. The editor's own Markdown preview can keep showing an earlier run's report.
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import { reportHtmlOf } from '../panel/views/markdown';
+import type { TrackedSpec } from '../specs/tracked-spec';
+
+const HEAD = `<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Scout report</title>
+<style>
+body { max-width: 60em; padding: 8px 26px 26px; font-size: 14px; line-height: 1.6; overflow-wrap: anywhere; }
+h1 { font-size: 1.6em; line-height: 1.3; }
+h2 { font-size: 1.25em; padding-bottom: 4px; border-bottom: 1px solid var(--vscode-panel-border); }
+pre { margin: 4px 0 8px; padding: 8px 12px; background: var(--vscode-textCodeBlock-background); white-space: pre-wrap; }
+pre code { padding: 0; color: inherit; background: none; }
+</style>`;
+
+/** The summary brings its own styles and script. This policy keeps it from loading anything else. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+export function showSummary(spec: TrackedSpec, file: vscode.Uri): void {
+  const policy = `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`;
+  show(spec, 'Summary', fs.readFileSync(file.fsPath, 'utf8').replace(/<head>/i, `$&${policy}`));
+}
+
+export function showReport(spec: TrackedSpec, file: vscode.Uri): void {
+  const body = reportHtmlOf(fs.readFileSync(file.fsPath, 'utf8'));
+  show(spec, 'Report', `<!DOCTYPE html><html lang="en"><head>${HEAD}</head><body><main>${body}</main></body></html>`);
+}
+
+const tabs = new Map<string, vscode.WebviewPanel>();
+
+function show({ id, location }: TrackedSpec, kind: 'Summary' | 'Report', html: string): void {
+  // A report opens by itself when a run ends, so it leaves the focus where it is.
+  const place = { viewColumn: vscode.ViewColumn.Active, preserveFocus: kind === 'Report' };
+  const options = { enableScripts: kind === 'Summary', enableFindWidget: true, localResourceRoots: [] };
+  const [type, title] = [`ralphLoop.${kind.toLowerCase()}`, `${kind} of ${location.name}`];
+  const tab = tabs.get(kind + id) ?? vscode.window.createWebviewPanel(type, title, place, options);
+  tabs.set(kind + id, tab);
+  tab.onDidDispose(() => tabs.delete(kind + id));
+  tab.webview.html = html;
+  tab.reveal(undefined, place.preserveFocus);
+}
