@@ -19,6 +19,8 @@ export interface State {
   order: TaskKey[];
   /** Nothing has happened since the task file was last read. */
   isTaskListFresh: boolean;
+  /** The working tree, if it has only just been scanned. The target for --jobs 8 at 20,000 files needs it reused. */
+  freshTree: Tree | null;
   /** The live or latest run. */
   run: Run | null;
   pastRuns: Run[];
@@ -56,6 +58,7 @@ export const EMPTY_STATE: State = {
   tasks: [],
   order: [],
   isTaskListFresh: false,
+  freshTree: null,
   run: null,
   pastRuns: [],
   history: [],

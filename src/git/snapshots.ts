@@ -31,6 +31,8 @@ export interface SnapshotOptions {
 
 export class Snapshots {
   readonly leftOut = new Set<string>();
+  /** No program has run here since `adopt`, so the next snapshot needs no scan. */
+  isUntouched = false;
   private readonly index: string;
   private latest: Tree | null = null;
   private forced = '';
@@ -48,6 +50,11 @@ export class Snapshots {
   adopt(tree: Tree): void {
     copyIndex(this.repository, this.index);
     this.latest = tree;
+    this.forced = this.options
+      .always()
+      .filter((file) => this.statOf(file))
+      .join('\0');
+    this.isUntouched = true;
   }
 
   /**
@@ -58,7 +65,8 @@ export class Snapshots {
     this.repository.latestIndex = undefined;
     for (let tries = 1; ; tries++) {
       try {
-        this.latest = await this.refresh(only);
+        this.latest = (this.isUntouched && this.latest) || (await this.refresh(only));
+        this.isUntouched = false;
         this.repository.latestIndex = { file: this.index, tree: this.latest };
         return this.latest;
       } catch (error) {

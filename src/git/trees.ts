@@ -94,6 +94,7 @@ export async function readBlobs(
     return { id, size: Number(size) };
   });
   const wanted = found.map((blob) => (blob ? `${blob.id}\n` : '')).join('');
+  if (!wanted) return found.map(() => null);
   const { stdout } = await runGit(root, ['cat-file', '--batch'], { input: wanted });
   let offset = 0;
   return found.map((blob) => {

@@ -8,6 +8,12 @@ import { FORMAT_VERSION, toStored } from './event-format';
 import { JournalReader } from './journal-reader';
 import { createSpecStore, type SpecStore } from './paths';
 
+/** A power cut only repeats the steps of these, so they wait for the next sync. The target for --jobs 8 needs that. */
+const CAN_BE_REDONE = new Set<NewEvent['type']>([
+  ...(['plan-read', 'baseline-skipped', 'task-started', 'worktree-prepared', 'attempt-started'] as const),
+  ...(['change-measured', 'checks-started', 'tree-observed', 'task-landed', 'notice'] as const),
+]);
+
 /** The writing end of a journal. Only the lock's holder may have one. */
 export class Journal {
   state: State;
@@ -20,7 +26,7 @@ export class Journal {
     this.size = reader.offset;
   }
 
-  /** The event is on the disk when this returns. An event that the fold refuses is never written. */
+  /** A decision is on the disk when this returns. An event that the fold refuses is never written. */
   append(newEvent: NewEvent): LoopEvent {
     const event = { ...newEvent, at: new Date().toISOString() };
     const state = apply(this.state, event);
@@ -28,7 +34,7 @@ export class Journal {
     try {
       const descriptor = (this.descriptor ??= this.open());
       fs.appendFileSync(descriptor, line);
-      fs.fdatasyncSync(descriptor);
+      if (!CAN_BE_REDONE.has(event.type)) fs.fdatasyncSync(descriptor);
     } catch (cause) {
       // Opening it anew cuts off whatever part of the line was written.
       this.close();

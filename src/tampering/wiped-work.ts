@@ -14,8 +14,11 @@ export async function wipedFiles(
   change: { base: Tree; tree: Tree; files: FileChange[] },
   headBefore: () => Promise<Tree>,
 ): Promise<string[]> {
-  if (origin.head === origin.tree || !(await treeExists(root, origin.tree))) return [];
-  const uncommitted = new Map((await differences(root, origin.head, origin.tree)).map((each) => [each.path, each]));
+  const atStart = await differences(root, origin.head, origin.tree).catch(async (error: unknown) => {
+    if (await treeExists(root, origin.tree)) throw error;
+    return [];
+  });
+  const uncommitted = new Map(atStart.map((each) => [each.path, each]));
   const moved = new Set(change.files.map(({ from }) => from));
   const suspects = (await differences(root, change.base, change.tree)).filter(
     ({ path }) => uncommitted.get(path)?.after && !moved.has(path) && !isInNestedRepository(root, path),
@@ -36,21 +39,15 @@ export async function wipedFiles(
   return wiped;
 }
 
+type Lines = Set<string>;
+
 /** Catches a file that was emptied or overwritten, or reset and then edited. */
 async function losesEveryLine(root: string, work: Difference, edit: Difference): Promise<boolean> {
   const entries = [work.before, work.after, edit.before, edit.after];
-  const blobs = await readBlobs(
-    root,
-    entries.map((entry) => entry?.id ?? ''),
-    MAX_TEXT_BYTES,
-  );
+  const ids = entries.map((entry) => entry?.id ?? '');
+  const blobs = await readBlobs(root, ids, MAX_TEXT_BYTES);
   if (blobs.some((blob, index) => entries[index] && (!blob || isBinary(blob)))) return false;
-  const [committed, written, before, after] = blobs.map(linesOf) as [
-    Set<string>,
-    Set<string>,
-    Set<string>,
-    Set<string>,
-  ];
+  const [committed, written, before, after] = blobs.map(linesOf) as [Lines, Lines, Lines, Lines];
   const added = [...written].filter((line) => !committed.has(line) && before.has(line));
   const removed = [...committed].filter((line) => !written.has(line) && !before.has(line));
   if (added.length === 0 || added.some((line) => after.has(line))) return false;

@@ -113,7 +113,11 @@ function review(progress: Progress): Step | null {
   return holdAgent(state, run) ?? { type: 'run-agent', role: 'reviewer', task: task.key };
 }
 
-function compareFiles({ task, attempt }: Progress): Step | null {
+/** A change from a worktree that no one has judged or will needs this only once checks have run on it after landing. */
+function compareFiles({ run, task, attempt }: Progress): Step | null {
+  const { worktree, landing } = task.work;
+  const isUnjudged = attempt.verdicts.length === 0 && run.settings.mode === 'auto';
+  if (isUnjudged && (worktree ?? (landing && attempt.checkRuns.at(-1)?.results.length === 0))) return null;
   return attempt.filesCompared ? null : { type: 'compare-files', task: task.key };
 }
 

@@ -24,11 +24,21 @@ const HANDLERS: Handlers<NewEvent> = {
 /** These follow the event before them at once, so the person has had no time to edit the task file in between. */
 const KEEP_TASK_LIST_FRESH = ['run-started', 'baseline-skipped', 'task-started', 'task-resumed', 'notice'];
 
+/** Between the start of a run, or of a task in a worktree, and the next such start, these change no file. */
+const KEEP_TREE_FRESH = ['plan-read', 'notice', 'worktree-prepared', 'attempt-started', 'agent-started'];
+
+function freshTreeAfter({ freshTree }: State, event: LoopEvent): State['freshTree'] {
+  if (event.type === 'run-started' || (event.type === 'checks-ended' && event.purpose === 'baseline'))
+    return event.tree;
+  if (event.type === 'task-started') return event.side?.tree ?? null;
+  return KEEP_TREE_FRESH.includes(event.type) ? freshTree : null;
+}
+
 /** The state after one more event. It changes nothing that it is given. */
 export function apply(before: State, event: LoopEvent): State {
   const isTaskListFresh = before.isTaskListFresh && KEEP_TASK_LIST_FRESH.includes(event.type);
   const handle = HANDLERS[event.type] as (state: State, event: LoopEvent) => State;
-  return handle({ ...before, now: event.at, isTaskListFresh }, event);
+  return handle({ ...before, now: event.at, isTaskListFresh, freshTree: freshTreeAfter(before, event) }, event);
 }
 
 export function isKnownEvent({ type }: LoopEvent): boolean {

@@ -3,15 +3,10 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { NodeMcpRequestHandler } from '@modelcontextprotocol/node';
-import { localhostHostValidation, localhostOriginValidation, toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
-import { version } from '../../../package.json';
+import type { Handler } from './mcp';
 import type { Answer, Tool } from './tool';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
-/** Each answers a request whose Host or Origin is foreign, and returns false. */
-const GUARDS = [localhostHostValidation(), localhostOriginValidation()];
 
 /** What one agent process is given. */
 export interface Access {
@@ -34,7 +29,7 @@ export interface Dock {
 interface Client {
   authorization: Buffer;
   tools: Tool[];
-  handle?: NodeMcpRequestHandler;
+  handle?: Handler;
   hasConnected: boolean;
   responses: Set<http.ServerResponse>;
 }
@@ -91,7 +86,9 @@ async function serve(
   request: http.IncomingMessage,
   response: http.ServerResponse,
 ): Promise<void> {
-  if (!GUARDS.every((allows) => allows(request, response))) return;
+  // The SDK takes some 70 ms to load, which can pass while the agents start. The target for --jobs 8 needs that.
+  const { handlerOf, isLocal } = await import('./mcp');
+  if (!isLocal(request, response)) return;
   const given = Buffer.from(request.headers.authorization ?? '');
   const client = [...clients].find(
     ({ authorization }) => authorization.length === given.length && timingSafeEqual(authorization, given),
@@ -102,20 +99,4 @@ async function serve(
   client.hasConnected = true;
   client.responses.add(response.on('close', () => client.responses.delete(response)));
   await (client.handle ??= handlerOf(client.tools))(request, response);
-}
-
-function handlerOf(tools: readonly Tool[]): NodeMcpRequestHandler {
-  return toNodeHandler(
-    createMcpHandler(() => {
-      const mcp = new McpServer({ name: 'ralph', version });
-      for (const { name, description, schema, call } of tools) {
-        // They change nothing in the working tree, and some agents hide every other tool from a read-only role.
-        mcp.registerTool(name, { description, inputSchema: schema, annotations: { readOnlyHint: true } }, (input) => {
-          const { text, isError } = call(input);
-          return { content: [{ type: 'text', text }], isError };
-        });
-      }
-      return mcp;
-    }),
-  );
 }

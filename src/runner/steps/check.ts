@@ -24,7 +24,8 @@ export async function check(session: Session, { purpose, task }: Extract<Step, {
   const { state } = session;
   const checks = checksOf(state, key, detectorFor(checkout.root));
   // With no check there is no evidence to tie to files, and the targets for --jobs 8 have no room for two idle scans.
-  const before = key !== null && checks.length === 0 ? session.latestAttempt(key).tree : await checkout.snapshot();
+  const known = key === null ? state.freshTree : checks.length === 0 ? session.latestAttempt(key).tree : null;
+  const before = known ?? (await checkout.snapshot());
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
   let round = await runAndSnapshot(session, { checkout, task: key, checks }, before);
@@ -64,6 +65,7 @@ export async function runChecks(
   const { store, settings, state } = session;
   const results: CheckResult[] = [];
   for (const each of checks) {
+    checkout.files.snapshots.isUntouched = false;
     session.show({ kind: 'check', text: each.command }, task);
     const result = await runCheck(each, {
       root: checkout.root,

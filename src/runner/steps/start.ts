@@ -12,7 +12,8 @@ export async function startTask(
   { task: key, slot }: Extract<Step, { type: 'start-task' }>,
 ): Promise<void> {
   const branch = await currentBranch(session.main.files.repository);
-  const place = slot === undefined ? {} : { side: { slot, tree: await session.main.snapshot() } };
+  const place =
+    slot === undefined ? {} : { side: { slot, tree: session.state.freshTree ?? (await session.main.snapshot()) } };
   // The person may have skipped it meanwhile.
   if (isWorkable(taskAt(session.state, key)))
     session.record({ type: 'task-started', task: key, branch, text: textOf(session, key), ...place });

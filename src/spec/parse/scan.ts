@@ -8,8 +8,18 @@ import { scanStories } from './stories';
 
 export const holdsStories = ({ path }: SpecLocation): boolean => /\.json$/i.test(path);
 
+/** Steps read the same bytes many times, and the target for --jobs 8 needs this cache. Callers must not change it. */
+let latest: { file: string; bytes: Buffer; found: Scan } | undefined;
+
 /** Parses as much of a task file as it can, even a broken one, and gives each task its name. */
 export function scan(location: SpecLocation, bytes: Buffer): Scan {
+  const file = `${location.root}/${location.path}`;
+  if (latest?.file !== file || !latest.bytes.equals(bytes))
+    latest = { file, bytes, found: scanUncached(location, bytes) };
+  return latest.found;
+}
+
+function scanUncached(location: SpecLocation, bytes: Buffer): Scan {
   const text = decode(bytes);
   const found = holdsStories(location)
     ? scanStories(text)
