@@ -22,9 +22,7 @@ export interface AgentProcessOptions {
   onEvent?: (event: Json) => void;
   /** Reads each line of standard error, in place of showing it. */
   onLog?: (line: string) => void;
-  /**
-   * An interactive agent sets this. Its input then stays open, and a stop calls `cancel`, which must end the process.
-   */
+  /** For an interactive agent. Its input stays open, and a stop calls `cancel`, which must end the process. */
   cancel?: () => void;
 }
 

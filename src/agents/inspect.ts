@@ -31,14 +31,8 @@ async function inspect(
   place: Place & { registry: string },
 ): Promise<AgentInspection> {
   const known = KNOWN_DRIVERS.find((driver) => driver.name === name);
-  const report: AgentInspection = {
-    name,
-    title: known?.title ?? name,
-    path: null,
-    version: null,
-    login: 'unknown',
-    fix: null,
-  };
+  const title = known?.title ?? name;
+  const report: AgentInspection = { name, title, path: null, version: null, login: 'unknown', fix: null };
   let path: string;
   try {
     path = resolveAgent(name, config, place).program;

@@ -3,11 +3,10 @@ import { messageOf, UserError } from '../core/errors';
 import { findProgram } from '../process/find-program';
 import type { Agent, AgentConfig, AgentRequest, AgentResult } from './adapter';
 import { type Driver, type KnownDriver, TOKEN_VARIABLE } from './driver';
-import { acp } from './drivers/acp';
 import { claude } from './drivers/claude';
 import { codex } from './drivers/codex';
 import { copilot } from './drivers/copilot';
-import { custom } from './drivers/custom';
+import { acp, custom } from './drivers/custom';
 import { gemini } from './drivers/gemini';
 import { kiro } from './drivers/kiro';
 import { opencode } from './drivers/opencode';
@@ -53,9 +52,8 @@ export function resolveAgent(name: string, config: AgentConfig | undefined, { cw
 }
 
 /** Finds the installed agents by looking for their files. It runs none of them. */
-export function installedAgents(place: Place): { name: string; title: string }[] {
-  const installed = KNOWN_DRIVERS.filter(({ program }) => findProgram(program, place) !== null);
-  return installed.map(({ name, title }) => ({ name, title }));
+export function installedAgents(place: Place): KnownDriver[] {
+  return KNOWN_DRIVERS.filter(({ program }) => findProgram(program, place) !== null);
 }
 
 function unknownAgent(name: string): UserError {

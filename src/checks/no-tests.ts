@@ -24,9 +24,7 @@ const RAN_NONE = [
   /:test NO-SOURCE/, // Gradle
 ];
 
-/**
- * These show that tests did run. One command may run several suites, and a test may print any of the sentences above.
- */
+/** Signs that tests did run. A command may run several suites, and a test may print any sentence above. */
 const RAN_OR_FAILED = [
   /\b[1-9]\d* (?:pass(?:ed|ing)?|fail(?:ed|ing)?)\b/,
   /^(?:(?:#|ℹ) tests|running|Ran) [1-9]/m,

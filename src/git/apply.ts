@@ -76,22 +76,15 @@ export async function applyChange(
   const isIgnoreFile = ({ path: file }: Difference): boolean => path.posix.basename(file) === '.gitignore';
   const ignoreFiles = todo.filter(isIgnoreFile);
   const rest = todo.filter((each) => !isIgnoreFile(each));
-  await checkOut(
-    repository,
-    to,
-    ignoreFiles.filter(({ after }) => after),
-  );
+  const isWritten = ({ after }: Difference): boolean => after !== null;
+  await checkOut(repository, to, ignoreFiles.filter(isWritten));
   const removals = [...ignoreFiles, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
   // A file that only appeared because the task stopped ignoring it was there all along.
   const spared = await ignoredAmong(root, isUndo && ignoreFiles.some(({ after }) => after) ? removals : [], {
     evenTracked: true,
   });
   for (const file of removals) if (!spared.has(file)) remove(root, file);
-  await checkOut(
-    repository,
-    to,
-    rest.filter(({ after }) => after),
-  );
+  await checkOut(repository, to, rest.filter(isWritten));
   return edited.map(({ path: file }) => file);
 }
 
@@ -150,19 +143,10 @@ function copyPermissionsAndLineEnds(draft: string, target: string, isConverted: 
   const [own, old] = [draft, target].map((file) => statInTree(path.dirname(file), path.basename(file)));
   if (!own?.isFile() || !old?.isFile()) return;
   const [text, oldText] = isConverted ? [draft, target].map((file) => fs.readFileSync(file)) : [];
-  if (
-    text &&
-    oldText?.includes('\n') &&
-    !isBinary(text) &&
-    !isBinary(oldText) &&
-    text.includes('\r\n') !== oldText.includes('\r\n')
-  ) {
-    fs.writeFileSync(
-      draft,
-      text.toString('latin1').replace(/\r?\n/g, oldText.includes('\r\n') ? '\r\n' : '\n'),
-      'latin1',
-    );
-  }
+  const isText = text && oldText?.includes('\n') && !isBinary(text) && !isBinary(oldText);
+  const ending = oldText?.includes('\r\n') ? '\r\n' : '\n';
+  if (isText && text.includes('\r\n') !== (ending === '\r\n'))
+    fs.writeFileSync(draft, text.toString('latin1').replace(/\r?\n/g, ending), 'latin1');
   const runnable = own.mode & 0o100 ? (old.mode & 0o444) >> 2 : 0;
   fs.chmodSync(draft, (old.mode & 0o666) | runnable);
 }

@@ -50,10 +50,7 @@ export class Snapshots {
   adopt(tree: Tree): void {
     copyIndex(this.repository, this.index);
     this.latest = tree;
-    this.forced = this.options
-      .always()
-      .filter((file) => this.statOf(file))
-      .join('\0');
+    this.forced = this.always().join('\0');
     this.isUntouched = true;
   }
 
@@ -75,6 +72,10 @@ export class Snapshots {
         if (tries === MAX_TRIES) throw error;
       }
     }
+  }
+
+  private always(): string[] {
+    return this.options.always().filter((file) => this.statOf(file));
   }
 
   private git(args: string[], paths?: readonly string[]): Promise<string> {
@@ -102,7 +103,7 @@ export class Snapshots {
     const nested = await Promise.all(
       untracked.filter(isFolder).map((folder) => this.filesOfNested(folder.slice(0, -1))),
     );
-    const always = this.options.always().filter((file) => this.statOf(file));
+    const always = this.always();
     const forced = always.join('\0') === this.forced && this.latest ? [] : always;
     this.forced = always.join('\0');
 
@@ -130,19 +131,14 @@ export class Snapshots {
       file: line.slice(line.indexOf('\t') + 1),
     }));
     const absent = new Set(entries.filter(({ tag, file }) => tag.toUpperCase() === 'S' && !this.statOf(file)));
-    this.absent = new AbsentFiles(
-      this.repository,
-      [...absent].map(({ file }) => file),
-    );
     // Any tag but H is a conflict, or a file that git was told not to look at.
     const unsure = entries.filter((entry) => entry.tag !== 'H' && !absent.has(entry));
     const submodules = entries.filter(({ isSubmodule }) => isSubmodule);
-    await this.update(
-      ['--force-remove'],
-      [...unsure, ...submodules].map(({ file }) => file),
-    );
+    const filesOf = (some: typeof entries): string[] => some.map(({ file }) => file);
+    this.absent = new AbsentFiles(this.repository, filesOf([...absent]));
+    await this.update(['--force-remove'], filesOf([...unsure, ...submodules]));
     const nested = await Promise.all(submodules.map(({ file }) => this.filesOfNested(file)));
-    return [...unsure.map(({ file }) => file), ...nested.flat()];
+    return [...filesOf(unsure), ...nested.flat()];
   }
 
   /** The files of a submodule or a nested repository are taken as plain files, so that edits in them are seen. */
@@ -195,10 +191,8 @@ export class Snapshots {
   private async dropIgnored(always: readonly string[]): Promise<void> {
     const ignored = fieldsOf(await this.git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']));
     const tracked = ignored.length > 0 ? await this.trackedFiles() : new Set<string>();
-    await this.update(
-      ['--force-remove'],
-      ignored.filter((file) => !tracked.has(file) && !always.includes(file)),
-    );
+    const dropped = ignored.filter((file) => !tracked.has(file) && !always.includes(file));
+    await this.update(['--force-remove'], dropped);
   }
 
   private statOf(file: string): fs.Stats | undefined {

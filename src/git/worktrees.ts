@@ -7,17 +7,12 @@ import { git } from './git';
 import { headCommit, type Repository } from './repository';
 import { DEPENDENCY_FOLDERS } from './snapshots';
 
-const AUTHOR = { name: 'Ralph Loop', email: 'ralph-loop@example.invalid' };
+const [NAME, EMAIL] = ['Ralph Loop', 'ralph-loop@example.invalid'];
 
 /** A commit on no branch that holds the snapshot, so that `git diff` in a worktree shows its task's change alone. */
 export async function commitOfSnapshot(repository: Repository, tree: Tree): Promise<string> {
   const parent = await headCommit(repository);
-  const env = {
-    GIT_AUTHOR_NAME: AUTHOR.name,
-    GIT_AUTHOR_EMAIL: AUTHOR.email,
-    GIT_COMMITTER_NAME: AUTHOR.name,
-    GIT_COMMITTER_EMAIL: AUTHOR.email,
-  };
+  const env = { GIT_AUTHOR_NAME: NAME, GIT_AUTHOR_EMAIL: EMAIL, GIT_COMMITTER_NAME: NAME, GIT_COMMITTER_EMAIL: EMAIL };
   const args = ['commit-tree', '--no-gpg-sign', '-m', 'Uncommitted work', ...(parent ? ['-p', parent] : []), tree];
   return git(repository.root, args, { env });
 }

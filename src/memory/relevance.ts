@@ -5,9 +5,7 @@ const LINE_OVERHEAD_BYTES = 3;
 const STEM_LENGTH = 6;
 const FILE_WEIGHT = 2;
 
-/**
- * Returns all lines in order if they fit. Otherwise it returns the most relevant first, and among equals the latest.
- */
+/** All lines in order if they fit. Otherwise the most relevant first, and among equals the latest. */
 export function mostRelevant(
   lines: string[],
   task: { text: string; files: readonly string[] },

@@ -121,11 +121,8 @@ function evidence(report: Report): Section {
   const items = report.tasks
     .filter(({ startedAt }) => startedAt)
     .map((task) => {
-      const files = listOf(
-        task.files.map(({ path }) => code(path)),
-        MAX_FILES,
-        task.fileCount,
-      );
+      const paths = task.files.map(({ path }) => code(path));
+      const files = listOf(paths, MAX_FILES, task.fileCount);
       return [
         `\n#### ${titleOf(task)}\n`,
         task.summary && `> ${text(runOn(task.summary), 500)}\n`,

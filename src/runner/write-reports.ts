@@ -59,13 +59,7 @@ function boxesOf({ state, taskList }: Current): Box[] {
   if (!taskList) return [];
   const keys = keysIn(taskList, state);
   const keyByName = new Map(taskList.units.flatMap(({ boxes }, index) => boxes.map(({ name }) => [name, keys[index]])));
-  return taskList.spec.tasks.map(({ name, title, status, optional }) => ({
-    name,
-    title,
-    status,
-    optional,
-    unit: keyByName.get(name) ?? null,
-  }));
+  return taskList.spec.tasks.map((task) => ({ ...task, unit: keyByName.get(task.name) ?? null }));
 }
 
 /** The latest tasks get theirs first. */

@@ -36,9 +36,7 @@ export interface Spec {
 
 export interface SpecUnit extends Unit {
   line: number;
-  /**
-   * Whether the whole unit is optional. If so, `parts` lists its boxes even where optional tasks were not asked for.
-   */
+  /** The whole unit is optional. `parts` then lists its boxes even where optional tasks were not asked for. */
   optional: boolean;
   /** The boxes that are still to be ticked, the unit's own included. The unit is done when this is empty. */
   parts: Task[];

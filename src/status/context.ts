@@ -24,14 +24,8 @@ export function contextOf(state: State, { isLive: hasRunner, now, person = 'you'
   // A runner whose run has ended is only writing its reports.
   const isLive = hasRunner && state.run?.end === null;
   const isBusy = Boolean(mainAgent(state) ?? state.run?.checking);
-  return {
-    state,
-    isLive,
-    now: isLive ? now : state.now,
-    person,
-    named,
-    runner: isLive ? (isBusy ? 'busy' : 'idle') : 'none',
-  };
+  const runner = isLive ? (isBusy ? 'busy' : 'idle') : 'none';
+  return { state, isLive, now: isLive ? now : state.now, person, named, runner };
 }
 
 export function whoIs(by: RoleName, { person }: Pick<Context, 'person'>): string {

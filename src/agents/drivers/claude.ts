@@ -27,11 +27,8 @@ export const claude: KnownDriver = {
     const transcript = new Transcript(launch);
     // The first result ends the process, so no subagent may still be at work then.
     const env = { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
-    return startAgentProcess(launch, transcript, {
-      args: argumentsFor(launch),
-      env,
-      onEvent: reader(transcript),
-    }).result();
+    const options = { args: argumentsFor(launch), env, onEvent: reader(transcript) };
+    return startAgentProcess(launch, transcript, options).result();
   },
 };
 
@@ -61,15 +58,8 @@ function argumentsFor(launch: Launch): string[] {
   } else {
     // A repository's hooks would run in the reviewer too, and they can write.
     const settings = scratchFile(launch, 'claude-settings.json', { disableAllHooks: true });
-    args.push(
-      '--permission-mode',
-      'dontAsk',
-      '--tools',
-      'Read,Grep,Glob',
-      '--strict-mcp-config',
-      '--settings',
-      settings,
-    );
+    args.push('--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob');
+    args.push('--strict-mcp-config', '--settings', settings);
   }
   if (allowed.length > 0) args.push('--allowedTools', ...allowed);
   if (dock) {

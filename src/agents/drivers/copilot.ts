@@ -41,20 +41,13 @@ function argumentsFor(launch: Launch): string[] {
   const args = ['--output-format', 'json', '--no-ask-user', '--no-auto-update'];
   const tools = dock?.tools ?? [];
   if (mayWrite) {
-    args.push(
-      '--allow-tool=write',
-      ...shellRules(permissions),
-      permissions.network ? '--allow-all-urls' : '--deny-tool=url',
-    );
+    const network = permissions.network ? '--allow-all-urls' : '--deny-tool=url';
+    args.push('--allow-tool=write', ...shellRules(permissions), network);
   } else {
     // The search tool is named `rg` for some models.
     const available = ['view', 'grep', 'rg', 'glob', ...tools.map((tool) => `${SERVER}-${tool}`)];
-    args.push(
-      '--disable-builtin-mcps',
-      `--available-tools=${available.join(',')}`,
-      '--deny-tool=write',
-      '--deny-tool=shell',
-    );
+    args.push('--disable-builtin-mcps', `--available-tools=${available.join(',')}`);
+    args.push('--deny-tool=write', '--deny-tool=shell');
   }
   if (dock) {
     const headers = { Authorization: `Bearer \${${TOKEN_VARIABLE}}` };

@@ -1,3 +1,4 @@
+import { runAcp } from '../acp/run';
 import { startAgentProcess } from '../agent-process';
 import type { Driver } from '../driver';
 import { Transcript } from '../output/transcript';
@@ -7,4 +8,11 @@ export const custom: Driver = {
   reportsCost: false,
   reportsTokens: false,
   run: (launch) => startAgentProcess(launch, new Transcript(launch), { args: launch.args }).result(),
+};
+
+/** Any agent that speaks the Agent Client Protocol. It may report what it spends, but need not. */
+export const acp: Driver = {
+  reportsCost: false,
+  reportsTokens: false,
+  run: async (launch) => (await runAcp(launch, { args: launch.args })).result,
 };

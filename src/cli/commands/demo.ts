@@ -63,11 +63,6 @@ async function writeSample(folder: string): Promise<void> {
   await git(folder, ['init', '--quiet']);
   await git(folder, ['add', '--all']);
   const author = ['user.name=Ralph Loop demo', 'user.email=demo@example.invalid', 'commit.gpgSign=false'];
-  await git(folder, [
-    ...author.flatMap((setting) => ['-c', setting]),
-    'commit',
-    '--quiet',
-    '--message',
-    'Start the demo project',
-  ]);
+  const settings = author.flatMap((setting) => ['-c', setting]);
+  await git(folder, [...settings, 'commit', '--quiet', '--message', 'Start the demo project']);
 }

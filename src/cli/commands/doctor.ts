@@ -27,19 +27,15 @@ function printExamination({ git, agents, specs, checks, problems }: Examination)
     const facts = path
       ? [version ?? [], { yes: 'logged in', no: 'not logged in', unknown: 'login unknown' }[login], path].flat()
       : ['not installed'];
-    print(path ? (login === 'no' ? BAD : GOOD) : ABSENT, title === name ? name : `${title} (${name})`, [
-      'dim',
-      `  ${facts.join(', ')}`,
-    ]);
+    const sign = path ? (login === 'no' ? BAD : GOOD) : ABSENT;
+    print(sign, title === name ? name : `${title} (${name})`, ['dim', `  ${facts.join(', ')}`]);
     // Someone who has an agent needs no advice on installing the others.
     if (fix && (path !== null || !agents.some((agent) => agent.path))) print(['dim', `      ${fix}`]);
   }
   print(['bold', 'Specs']);
   for (const { path, tasks, open, warnings } of specs) {
-    print(GOOD, path, [
-      'dim',
-      `  ${open} of ${tasks} boxes open${warnings > 0 ? `, ${count(warnings, 'warning')}` : ''}`,
-    ]);
+    const warned = warnings > 0 ? `, ${count(warnings, 'warning')}` : '';
+    print(GOOD, path, ['dim', `  ${open} of ${tasks} boxes open${warned}`]);
   }
   if (specs.length === 0) print(ABSENT, 'none');
   print(['bold', 'Checks']);

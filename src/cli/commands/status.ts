@@ -49,10 +49,8 @@ export function printStatus(
     print(`  ${position}. ${title}`, ['dim', `  ${rank}`]);
   for (const task of current.tasks.filter(({ standing }) => standing !== 'left-out')) {
     const facts = [task.standing === 'open' && task.worktree === null ? [] : lowered(task.label), task.facts].flat();
-    print('  ', signed(task.label, ''), `${task.name} ${task.title}`, [
-      'dim',
-      facts.length > 0 ? `  ${facts.join(', ')}` : '',
-    ]);
+    const aside = facts.length > 0 ? `  ${facts.join(', ')}` : '';
+    print('  ', signed(task.label, ''), `${task.name} ${task.title}`, ['dim', aside]);
     printCautions(task, '      ');
   }
   const checked = latestChecksText(current.lastChecks);
@@ -75,10 +73,6 @@ function printSpend({ roles, spend }: SpecStatus): void {
   const byRole = roles
     .filter((role) => role.spend.runs > 0)
     .map((role) => `${role.title}: ${spendText(role.spend) ?? 'cost unknown'}.`);
-  print([
-    'dim',
-    total === null
-      ? 'The agents reported no tokens, and the cost is unknown.'
-      : `${byRole.join(' ')} In all: ${total}.`,
-  ]);
+  const unknown = 'The agents reported no tokens, and the cost is unknown.';
+  print(['dim', total === null ? unknown : `${byRole.join(' ')} In all: ${total}.`]);
 }

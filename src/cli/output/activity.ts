@@ -1,4 +1,5 @@
 import { type Activity, activityLine } from '../../core/activity';
+import { shorten } from '../../text/format';
 import { indented, labelled, print, type Style } from './print';
 
 const MAX_LINES_PER_SECOND = 100;
@@ -32,9 +33,7 @@ export class ActivityPrinter {
     if (isFlood && activity.kind !== 'denied') this.dropped++;
     else {
       this.shown++;
-      this.write(
-        activity.text.length > MAX_CHARS ? { ...activity, text: `${activity.text.slice(0, MAX_CHARS)}…` } : activity,
-      );
+      this.write({ ...activity, text: shorten(activity.text, MAX_CHARS) });
     }
   }
 

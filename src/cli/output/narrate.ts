@@ -46,11 +46,10 @@ function tell(event: LoopEvent, state: State): void {
       return print('    ', ['dim', `Learned: ${event.text}`]);
     case 'lessons-withdrawn':
       return print('  ', ['dim', 'The lessons of that work are withdrawn from progress.md.']);
-    case 'handed-back':
-      return print('    ', [
-        'yellow',
-        `Left to you: ${event.handback.name} ${event.handback.title}. ${event.handback.reason}`,
-      ]);
+    case 'handed-back': {
+      const { name, title, reason } = event.handback;
+      return print('    ', ['yellow', `Left to you: ${name} ${title}. ${reason}`]);
+    }
     case 'tree-observed':
       return event.moved ? print('  ', ['yellow', 'Files have changed since the checks ran.']) : undefined;
     case 'attempt-failed': {

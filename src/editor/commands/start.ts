@@ -77,14 +77,9 @@ export class Starter {
   /** Starts a Scout loop on this goal. It resolves to false if the person cancels. */
   async scout(repository: Repository, goal: string): Promise<boolean> {
     const { root } = repository;
-    const chosen = await this.chosenArguments(
-      {
-        root,
-        dryRun: (flags) => this.cli.json<DryRun>(root, ['scout', '--goal-file', '-', '--dry-run', ...flags], goal),
-        ...wordsForScout(goal),
-      },
-      suppliedSettings(root, []),
-    );
+    const dryRun = (flags: string[]): Promise<DryRun> =>
+      this.cli.json<DryRun>(root, ['scout', '--goal-file', '-', '--dry-run', ...flags], goal);
+    const chosen = await this.chosenArguments({ root, dryRun, ...wordsForScout(goal) }, suppliedSettings(root, []));
     if (!chosen) return false;
     repository.refresh();
     refuseIfBusy(repository);
@@ -229,16 +224,13 @@ export class Starter {
   }
 
   private async pickAgent(root: string): Promise<string | undefined> {
-    const items = this.cli.json<Doctor>(root, ['doctor']).then(({ agents }) =>
-      agents
-        .filter(({ path }) => path !== null)
-        .map(({ name, title, path, version }) => ({
-          name,
-          label: title,
-          description: version ?? '',
-          detail: path ?? '',
-        })),
-    );
+    const items = this.cli
+      .json<Doctor>(root, ['doctor'])
+      .then(({ agents }) =>
+        agents.flatMap(({ name, title: label, path, version }) =>
+          path === null ? [] : { name, label, description: version ?? '', detail: path },
+        ),
+      );
     const options = { title: 'Start Ralph Loop', placeHolder: 'Which agent should build?', ignoreFocusOut: true };
     return (await vscode.window.showQuickPick(items, options))?.name;
   }

@@ -8,6 +8,7 @@ import { ActivityFeed } from '../specs/activity';
 import { inOrderOfNeed, isAsking, needsPerson, requestsOf } from '../specs/attention';
 import type { Catalog } from '../specs/catalog';
 import type { Disposable } from '../specs/signal';
+import { coalesce } from '../specs/signal';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import { type Action, type FileRef, type Selection, ToHost } from './messages';
 import { pageOf } from './page';
@@ -28,7 +29,8 @@ export class Panel implements vscode.Disposable {
   private pinned: Selection | null | undefined;
   private focus: Focus | null = null;
   private renders = 0;
-  private isRenderDue = false;
+  /** One refresh can change several specs, so their changes are drawn together. */
+  private readonly renderSoon = coalesce(0, () => void this.render()).request;
   private readonly requests = new WeakMap<TrackedSpec, string>();
   private readonly listener: Disposable;
 
@@ -106,15 +108,12 @@ export class Panel implements vscode.Disposable {
       case 'select':
         this.pinned = message.selection;
         return this.render();
-      case 'read-diff': {
-        this.post({ type: 'diff', id: message.id, diff: await this.diffOf(message.file) });
-        return;
-      }
+      case 'read-diff':
+        return this.post({ type: 'diff', id: message.id, diff: await this.diffOf(message.file) });
       case 'act': {
         const ok = await this.perform(message.action);
         await this.render();
-        this.post({ type: 'settled', ticket: message.ticket, ok });
-        return;
+        return this.post({ type: 'settled', ticket: message.ticket, ok });
       }
     }
   }
@@ -136,16 +135,6 @@ export class Panel implements vscode.Disposable {
     if (isNew && this.pinned?.spec === spec.id && (task === null || (this.pinned.task ?? task) === task)) {
       this.pinned = null;
     }
-  }
-
-  /** One refresh can change several specs, so their changes are drawn together. */
-  private renderSoon(): void {
-    if (this.isRenderDue) return;
-    this.isRenderDue = true;
-    queueMicrotask(() => {
-      this.isRenderDue = false;
-      void this.render();
-    });
   }
 
   private async render(): Promise<void> {

@@ -6,18 +6,10 @@ import { problemText } from '../words';
 
 export function reportWarnings(catalog: Catalog): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('ralph-loop');
-  const reported = new Map<string, unknown>();
-  const listener = catalog.changed.on(() => {
-    for (const id of reported.keys()) {
-      if (catalog.get(id)) continue;
-      collection.delete(vscode.Uri.file(id));
-      reported.delete(id);
-    }
-    for (const spec of catalog.specs) {
-      const source = spec.taskList ?? spec.problem;
-      if (reported.get(spec.id) !== source) collection.set(vscode.Uri.file(spec.id), diagnosticsOf(spec));
-      reported.set(spec.id, source);
-    }
+  const listener = catalog.changed.on((changed) => {
+    if (!changed) collection.clear();
+    for (const spec of changed ? [changed] : catalog.specs)
+      collection.set(vscode.Uri.file(spec.id), diagnosticsOf(spec));
   });
   return vscode.Disposable.from(collection, listener);
 }

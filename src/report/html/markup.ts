@@ -20,15 +20,9 @@ function render(content: Content): string {
 }
 
 // The `zero` preset knows no HTML, link or image, and only what is enabled here is added to it.
-const literal = new MarkdownIt('zero', { breaks: true }).enable(['backticks', 'fence', 'list', 'newline']);
-const styled = new MarkdownIt('zero', { breaks: true }).enable([
-  'backticks',
-  'fence',
-  'list',
-  'newline',
-  'escape',
-  'emphasis',
-]);
+const RULES = ['backticks', 'fence', 'list', 'newline'];
+const literal = new MarkdownIt('zero', { breaks: true }).enable(RULES);
+const styled = new MarkdownIt('zero', { breaks: true }).enable([...RULES, 'escape', 'emphasis']);
 for (const rule of ['em_open', 'em_close', 'strong_open', 'strong_close']) {
   // In a programmer's text, underscores are more likely a name such as __init__ than emphasis.
   styled.renderer.rules[rule] = (tokens, index, options, _, renderer) => {

@@ -49,14 +49,11 @@ function peek(task: TaskReport): Markup {
     const outcome = [lowered(check.label), placeText(check)].filter(Boolean).join(' ');
     return `${shorten(check.command, 60)} (${outcome})`;
   });
+  const paths = task.files.map(({ path }) => path);
   const facts = Object.entries({
     Checks: checks.join(', '),
     'Approved by': approversText(task),
-    Files: listOf(
-      task.files.map(({ path }) => path),
-      4,
-      task.fileCount,
-    ),
+    Files: listOf(paths, 4, task.fileCount),
   }).filter(([, value]) => value);
   const idle = task.standing === 'left-out' ? 'Optional, and not asked for.' : 'Not started.';
   const lead = task.summary ? styledInline(shorten(runOn(task.summary), 240)) : inline(task.concerns[0] ?? '', 240);

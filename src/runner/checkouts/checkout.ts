@@ -23,9 +23,8 @@ export class Checkout {
   }
 
   /**
-   * Records as they are now only the files that this change touches. The others may be as in the previous snapshot, so
-   * the result must never stand for the files that a check ran on. Changes land one at a time, and with a full scan for each the target for
-   * --jobs 8 at 20,000 files is missed.
+   * Looks only at the files of this change, so the result must never stand for the files that a check ran on. Changes
+   * land one at a time, and the target for --jobs 8 at 20,000 files has no room for a full scan each time.
    */
   async partialSnapshot([from, to]: [Tree, Tree]): Promise<Tree> {
     const paths = (await differences(this.root, from, to)).map(({ path }) => path);

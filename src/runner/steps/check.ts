@@ -50,11 +50,8 @@ async function runAndSnapshot(
   const tree = results.length === 0 ? before : await checkout.snapshot();
   const wrote = (await differences(session.store.root, before, tree)).map(({ path }) => path);
   // The person may tick or add tasks at any time, and no check reads the task file.
-  return {
-    results,
-    tree,
-    wrote: wrote.filter((file) => !checkout.files.isReport(file) && file !== checkout.location.path),
-  };
+  const isRead = (file: string): boolean => !checkout.files.isReport(file) && file !== checkout.location.path;
+  return { results, tree, wrote: wrote.filter(isRead) };
 }
 
 /** Null if the run was stopped. */

@@ -35,14 +35,12 @@ export function perform(session: Session, step: Step, launcher?: AgentLauncher):
       return measure(session, step.task);
     case 'check':
       return check(session, step);
-
     case 'compare-files':
       return compareFiles(session, step.task);
     case 'start-landing':
       return startLanding(session, step.task);
     case 'start-tick':
       return startTick(session, step.task);
-
     case 'list-candidates':
       return listCandidates(session);
     case 'carry-out':

@@ -99,11 +99,8 @@ async function definitionsIn(root: string, base: Tree, scope: FlagScope): Promis
   const definitions: Record<string, string | null> = {};
   for (let depth = 0; depth < MAX_DEFINITION_DEPTH; depth++) {
     const unread = definitionPaths({ ...scope, definitions }).filter((file) => !Object.hasOwn(definitions, file));
-    const blobs = await readBlobs(
-      root,
-      unread.map((file) => `${base}:${file}`),
-      MAX_TEXT_BYTES,
-    );
+    const names = unread.map((file) => `${base}:${file}`);
+    const blobs = await readBlobs(root, names, MAX_TEXT_BYTES);
     for (const [index, file] of unread.entries()) definitions[file] = blobs[index]?.toString() ?? null;
   }
   return definitions;
@@ -130,16 +127,9 @@ async function withTexts(
       return text;
     }
   };
-  const texts = new Map(
-    wanted.map(({ path }, index) => [
-      path,
-      { before: textOf(path, blobs[2 * index]), after: textOf(path, blobs[2 * index + 1]) },
-    ]),
-  );
-  return change.files.map(({ path, from, status }) => ({
-    path,
-    from,
-    status,
-    ...(texts.get(path) ?? { before: null, after: null }),
-  }));
+  const texts = new Map(wanted.map(({ path }, index) => [path, blobs.slice(2 * index, 2 * index + 2)]));
+  return change.files.map(({ path, from, status }) => {
+    const [before, after] = texts.get(path) ?? [];
+    return { path, from, status, before: textOf(path, before), after: textOf(path, after) };
+  });
 }

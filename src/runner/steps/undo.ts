@@ -46,16 +46,12 @@ async function withoutTick({ main, location }: Session, tree: Tree, work: Work |
   const { files } = main;
   const change = work && changeOf(work);
   if (!work?.tick || !change) return tree;
-  const entry = (await differences(location.root, change.base, change.tree)).find(
-    ({ path }) => path === location.path,
-  )?.after;
+  const changed = await differences(location.root, change.base, change.tree);
+  const entry = changed.find(({ path }) => path === location.path)?.after;
   if (!entry) return tree;
   const spec = readSpec(location);
-  const id = await writeBlob(
-    files.repository,
-    withMarks(spec, findBoxes(spec, work.tick.boxes), 'open'),
-    location.path,
-  );
+  const unticked = withMarks(spec, findBoxes(spec, work.tick.boxes), 'open');
+  const id = await writeBlob(files.repository, unticked, location.path);
   return replaceEntries(files.repository, tree, new Map([[location.path, { mode: entry.mode, id }]]));
 }
 

@@ -31,7 +31,7 @@ export class Definitions {
 
   constructor(location: SpecLocation) {
     const { format, folder, taskFile } = layoutOf(location);
-    const files = format.definitions(folder).filter((file) => file !== taskFile);
+    const files = (format.definitions?.(folder) ?? []).filter((file) => file !== taskFile);
     const readable = files.filter((file) => staysInside(location.root, file) || staysInside(folder, file));
     const main = readable.find((file) => !isDesign(file));
     this.mainPath = main === undefined ? null : fromRoot(location.root, main);

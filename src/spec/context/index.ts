@@ -45,7 +45,7 @@ export function contextFor(spec: Spec, unit: UnitText, options: ContextOptions):
 
   for (const file of projects.toReversed().flatMap((each) => filesIn(each, 'AGENTS.md'))) gathered.quote(file, true);
   gatherSteering(gathered, unit.text, options);
-  for (const file of format.quoted(folder, project)) gathered.quote(file, true);
+  for (const file of format.quoted?.(folder, project) ?? []) gathered.quote(file, true);
   for (const file of gathered.referencesIn(unit.text, taskFile)) gathered.quote(file, false);
 
   for (const document of documentsOf(spec.location)) {
@@ -54,7 +54,7 @@ export function contextFor(spec: Spec, unit: UnitText, options: ContextOptions):
     const text = file === taskFile || !staysInside(root, file) ? '' : readDocument(file, MAX_QUOTED_BYTES);
     for (const other of gathered.referencesIn(text ?? '', file)) gathered.name(other, `${document} refers to it`);
   }
-  for (const file of format.named(folder, project)) gathered.name(file, 'background to the plan');
+  for (const file of format.named?.(folder, project) ?? []) gathered.name(file, 'background to the plan');
   for (const each of projects) {
     for (const { name } of listFolder(each)) {
       const file = path.join(each, name);

@@ -31,7 +31,7 @@ export function findSpecs(root: string): SpecLocation[] {
       FORMATS.flatMap((format) =>
         format.places
           .filter((place) => names.has(firstPartOf(place)))
-          .flatMap((place) => format.taskFilesAt(path.join(folder, place))),
+          .flatMap((place) => format.taskFilesAt?.(path.join(folder, place)) ?? []),
       ),
     )
     .map((taskFile) => locateSpec(root, taskFile));
@@ -87,7 +87,7 @@ export function specFolders(root: string): string[] {
 /** The spec's own documents, from the root, with the task file last. */
 export function documentsOf(location: SpecLocation): string[] {
   const { format, folder, taskFile } = layoutOf(location);
-  const others = format.documents(folder).filter((file) => file !== taskFile);
+  const others = (format.documents?.(folder) ?? []).filter((file) => file !== taskFile);
   return [...others, taskFile].map((file) => fromRoot(location.root, file));
 }
 

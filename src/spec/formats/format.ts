@@ -8,27 +8,25 @@ export interface Format {
   /** The places to search, relative to a project: folders of specs, and task files that have no folder of their own. */
   places: string[];
   /** The task files at one of those places. */
-  taskFilesAt(place: string): string[];
+  taskFilesAt?(place: string): string[];
   /** The spec's name and the folder of its project, if this task file is of this format. */
   claim(taskFile: string): Claim | undefined;
   /** If true, and the first box has an id, a box without an id is a step or a note and not a task. */
   numbersItsTasks: boolean;
   /** The spec's own documents, other than the task file. */
-  documents(folder: string): string[];
+  documents?(folder: string): string[];
   /** The documents that define what tasks cite. The one that holds the requirements comes first. */
-  definitions(folder: string): string[];
+  definitions?(folder: string): string[];
   /** Files to quote in every prompt. */
-  quoted(folder: string, project: string): string[];
+  quoted?(folder: string, project: string): string[];
   /** Files beyond the spec's own documents to name in every prompt. */
-  named(folder: string, project: string): string[];
+  named?(folder: string, project: string): string[];
 }
 
 export interface Claim {
   name: string;
   project: string;
 }
-
-export const nothing = (): string[] => [];
 
 /** Finds the task files of a tool that gives each spec a folder with a tasks.md. */
 export function taskFilesOfFolders(place: string): string[] {

@@ -1,5 +1,5 @@
 import { filesIn } from '../files';
-import { claimBy, type Format, nothing, taskFilesOfFolders } from './format';
+import { claimBy, type Format, taskFilesOfFolders } from './format';
 
 const documents = (folder: string): string[] => filesIn(folder, 'requirements.md', 'bugfix.md', 'design.md');
 
@@ -11,6 +11,4 @@ export const kiro: Format = {
   numbersItsTasks: true,
   documents,
   definitions: documents,
-  quoted: nothing,
-  named: nothing,
 };

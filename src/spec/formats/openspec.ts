@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { filesIn, markdownUnder } from '../files';
-import { claimBy, type Format, nothing, taskFilesOfFolders } from './format';
+import { claimBy, type Format, taskFilesOfFolders } from './format';
 
 const deltas = (folder: string): string[] => markdownUnder(path.join(folder, 'specs'), 3);
 
@@ -18,5 +18,4 @@ export const openspec: Format = {
     ...filesIn(folder, 'proposal.md'),
     ...deltas(folder),
   ],
-  named: nothing,
 };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { filesIn } from '../files';
-import { type Claim, type Format, nothing } from './format';
+import { type Claim, type Format } from './format';
 
 const documents = (folder: string): string[] => filesIn(folder, 'requirements.md', 'bugfix.md', 'design.md');
 
@@ -8,11 +8,8 @@ const documents = (folder: string): string[] => filesIn(folder, 'requirements.md
 export const plain = {
   name: 'plain',
   places: [],
-  taskFilesAt: nothing,
   claim: (taskFile: string): Claim => ({ name: path.parse(taskFile).name, project: path.dirname(taskFile) }),
   numbersItsTasks: false,
   documents,
   definitions: documents,
-  quoted: nothing,
-  named: nothing,
 } satisfies Format;

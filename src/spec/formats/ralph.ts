@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { filesIn, isFile, markdownUnder } from '../files';
-import { type Format, nothing } from './format';
+import { type Format } from './format';
 
 const PLANS = ['prd.json', 'fix_plan.md', '@fix_plan.md', 'IMPLEMENTATION_PLAN.md'];
 
@@ -15,8 +15,6 @@ export const ralph: Format = {
     return { name: name.replace(/^@/, ''), project: path.basename(dir) === '.ralph' ? path.dirname(dir) : dir };
   },
   numbersItsTasks: false,
-  documents: nothing,
-  definitions: nothing,
   quoted: (folder) => filesIn(folder, 'AGENT.md', '@AGENT.md', 'AGENTS.md'),
   // A Ralph prompt tells its agent to pick tasks, tick and commit, so it is named and never quoted.
   named: (folder) => [

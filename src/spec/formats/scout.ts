@@ -1,4 +1,4 @@
-import { claimBy, type Format, nothing } from './format';
+import { claimBy, type Format } from './format';
 
 export const SCOUT_FOLDER = '.ralph-loop/scout';
 
@@ -6,11 +6,6 @@ export const SCOUT_FOLDER = '.ralph-loop/scout';
 export const scout: Format = {
   name: 'plain',
   places: [],
-  taskFilesAt: nothing,
   claim: claimBy(/\/\.ralph-loop\/scout\/([^/]+)\/tasks\.md$/),
   numbersItsTasks: true,
-  documents: nothing,
-  definitions: nothing,
-  quoted: nothing,
-  named: nothing,
 };

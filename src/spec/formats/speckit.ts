@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { filesIn, filesUnder } from '../files';
-import { claimBy, type Format, nothing, taskFilesOfFolders } from './format';
+import { claimBy, type Format, taskFilesOfFolders } from './format';
 
 export const speckit: Format = {
   name: 'speckit',
@@ -19,5 +19,4 @@ export const speckit: Format = {
     ...filesIn(project, '.specify/memory/constitution.md', 'memory/constitution.md'),
     ...filesIn(folder, 'plan.md'),
   ],
-  named: nothing,
 };

@@ -23,10 +23,7 @@ export function readSpec(location: SpecLocation): Spec {
   });
 }
 
-/**
- * Parses these bytes as the task file. It accepts a file with no tasks, and refuses one that is too large, too deep or
- * unreadable.
- */
+/** Accepts a task file with no tasks, and refuses one that is too large, too deep or unreadable. */
 export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
   if (bytes.length > MAX_BYTES) throw tooLarge(location);
   const { entries, warnings, fault } = scan(location, bytes);

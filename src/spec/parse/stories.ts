@@ -4,9 +4,7 @@ import type { Scan, Section, TaskEntry, TickMark, Warning } from '../types';
 const MAX_DEPTH = 100;
 const SPELLING = { done: 'true', open: 'false' };
 
-/**
- * Reads the user stories of a prd.json. For a broken file it returns a fault, and the stories that are still readable.
- */
+/** Reads the user stories of a prd.json. A broken file gives a fault, and the stories that are still readable. */
 export function scanStories(text: string): Scan {
   if (isTooDeep(text)) {
     const fault = { problem: `the JSON is nested more than ${MAX_DEPTH} levels deep.`, nextSteps: ['Flatten it.'] };

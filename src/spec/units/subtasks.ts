@@ -21,9 +21,7 @@ export function awaitsSubtask(entry: TaskEntry, open: (entry: TaskEntry) => bool
   return entry.children.some((child) => !child.task.optional && (open(child) || awaitsSubtask(child, open)));
 }
 
-/**
- * Finds the entries of these tasks, which may be copies or come from an earlier reading. A deleted task is left out.
- */
+/** The entries of these tasks, which may be copies or from an earlier reading. A deleted task is left out. */
 export function entriesFor({ entries }: Pick<Spec, 'entries'>, tasks: readonly Task[]): TaskEntry[] {
   const keyOf = ({ line, name, title }: Task): string => JSON.stringify([line, name, title]);
   const unmatched = new Map(tasks.map((task) => [keyOf(task), task]));

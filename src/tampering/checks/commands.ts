@@ -6,10 +6,7 @@ import { ASSERTION, hasTestName, readTestFile } from '../tests/test-file';
 import { extendsCommand, extendsScript } from './additions';
 import { type CheckPart, findCheckParts, isScriptFile } from './parts';
 
-/**
- * Lists the files that define the checks, as far as `scope.definitions` shows. Once those are read, another call may
- * list more.
- */
+/** The files that define the checks, as far as `scope.definitions` shows. Once they are read, more may show. */
 export function definitionPaths(scope: Pick<FlagScope, 'checks' | 'definitions'>): string[] {
   const inRepository = (file: string): boolean => !file.startsWith('..') && !file.endsWith('/') && file !== '.';
   return [...new Set(checkParts([], scope).map((one) => one.path))].filter(inRepository);
@@ -23,9 +20,7 @@ export function mayDefineChecks(file: string, scope: FlagScope): boolean {
   return name === 'package.json' || MAKEFILES.includes(name) || mayBeNamed || definitionPaths(scope).includes(file);
 }
 
-/**
- * Flags the package scripts, make targets and script files that an existing check runs, if they now do something else.
- */
+/** Flags the package scripts, make targets and script files of an existing check that now do something else. */
 export function findRewrittenCommands(files: ChangedFile[], scope: FlagScope): Finding[] {
   const existing = new Map(files.filter(({ status }) => status !== 'added').map((file) => [earlierPath(file), file]));
   return checkParts([...existing.values()], scope).flatMap((one): Finding[] => {

@@ -48,10 +48,7 @@ function isHarmless(entry: string, files: ChangedFile[]): boolean {
   return forBrowser && inside.length > 0 && inside.every(({ status }) => status === 'added' || status === 'renamed');
 }
 
-/**
- * With no include list, a runner takes every test. Otherwise, sample paths for the old pattern must match a new
- * pattern.
- */
+/** With no include list, a runner takes every test. Otherwise the old pattern's samples must match a new one. */
 function stillIncluded(entry: string, { include }: TestSelection): boolean {
   if (entry.startsWith('!') || include.length === 0 || include.includes(entry)) return true;
   const plain = (pattern: string): string => pattern.replace(/^(?:<rootDir>|\.)(?:\/|$)/, '').replace(/\/$/, '');

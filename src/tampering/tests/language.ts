@@ -48,9 +48,7 @@ export function skips(ranges: TextRange[]): Modifier[] {
   return ranges.map(({ from, to }) => ({ kind: 'skip', from, to }));
 }
 
-/**
- * A call that skips at run time applies to its own case. In a set-up, it applies to all cases of the enclosing block.
- */
+/** A call that skips at run time applies to its own case or, in a set-up, to all cases of the block. */
 export function skipCalls({ code }: Source, call: RegExp, cases: TextRange[], setUp?: RegExp): Modifier[] {
   const setUps = setUp
     ? [...code.matchAll(setUp)].map(({ index }) => ({ from: index, to: blockEnd(code, index) }))

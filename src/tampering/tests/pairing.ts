@@ -9,10 +9,7 @@ export interface CaseInFile extends TestCase {
 /** Shorter bodies, such as an empty one, are too alike to tell one case from another. */
 const MIN_BODY_CHARS = 24;
 
-/**
- * Two cases with the same key are the same case. The most reliable key comes first, and null means that a key does not
- * apply.
- */
+/** Two cases with the same key are the same case. The most reliable key comes first, and null is no key. */
 const MATCH_KEYS: ((one: CaseInFile) => string | null)[] = [
   ({ file, name, body }) => `${file} ${withoutFormatting(name)} ${body}`,
   ({ name, body }) => `${withoutFormatting(name)} ${body}`,
