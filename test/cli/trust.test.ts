@@ -13,6 +13,7 @@ test('a ticked spec whose check has turned red is not done, in the run, the stat
   const { stdout } = await project.exits(0, 'run');
 
   const { done, reason } = await project.status();
+  expect((await project.exits(0, 'list')).stdout).toContain('1 of 1 task done, ticked, but a check is red');
   expect([done, reason]).toEqual([false, expect.stringContaining('a check is red: `! cat red')]);
   expect(stdout).toContain(reason);
   expect(stdout).not.toContain(DONE);
@@ -28,6 +29,7 @@ test("a running builder's ticks and tasks count neither in the status nor in the
 
   const report = JSON.parse((await project.exits(0, 'report', '--json')).stdout);
 
+  expect(JSON.parse((await project.exits(0, 'list', '--json')).stdout).specs).toMatchObject([{ tasks: 2, open: 2 }]);
   expect(await project.states()).toEqual(['running', 'open']);
   expect(report.tasks).toMatchObject([
     { standing: 'running', subtasks: [{ standing: 'running' }] },
@@ -91,4 +93,43 @@ test('the next step names the spec that was asked about, also before its first r
   const project = projectWith({ files: { 'TODO.md': '- [ ] Tidy up\n' } });
 
   expect((await project.status('TODO.md')).nextStep).toBe('Start a run: ralph-loop run TODO.md');
+});
+
+test('the status and the report name the checks that DONE rests on', async () => {
+  const project = projectWith();
+  await project.exits(0, 'run');
+  project.write('red', 'It broke.');
+
+  await project.exits(0, 'run', '--check', 'true');
+
+  for (const text of [(await project.exits(0, 'status')).stdout, await markdown(project)])
+    expect(text).toContain('The latest checks: `true` passed.');
+});
+
+test('a review that a later run drops is a caution, and no report claims it', async () => {
+  const project = projectWith({ script: { reviewer: [gate('reviewing')] } });
+  project.start('run');
+  await project.reached('reviewing');
+  await project.exits(0, 'stop');
+
+  await project.exits(0, 'run', '--reviewer', 'none');
+
+  expect((await project.status()).tasks[0].cautions).toMatchObject([{ kind: 'review-dropped' }]);
+  expect((await project.exits(0, 'status')).stdout).toContain('no reviewer');
+  expect(await markdown(project)).not.toContain('reviewed by');
+});
+
+test('a command with no live run gives the next steps that the status gives', async () => {
+  const project = projectWith({ tasks: 2, config: { maxAttempts: 1 }, script: { reviewer: [reject('No.')] } });
+  await project.exits(3, 'run');
+  const commandsAfter = async (...args) => {
+    const { nextSteps } = JSON.parse((await project.exits(0, ...args, '--json')).stdout);
+    expect(nextSteps).toEqual((await project.status()).nextSteps);
+    return nextSteps.map(({ command }) => command);
+  };
+
+  expect(await commandsAfter('approve')).toEqual(['ralph-loop run']);
+  expect(await commandsAfter('skip', '--task', '2')).toEqual(['ralph-loop run --task 2']);
+  await project.exits(3, 'run', '--task', '2');
+  expect(await commandsAfter('approve')).toEqual([]);
 });

@@ -101,7 +101,7 @@ describe('a run whose flags differ from the config', () => {
 
   test('follows the config once the person has asked to forget the flags', async () => {
     await window.card.locator('.flags').waitFor();
-    await window.command('Ralph Loop: Forget the Chosen Agent and Mode');
+    await window.command('Ralph Loop: Forget the Chosen Agent, Mode and Flags');
     await window.card.locator('.flags').waitFor({ state: 'detached' });
 
     await window.button('Continue the Run').click();

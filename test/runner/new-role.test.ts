@@ -43,8 +43,8 @@ function launcherFor(project) {
   return launcher;
 }
 
-/** Has the new role work on a spec whose first task is done. */
-async function proofread(steps) {
+/** Has the new role work on a spec whose first task is done, or on an attempt at one of its tasks. */
+async function proofread(steps, task = null) {
   const project = projectWith({ tasks: 2, script: { proofreader: steps } });
   await project.exits(0, 'run', '--task', '1');
   const launcher = launcherFor(project);
@@ -60,7 +60,14 @@ async function proofread(steps) {
     tree: '',
     head: '',
   });
-  await perform(session, { type: 'run-agent', role: 'proofreader', task: null }, launcher);
+  const before = [
+    { type: 'start-task' },
+    { type: 'start-attempt' },
+    { type: 'run-agent', role: 'builder' },
+    { type: 'measure' },
+  ];
+  for (const step of task === null ? [] : before) await perform(session, { ...step, task }, launcher);
+  await perform(session, { type: 'run-agent', role: 'proofreader', task }, launcher);
   return { project, session, location, current: readCurrent(store, location) };
 }
 
@@ -75,6 +82,25 @@ test('it gets its prompt, gives a verdict on the spec, and is in the status and 
   expect(renderSummary(await gatherReport(location, current))).toMatch(
     /Timeline[^]*Proofreader[^]*Tokens and cost[^]*Proofreader/,
   );
+});
+
+test("on a task, its approval does not replace the reviewer's", async () => {
+  const { session } = await proofread([approve()], 1);
+  session.record({ type: 'baseline-skipped' });
+
+  await perform(session, decide(session.state));
+
+  expect(decide(session.state)).toEqual({ type: 'run-agent', role: 'reviewer', task: 1 });
+});
+
+test('on a task, its rejection fails the attempt in its own name', async () => {
+  const { session } = await proofread([reject('"Recieve" is misspelled.')], 1);
+  session.record({ type: 'baseline-skipped' });
+
+  await perform(session, decide(session.state));
+
+  const { tasks } = specStatusOf(session.state, { isLive: true, now: session.state.now });
+  expect(tasks[1].attempts).toMatchObject([{ outcome: 'failed', label: { text: 'Rejected by the proofreader' } }]);
 });
 
 test('its question ends the run for an answer', async () => {

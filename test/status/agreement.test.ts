@@ -100,9 +100,10 @@ function expectAgreement({ json, terminal, card, rows, report, documents }) {
     report.spend.total.costUsd,
     report.spend.total.costUsd !== null && report.spend.total.runsWithoutCost > 0,
   ]).toEqual([json.costUsd, json.isCostPartial]);
+  expect(card.subtitle).toContain(report.headline);
   for (const text of [terminal, ...documents]) {
     expect(text.toLowerCase()).toContain(card.spec.stateLabel.toLowerCase());
-    expect(text).toContain(card.headline);
+    expect(text).toContain(report.headline);
     const cost = card.facts.at(-1)?.value.match(/(?:at least )?\$[\d.]+(?: \+ \d+ credits)?/)?.[0];
     if (cost && report.totals.startedAt) expect(text).toContain(cost);
   }
@@ -120,6 +121,7 @@ function expectAgreement({ json, terminal, card, rows, report, documents }) {
     expect(row.attempts.map(({ outcome }) => outcome.replace('you', 'a person'))).toEqual(
       reported.attempts.map(({ fate, label }) => fate ?? label.text),
     );
+    expect(row.needsLook).toBe(reported.concerns.length > 0);
     expect(reported.workMs).toBe(task.workMs);
     expect(row.facts).toContain(reported.facts.join(' · '));
     expect(line).toContain(reported.facts.join(', '));

@@ -6,6 +6,7 @@ import { specStatusOf } from '../../src/status/spec';
 import { costText, spendText } from '../../src/status/spend';
 import { compact, dollars, duration } from '../../src/text/format';
 import { RED, spent, Story } from '../report/story';
+import { reportOf } from '../../src/report/model';
 
 const DELETED = { kind: 'test-deleted', path: 'a.test.ts', message: 'a.test.ts was deleted.', named: false } as const;
 const kindsOf = (story) => story.status().tasks[0].cautions.map(({ kind }) => kind);
@@ -161,6 +162,51 @@ test("continuing repeats the run's flags, with the mode that was chosen last", (
     String.raw`ralph-loop run shop --max-cost 1 --check 'sh '\''a b'\''' --mode auto`,
   ]);
   expect(story.status().flagsToContinue).toContainEqual(['--max-cost', '1']);
+});
+
+test("a finished run's flags are repeated only once one of its tasks is reopened", () => {
+  const story = startedWith(new Story(['A']), ['--max-cost', '1'])
+    .finish(1)
+    .end('complete');
+  expect(story.status().flagsToContinue).toEqual([]);
+
+  story.emit({ type: 'reopen-started', task: 0, feedback: 'Again.' }).emit({ type: 'task-reopened', task: 0 });
+
+  expect(story.status().flagsToContinue).toEqual([['--max-cost', '1']]);
+});
+
+test('a check that failed at an approval is shown while the task awaits its review', () => {
+  const story = new Story(['A']).start(1).build().check().review();
+  story.emit({ type: 'review-requested', ...story.where });
+  expect(kindsOf(story)).toEqual([]);
+
+  story
+    .person(true)
+    .check([RED])
+    .emit({ type: 'approval-refused', ...story.where, cause: 'red', reason: 'Red.' });
+
+  expect(kindsOf(story)).toEqual(['check-red']);
+});
+
+test('a task that is blocked again at the same attempt makes a new request', () => {
+  const story = blocked(new Story(['A']).start(1).build().check(), 'no-verdict').end('blocked');
+  const [first] = story.status().requests;
+
+  blocked(story.run().startAgent('reviewer').endAgent('reviewer', {}), 'no-verdict').end('blocked');
+
+  expect(story.status().requests[0].id).not.toBe(first.id);
+});
+
+test('no criterion is verified while a check is red on the finished work', () => {
+  const story = new Story(['A']).finish(1).end('complete');
+  const criteria = [{ id: '1.1', path: 'requirements.md', text: 'It adds.', citedBy: ['1'] }];
+  const coverage = () => reportOf(story.input({ criteria })).criteria[0].coverage;
+  expect(coverage()).toBe('verified');
+
+  story.run().check([RED], 'baseline');
+  story.emit({ type: 'run-ended', outcome: 'complete', reason: 'Red.', nextStep: null, done: false });
+
+  expect(coverage()).toBe('unproven');
 });
 
 test('--task is not repeated once that task is done', () => {
