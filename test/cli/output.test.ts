@@ -19,7 +19,7 @@ test('with --json every line is an event, and the last one says how the run ende
 
   expect(outputs.map(({ stdout }) => eventsIn(stdout).at(-1))).toMatchObject([
     { type: 'error', code: 'bad-argument' },
-    { type: 'run-ended', done: false, exitCode: 4, reason: expect.stringContaining('Still open: 2') },
+    { type: 'run-ended', done: false, exitCode: 4, reason: expect.stringContaining('Still open: task 2') },
     { type: 'run-ended', done: true, exitCode: 0 },
   ]);
   for (const { stdout } of outputs) {

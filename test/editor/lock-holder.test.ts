@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { homeOf, Repository } from '../../src/editor/specs/repository';
+import { gitLocationOf, Repository } from '../../src/editor/specs/repository';
 import { system } from '../../src/process/systems/current';
 import { HolderCache, lockFolderOf } from '../../src/store/lock';
 import { locateStore } from '../../src/store/paths';
@@ -49,7 +49,7 @@ test('the system is asked once about a live runner, and a killed runner shows as
   const questionsAbout = ({ pid }: { pid: number }) => asked.mock.calls.filter(([each]) => each === pid).length;
   const first = startNode(project, [CLI, 'run']);
   await until(() => project.turns.length === 1);
-  const repository = new Repository(homeOf(project.root), [project.root], () => undefined);
+  const repository = new Repository(gitLocationOf(project.root), [project.root], () => undefined);
   onTestFinished(() => repository.dispose());
   const state = () => repository.specs[0].status.state;
 

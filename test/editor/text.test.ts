@@ -28,7 +28,7 @@ describe('an inline diff', () => {
 
     expect([lines.length, lines[1]?.text.length, note]).toEqual([
       400,
-      501,
+      500,
       'Only the start of this large diff is shown.',
     ]);
   });

@@ -20,7 +20,7 @@ test("an agent's words reach it as text", async () => {
 
   await project.exits(3, 'run');
 
-  expect(sent(project)).toContain(question);
+  expect(sent(project)).toContain(question.replace('BLOCKED: ', ''));
   expect(project.read('pwned')).toBeNull();
 });
 

@@ -2,7 +2,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { approve, call, DONE, gate, projectWith, reject, remove, say, sh, TASKS, turns, until, work, write } from '../support';
+import {
+  approve,
+  call,
+  DONE,
+  gate,
+  projectWith,
+  reject,
+  remove,
+  say,
+  sh,
+  TASKS,
+  turns,
+  until,
+  work,
+  write,
+} from '../support';
 
 const SHIP = '- [ ] 1. Ship\n  - [ ] 1.1 Write the code\n  - [ ] 1.2 Deploy\n';
 const HAND_BACK = call('handback', { task: '1.2', reason: 'It needs the production login.' });
@@ -65,9 +80,9 @@ test('DONE waits for new checks after a pause in which the last task was ticked 
   await project.exits(0, 'pause');
   project.release('build');
   await project.recorded('paused');
- // The run reads the task file once more before it waits.
- await until(() => project.events().at(-1).type === 'plan-read');
- project.write('red', 'Broken.');
+  // The run reads the task file once more before it waits.
+  await until(() => project.events().at(-1).type === 'plan-read');
+  project.write('red', 'Broken.');
   project.edit(TASKS, '[ ] 2', '[x] 2');
 
   await project.exits(0, 'resume');

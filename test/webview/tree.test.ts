@@ -15,7 +15,7 @@ const MODEL = {
   specs: [spec('shop', 'running'), spec('blog')],
   tasks: {
     shop: [
-      task(0, 'Add the cart', { state: 'done', cautions: [{ label: 'forced' }], attempts: [attempt(1)] }),
+      task(0, 'Add the cart', { state: 'done', needsLook: true, attempts: [attempt(1)] }),
       task(1, 'Pay', { state: 'blocked', attempts: [attempt(1), attempt(2)] }),
     ],
     blog: [task(0, 'Add a feed')],

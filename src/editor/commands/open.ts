@@ -18,12 +18,20 @@ export async function performReading(action: ReadingAction, spec: TrackedSpec, s
   switch (action.type) {
     case 'open-summary':
       await cli.run(root, ['report', spec.id]);
-      return showSummary(spec, existing(root, besideTasks(spec, 'summary.html')));
-    case 'open-report':
-      return showReport(spec, existing(root, besideTasks(spec, 'report.md')));
+      {
+        showSummary(spec, existing(root, besideTasks(spec, 'summary.html')));
+        return;
+      }
+    case 'open-report': {
+      showReport(spec, existing(root, besideTasks(spec, 'report.md')));
+      return;
+    }
     case 'show-terminal': {
       const terminal = await terminals.find(spec);
-      if (terminal) return terminal.show();
+      if (terminal) {
+        terminal.show();
+        return;
+      }
       throw new UserError('not-now', {
         problem: `No run of ${spec.location.name} has a terminal of its own in this window.`,
         nextSteps: ["Each attempt's logs are on its card."],
@@ -45,17 +53,23 @@ export async function performReading(action: ReadingAction, spec: TrackedSpec, s
       if (!spec.store) return undefined;
       const key = viewedKey(action.task, action.path);
       updateDrafts(spec.store, ({ viewed }) => ({ viewed: { ...viewed, [key]: action.version ?? '' } }));
-      return catalog.refresh(spec);
+      catalog.refresh(spec);
+      return;
     }
     case 'open-comment': {
       const comment = draftsOf(spec).comments.find(({ id }) => id === action.id);
       return comment && openDiff(spec, { ...comment, spec: spec.id }, comment.line);
     }
-    case 'delete-comment':
-      return comments.remove(spec, [action]);
+    case 'delete-comment': {
+      comments.remove(spec, [action]);
+      return;
+    }
     case 'remove-correction':
       removeLessons(besideTasks(spec, 'progress.md'), [action.text]);
-      return catalog.changed.fire(null);
+      {
+        catalog.changed.fire(null);
+        return;
+      }
     case 'promote-correction': {
       const steering = promoteLesson(root, besideTasks(spec, 'progress.md'), action.text);
       catalog.changed.fire(null);

@@ -108,12 +108,15 @@ export class Panel implements vscode.Disposable {
       case 'select':
         this.pinned = message.selection;
         return this.render();
-      case 'read-diff':
-        return this.post({ type: 'diff', id: message.id, diff: await this.diffOf(message.file) });
+      case 'read-diff': {
+        this.post({ type: 'diff', id: message.id, diff: await this.diffOf(message.file) });
+        return;
+      }
       case 'act': {
         const ok = await this.perform(message.action);
         await this.render();
-        return this.post({ type: 'settled', ticket: message.ticket, ok });
+        this.post({ type: 'settled', ticket: message.ticket, ok });
+        return;
       }
     }
   }
