@@ -177,8 +177,8 @@ export interface Work {
   undone: boolean;
   /** Set while its files are in a worktree, beside those of other tasks. */
   worktree: Worktree | null;
-  /** The working tree before and after its change came in from a worktree, and that change as it was there. */
-  landing: { at: Time; from: Tree; to: Tree; change: Change | null } | null;
+  /** The working tree before and after its change came in from a worktree. */
+  landing: { at: Time; from: Tree; to: Tree } | null;
 }
 
 export interface Worktree {

@@ -31,7 +31,7 @@ export async function mergeChange(
     if (merged === 'conflict' || isLeftOut) conflicts.push(file);
     else entries.set(file, merged);
   }
-  const tree = await replaceEntries(repository, now, entries);
+  const tree = now === from ? to : await replaceEntries(repository, now, entries);
   // A file that replaces a folder, or a folder that replaces a file, would also remove files that were added since.
   const displaced = (await differences(root, now, tree))
     .map(({ path: file }) => file)

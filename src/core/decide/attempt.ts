@@ -113,9 +113,10 @@ function review(progress: Progress): Step | null {
   return holdAgent(state, run) ?? { type: 'run-agent', role: 'reviewer', task: task.key };
 }
 
-/** A change from a worktree that no one has judged or will needs this only once checks have run on it after landing. */
+
 function compareFiles({ run, task, attempt }: Progress): Step | null {
   const { worktree, landing } = task.work;
+  // With --jobs, a change that has no verdict is compared only after its landing, and only if checks ran on it there.
   const isUnjudged = attempt.verdicts.length === 0 && run.settings.mode === 'auto';
   if (isUnjudged && (worktree ?? (landing && attempt.checkRuns.at(-1)?.results.length === 0))) return null;
   return attempt.filesCompared ? null : { type: 'compare-files', task: task.key };

@@ -1,7 +1,7 @@
 // A task's way from a worktree into the working tree.
 import type { EventOf } from '../events';
 import type { State, TaskKey, Time, Worktree } from '../state';
-import { changeOf, taskAt } from '../tasks';
+import { taskAt } from '../tasks';
 import { failAttempt } from './attempt';
 import { extendDefaultLimit } from './run';
 import { closeWork, updateAttempt, updateTask, updateWork } from './update';
@@ -14,10 +14,7 @@ export function updateWorktree(state: State, key: TaskKey, change: Partial<Workt
 export function land(before: State, { task: key, tree, missed, at }: EventOf<'task-landed'>): State {
   if (before.intent?.type !== 'land') throw new Error(`The journal lands task ${key} without having announced it.`);
   const { from, to } = before.intent;
-  const landed = updateWork(before, key, (work) => ({
-    worktree: null,
-    landing: { at, from, to, change: changeOf(work) },
-  }));
+  const landed = updateWork(before, key, () => ({ worktree: null, landing: { at, from, to } }));
   const feedback =
     `These files were edited while the task's change was being merged, and did not get their part of it: ${missed.join(', ')}. ` +
     `\`git diff ${from} ${to}\` prints the whole change.`;
