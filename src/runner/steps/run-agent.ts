@@ -31,6 +31,7 @@ export async function runAgent(
   const staged = role.mayWrite && checkout === session.main ? await keepStaged(session) : null;
   // A reviewer judges the files that were checked, whatever has been edited since.
   const tree = role.mayWrite || key === null ? await checkout.snapshot() : session.latestAttempt(key).tree;
+  checkout.files.snapshots.isUntouched = false;
   const logFile = session.newLogFile(name);
 
   const heartbeat = setInterval(() => recordHeartbeat(session, checkout), HEARTBEAT_MS);
