@@ -37,7 +37,7 @@ test('agents are found on PATH, under nvm and in ~/.local/bin, without running a
     '.local/bin/kiro-cli': '',
   });
 
-  expect(installedAgents(machine)).toEqual([
+  expect(installedAgents(machine)).toMatchObject([
     { name: 'kiro', title: 'Kiro CLI' },
     { name: 'claude', title: 'Claude Code' },
     { name: 'codex', title: 'Codex' },

@@ -258,7 +258,9 @@ test('the tree is filtered by text and by state', async () => {
   await window.panel.getByRole('combobox', { name: 'Filter by state' }).selectOption('Needs a look');
   await window.panel.getByText('No task fits.').waitFor();
   await window.panel.getByRole('textbox', { name: 'Filter by text' }).fill('');
-  await expect.poll(() => window.tree(), SOON).toMatch(/^orders.*\n {2}4 Send receipts, Forced.*$/);
+  await expect
+    .poll(() => window.tree(), SOON)
+    .toMatch(/^orders.*\n {2}4 Send receipts, Forced.*\n {2}5 Handle refunds, Skipped.*$/);
   await window.row(/^4 Send receipts/).click();
   await window.card.getByText('It was approved although sh check.sh failed.').waitFor();
   await window.inspect('forced');

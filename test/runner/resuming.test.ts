@@ -165,7 +165,7 @@ test('every hint on how to continue repeats the spec and the flags, and a run th
   expect((await project.status()).nextStep).toContain(command);
   expect((await project.exits(0, 'reject', '--feedback', 'Because.')).stdout).toContain(`Continue the run: ${command}`);
   expect((await project.exits(0, 'run', 'TODO.md', '--commit')).stdout).toContain(
-    'unfinished run: --check test -d .\n',
+    "unfinished run: --check 'test -d .'\n",
   );
 });
 
