@@ -111,7 +111,7 @@ describe('limits', () => {
     const run = project.cli('run', 'greeter', flag, limit);
 
     expect(await run.exitCode).toBe(4);
-    expect(run.output()).toContain(`raise ${flag}`);
+    expect(run.output()).toContain(`${flag} raises it`);
     expect(await project.status()).toMatchObject({ state: 'limit', tokens: 2 * (USAGE.input + USAGE.output) });
     expect(await project.cli('run', 'greeter', '--task', '1').exitCode).toBe(0);
     expect(project.script.seen).toHaveLength(2);
@@ -124,7 +124,7 @@ describe('limits', () => {
 
     expect(await run.exitCode).toBe(0);
     expect(run.output()).toContain('--max-cost cannot be enforced');
-    expect(run.output()).toContain('2,100 tokens, cost unknown');
+    expect(run.output()).toContain('2.1K tokens, cost unknown');
     expect(await project.status()).toMatchObject({ costUsd: null });
   });
 
@@ -134,6 +134,6 @@ describe('limits', () => {
     const run = project.cli('run', 'greeter', '--max-minutes', '0.04');
 
     expect(await run.exitCode).toBe(4);
-    expect(run.output()).toContain('raise --max-minutes');
+    expect(run.output()).toContain('--max-minutes raises it');
   });
 });

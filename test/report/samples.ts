@@ -152,8 +152,7 @@ export function runThatSays(text: string): ReportInput {
     .endAgent('builder', { outcome: 'failed', message: text, denied: [text] });
   story.emit({ type: 'task-blocked', task: 1, block: { kind: 'question', reason: text } }).end('blocked', text, text);
   return story.input({
-    specName: text,
-    specPath: text,
+    spec: { name: text, path: text },
     criteria: [{ id: text, path: text, text, citedBy: ['1.1', text] }],
     diffs: new Map([[0, { text: `diff --git ${text}\n@@ ${text}\n+${text}\n`, isCut: true }]]),
     memory: { corrections: [text], patterns: [text] },
