@@ -42,3 +42,26 @@ test("a person's approval runs red checks again, and is refused if they stay red
   });
   expect(nameOf(decideWithoutRun(approved(true).state))).toBe('start-tick');
 });
+
+test('the waits for a rate limit reach their limit, however long each takes to record', () => {
+  const story = new Story(['A']).emit({ type: 'baseline-skipped' }).start(1).startBuilder();
+  let waits = 0;
+  for (; waits < 100; waits++) {
+    story.endAgent('builder', { outcome: 'rate-limited' });
+    story.emit({
+      type: 'change-measured',
+      ...story.where,
+      change: { base: 't', tree: 't', files: [], fileCount: 0, flags: [], editedTests: [], outside: [] },
+    });
+    const step = decide(story.state);
+    if (step.type === 'end-run') break;
+    story.after(0.005).emit(step.event);
+    story
+      .after((Date.parse(step.event.until) - Date.parse(story.now)) / 1000 + 0.01)
+      .emit({ type: 'wait-ended' })
+      .startAgent('builder');
+  }
+
+  // 30 s, doubled each time, pass the default of 6 hours with the tenth wait.
+  expect([waits, decide(story.state)]).toEqual([10, { type: 'end-run', cause: 'rate-limited' }]);
+});

@@ -113,7 +113,6 @@ function review(progress: Progress): Step | null {
   return holdAgent(state, run) ?? { type: 'run-agent', role: 'reviewer', task: task.key };
 }
 
-
 function compareFiles({ run, task, attempt }: Progress): Step | null {
   const { worktree, landing } = task.work;
   // With --jobs, a change that has no verdict is compared only after its landing, and only if checks ran on it there.

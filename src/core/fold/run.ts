@@ -20,8 +20,11 @@ export const RUN_HANDLERS: Handlers<Exclude<RunEvent, { type: 'plan-read' | `che
   paused: (state) => updateRun(state, () => ({ pause: 'holding' })),
   resumed: (state, { at }) => forgetChecks(updateRun(state, (run) => ({ pause: null, ...endWait(run, at) }))),
   'stop-requested': (state, { by }) => updateRun(state, ({ stop }) => ({ stop: stop ?? by })),
-  'wait-started': (state, { at: from, until }) =>
-    updateRun(state, ({ rateLimit }) => ({ rateLimit: rateLimit && { ...rateLimit, wait: { from, until } } })),
+  // `until` was counted from the event before. Counted from this one, the waits would never add up to their limit.
+  'wait-started': (state, { until }) =>
+    updateRun(state, ({ rateLimit }) => ({
+      rateLimit: rateLimit && { ...rateLimit, wait: { from: state.now, until } },
+    })),
   'wait-ended': (state, { at }) => forgetChecks(updateRun(state, (run) => endWait(run, at))),
   'lessons-withdrawn': (state) => ({
     ...state,
