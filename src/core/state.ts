@@ -19,6 +19,8 @@ export interface State {
   order: TaskKey[];
   /** Nothing has happened since the task file was last read. */
   isTaskListFresh: boolean;
+  /** The digest of the task file, if it was read just before the run ended. */
+  finalDigest: string | null;
   /** The working tree, if it has only just been scanned. The target for --jobs 8 at 20,000 files needs it reused. */
   freshTree: Tree | null;
   /** The live or latest run. */
@@ -58,6 +60,7 @@ export const EMPTY_STATE: State = {
   tasks: [],
   order: [],
   isTaskListFresh: false,
+  finalDigest: null,
   freshTree: null,
   run: null,
   pastRuns: [],

@@ -1,12 +1,15 @@
 // A spec as it is now, for those who show it: the journal's state, with the task file laid over it.
+import path from 'node:path';
 import { mainAgent } from '../core/agents';
 import { problemOf } from '../core/errors';
 import { applyTaskList } from '../core/fold/task-list';
 import type { State } from '../core/state';
+import { readBytes } from '../spec/context/document';
+import { MAX_TASK_FILE_BYTES } from '../spec/parse';
 import type { SpecLocation } from '../spec/types';
 import { readState } from './journal-reader';
 import { isLive } from './lock';
-import { specStoreOf, type Store } from './paths';
+import { digestOf, specStoreOf, type Store } from './paths';
 import { readTaskList, type TaskList } from './task-list';
 
 export interface Current {
@@ -20,6 +23,14 @@ export function readCurrent(store: Store, location: SpecLocation): Current {
   // In this order, a run that ends in between is not taken for a dead one.
   const live = isLive(store, location.path);
   return currentOf(location, readState(specStoreOf(store, location.path).journal), live);
+}
+
+/** Does not parse a task file that is as the last run left it. The target for `status` needs that. */
+export function readCurrentState(store: Store, location: SpecLocation): Omit<Current, 'taskList'> {
+  const live = isLive(store, location.path);
+  const state = readState(specStoreOf(store, location.path).journal);
+  const bytes = readBytes(path.resolve(location.root, location.path), MAX_TASK_FILE_BYTES);
+  return bytes && digestOf(bytes) === state.finalDigest ? { state, isLive: live } : currentOf(location, state, live);
 }
 
 export function currentOf(location: SpecLocation, stored: State, isLive: boolean): Current {

@@ -1,6 +1,6 @@
 // What the command line says about whether work can be trusted.
 import { expect, test } from 'vitest';
-import { DONE, gate, projectWith, reject, remove, sh, TASKS, turns, approve, work } from '../support';
+import { approve, DONE, gate, projectWith, reject, remove, sh, TASKS, turns, work } from '../support';
 
 const markdown = async (project) => (await project.exits(0, 'report', '--format', 'markdown')).stdout;
 
@@ -132,4 +132,16 @@ test('a command with no live run gives the next steps that the status gives', as
   expect(await commandsAfter('skip', '--task', '2')).toEqual(['ralph-loop run --task 2']);
   await project.exits(3, 'run', '--task', '2');
   expect(await commandsAfter('approve')).toEqual([]);
+});
+
+test('a tick that is taken out by hand shows at once, although the file is then as a run once read it', async () => {
+  const project = projectWith({ tasks: 2, config: { maxAttempts: 1 }, script: { 'reviewer 2#1': [reject('No.')] } });
+  await project.exits(3, 'run');
+  const unticked = project.read(TASKS);
+  await project.exits(0, 'approve');
+  expect(await project.states()).toEqual(['done', 'done']);
+
+  project.write(TASKS, unticked);
+
+  expect(await project.states()).toEqual(['done', 'open']);
 });

@@ -5,7 +5,7 @@ import { latestChecksText } from '../../status/checks';
 import { lowered } from '../../status/labels';
 import { type SpecStatus, specStatusOf } from '../../status/spec';
 import { spendText } from '../../status/spend';
-import { readCurrent } from '../../store/current-state';
+import { readCurrentState } from '../../store/current-state';
 import { locateStore, type SpecStore, specStoreOf } from '../../store/paths';
 import { targetSpec } from '../../store/target-spec';
 import { clock, count, duration, msBetween } from '../../text/format';
@@ -17,7 +17,7 @@ import { statusJson } from '../output/status-json';
 export function status(argument: string | undefined, { json }: { json?: boolean }): void {
   const store = locateStore(process.cwd());
   const location = targetSpec(store, process.cwd(), argument);
-  const { state, isLive } = readCurrent(store, location);
+  const { state, isLive } = readCurrentState(store, location);
   const now = new Date().toISOString();
   const current = specStatusOf(state, { isLive, now, named: argument });
   const lastOutputAt = isLive ? lastOutputOf(specStoreOf(store, location.path)) : null;

@@ -38,7 +38,10 @@ function freshTreeAfter({ freshTree }: State, event: LoopEvent): State['freshTre
 export function apply(before: State, event: LoopEvent): State {
   const isTaskListFresh = before.isTaskListFresh && KEEP_TASK_LIST_FRESH.includes(event.type);
   const handle = HANDLERS[event.type] as (state: State, event: LoopEvent) => State;
-  return { ...handle({ ...before, isTaskListFresh, freshTree: freshTreeAfter(before, event) }, event), now: event.at };
+  const finalDigest =
+    event.type === 'plan-read' ? event.digest : event.type === 'run-ended' ? before.finalDigest : null;
+  const after = handle({ ...before, isTaskListFresh, finalDigest, freshTree: freshTreeAfter(before, event) }, event);
+  return Object.assign(after, { now: event.at });
 }
 
 export function isKnownEvent({ type }: LoopEvent): boolean {

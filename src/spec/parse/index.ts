@@ -5,7 +5,7 @@ import type { Spec, SpecLocation, Warning } from '../types';
 import { holdsStories, scan } from './scan';
 import { warningsAbout } from './warnings';
 
-const MAX_BYTES = 5 * 1024 * 1024;
+export const MAX_TASK_FILE_BYTES = 5 * 1024 * 1024;
 
 /** Reads a task file that can be run. One with no tasks is refused, so that it never passes for a finished one. */
 export function readSpec(location: SpecLocation): Spec {
@@ -25,7 +25,7 @@ export function readSpec(location: SpecLocation): Spec {
 
 /** Accepts a task file with no tasks, and refuses one that is too large, too deep or unreadable. */
 export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
-  if (bytes.length > MAX_BYTES) throw tooLarge(location);
+  if (bytes.length > MAX_TASK_FILE_BYTES) throw tooLarge(location);
   const { entries, warnings, fault } = scan(location, bytes);
   if (fault) throw new UserError('bad-spec', { ...fault, problem: `${location.path}, ${fault.problem}` });
   let all: Warning[] | undefined;
@@ -46,7 +46,7 @@ export function readTaskFile(location: SpecLocation): Buffer {
   try {
     const stats = fs.statSync(file);
     if (!stats.isFile()) throw new Error('it is not a file');
-    if (stats.size <= MAX_BYTES) return fs.readFileSync(file);
+    if (stats.size <= MAX_TASK_FILE_BYTES) return fs.readFileSync(file);
   } catch (cause) {
     const isGone = systemCodeOf(cause) === 'ENOENT';
     throw new UserError('bad-spec', {

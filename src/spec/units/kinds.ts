@@ -4,8 +4,9 @@ import type { Unit } from '../../core/units';
 import { isCitationLine } from '../context/citations';
 import type { Section, SourceLine } from '../types';
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
-const wholly = (...patterns: RegExp[]): RegExp => new RegExp(`^(?:${anyOf(...patterns).source})$`, 'iu');
+// With the flag `u` as well, these are slow to compile, and `status` misses its target.
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+const wholly = (...patterns: RegExp[]): RegExp => new RegExp(`^(?:${anyOf(...patterns).source})$`, 'i');
 
 const LABEL = wholly(
   /(?:final |last |dernier )?(?:checkpoint|point de contrôle|ponto de (?:verificação|controle)|punto de control)(?: final| \d+)?/u,
@@ -124,7 +125,7 @@ const GREEN = anyOf(
 );
 
 const BEFORE_THE_FIX =
-  /unfixed|before (?:implementing )?(?:the )?fix|non corrigé|não corrigido|未修正|修正前|未修复|修复前|수정 전/iu;
+  /unfixed|before (?:implementing )?(?:the )?fix|non corrigé|não corrigido|未修正|修正前|未修复|修复前|수정 전/i;
 
 // A task that writes the failing test and then the code ends green.
 const GOES_ON = anyOf(
