@@ -15,7 +15,7 @@ import { baseOf } from '../git/task-change';
 import { treeExists } from '../git/trees';
 import { Files, repositoryOf } from '../runner/checkouts/files';
 import type { SpecLocation } from '../spec/types';
-import { contextOf } from '../status/context';
+import { contextAtRest } from '../status/context';
 import { requestsOf } from '../status/requests';
 import type { Store } from '../store/paths';
 
@@ -49,7 +49,7 @@ export async function treesOfChange(
 function chosenTask(state: State, name: string | undefined): TaskState {
   const hasBuilder = (key: number): boolean => Boolean(latestKeptWork(taskAt(state, key))?.attempts.length);
   // The task that `approve` would mean comes first.
-  const waiting = requestsOf(contextOf(state, { isLive: false, now: state.now }))[0]?.task;
+  const waiting = requestsOf(contextAtRest(state))[0]?.task;
   const latest =
     (unfinishedTask(state) ? undefined : waiting) ??
     state.history.findLast(hasBuilder) ??

@@ -28,6 +28,9 @@ export function contextOf(state: State, { isLive: hasRunner, now, person = 'you'
   return { state, isLive, now: isLive ? now : state.now, person, named, runner };
 }
 
+/** For a spec on which no run is live. */
+export const contextAtRest = (state: State): Context => contextOf(state, { isLive: false, now: state.now });
+
 export function whoIs(by: RoleName, { person }: Pick<Context, 'person'>): string {
   return by === 'person' ? person : roleNamed(by).noun;
 }

@@ -9,7 +9,7 @@ import { countedTasks, isOpen, labelOf, tasksInScope } from '../core/tasks';
 import { roleNamed } from '../roles';
 import { count, dollars, listOf } from '../text/format';
 import { commandsOf } from './cautions';
-import { contextOf } from './context';
+import { contextAtRest } from './context';
 import { reasonOf, requestsOf } from './requests';
 
 type Words = [reason: string, ...nextSteps: NextStep[]];
@@ -108,7 +108,7 @@ function atLimit(state: State, limit: string, flag: string): Words {
 }
 
 function asked(state: State): Words {
-  const requests = requestsOf(contextOf(state, { isLive: false, now: state.now }));
+  const requests = requestsOf(contextAtRest(state));
   return [reasonOf(requests), ...(requests[0]?.nextSteps ?? []), CONTINUE];
 }
 

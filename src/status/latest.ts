@@ -4,7 +4,7 @@ import { taskAt } from '../core/tasks';
 import { type AgentStatus, agentStatusOf, type VerdictStatus } from './agent';
 import { checkRunStatusOf, type CheckStatus } from './checks';
 import { type Context, contextOf } from './context';
-import { type Request, requestsOf } from './requests';
+import { isAwaited, type Request, requestsOf } from './requests';
 import { type TaskStatus, taskStatusOf } from './task';
 
 const live = (state: State): Context => contextOf(state, { isLive: true, now: state.now });
@@ -17,7 +17,7 @@ export function liveTaskStatus(state: State, key: TaskKey): TaskStatus {
 export function liveRequest(state: State): Request | undefined {
   const context = live(state);
   if (!context.isLive || state.run?.stop) return undefined;
-  return requestsOf(context).find(({ kind }) => kind === 'review' || kind === 'choice');
+  return requestsOf(context).find(isAwaited);
 }
 
 /** In these three, a key of null means the spec as a whole. */

@@ -7,11 +7,11 @@ import { isWorkable, tasksInScope } from '../core/tasks';
 import { type Control, liveControlsOf } from './actions';
 import { BLOCKED, NEEDS_REVIEW } from './attempt';
 import type { Context } from './context';
-import { contextOf } from './context';
+import { contextAtRest } from './context';
 import { leftToPerson, redChecks, whyNotDone } from './endings';
 import { type Label, label } from './labels';
 import { type WordedStep, wordNextSteps } from './next-steps';
-import { reasonOf, type Request, requestsOf } from './requests';
+import { isAwaited, reasonOf, type Request, requestsOf } from './requests';
 
 export type RunState =
   | 'idle'
@@ -81,7 +81,7 @@ const isStart = (step: NextStep): boolean =>
   typeof step !== 'string' && ['start', 'continue', 'run-checks', 'run-task'].includes(step.type);
 
 function whileLive({ stop, pause, rateLimit }: Run, requests: readonly Request[]): OverallDraft {
-  const request = requests.find(({ kind }) => kind === 'review' || kind === 'choice');
+  const request = requests.find(isAwaited);
   if (stop) return { state: 'running', label: label('Stopping', 'live') };
   if (request)
     return { state: 'awaiting-review', label: request.label, reason: request.headline, nextSteps: request.nextSteps };
@@ -140,7 +140,7 @@ function afterRun({ state }: Context): OverallDraft {
 
 /** What the person can do next, where no run is live. */
 export function nextStepsAtRest(state: State): NextStep[] {
-  const context = contextOf(state, { isLive: false, now: state.now });
+  const context = contextAtRest(state);
   return atRest(context, requestsOf(context)).nextSteps ?? [];
 }
 

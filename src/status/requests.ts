@@ -29,15 +29,18 @@ export type Request = {
 export function requestsOf(context: Context): Request[] {
   const { state, runner } = context;
   const keys = new Set([...state.history.toReversed(), ...worktreeTasks(state).map(({ key }) => key)]);
-  const waiting = [...keys]
-    .map((key) => taskAt(state, key))
-    .filter(
-      (task) => taskRequestOf(state, task) && isAllowed(state, { type: 'reject', feedback: 'Any.' }, runner, task),
-    );
+  const waiting = [...keys].flatMap((key) => {
+    const task = taskAt(state, key);
+    const kind = taskRequestOf(state, task);
+    return kind && isAllowed(state, { type: 'reject', feedback: 'Any.' }, runner, task) ? { task, kind } : [];
+  });
   const ofSpec = specRequest(context);
   const needsName = waiting.length + Number(ofSpec !== null) > 1;
-  return [ofSpec ?? [], waiting.map((task) => taskRequest(task, needsName))].flat();
+  return [ofSpec ?? [], waiting.map(({ task, kind }) => taskRequest(task, kind, needsName))].flat();
 }
+
+/** A live run waits for these. Any other request ends it. */
+export const isAwaited = ({ kind }: Request): boolean => kind === 'review' || kind === 'choice';
 
 export function reasonOf(requests: readonly Request[]): string {
   return requests.map(({ headline, detail }) => `${headline} ${detail}`.trim()).join('\n\n');
@@ -49,10 +52,10 @@ const BRIEF_BLOCKS: Partial<Record<Block['kind'], string>> = {
   flagged: 'Its change is still flagged, so only a person can approve it.',
 };
 
-function taskRequest(task: TaskState, needsName: boolean): Request {
+function taskRequest(task: TaskState, kind: TaskRequest, needsName: boolean): Request {
   const { work, unit, key } = task;
   const block = work?.block;
-  const kind = block ? (block.kind === 'question' ? 'question' : 'blocked') : 'review';
+
   const attempt = attemptsOf(task).length;
   const suggest = (...types: Suggestion['type'][]): Suggestion[] =>
     types.map((type) => (needsName ? { type, task: unit.name } : { type }));

@@ -4,7 +4,7 @@ import { findSpecs } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
 import { type Label, label, lowered } from '../../status/labels';
 import { specStatusOf } from '../../status/spec';
-import { currentOf, readCurrent } from '../../store/current-state';
+import { currentOf, readCurrentState } from '../../store/current-state';
 import type { Store } from '../../store/paths';
 import { count } from '../../text/format';
 import { styleOf } from '../output/labels';
@@ -37,7 +37,7 @@ export function list({ json }: { json?: boolean }): void {
 function rowOf(location: SpecLocation, store: Store | null): Row {
   const row = { name: location.name, spec: location.path, format: location.format };
   try {
-    const { state, isLive } = store ? readCurrent(store, location) : currentOf(location, EMPTY_STATE, false);
+    const { state, isLive } = store ? readCurrentState(store, location) : currentOf(location, EMPTY_STATE, false);
     const { totals, label } = specStatusOf(state, { isLive, now: state.now });
     return { ...row, tasks: totals.tasks, open: totals.tasks - totals.done, problem: null, label };
   } catch (error) {
