@@ -104,7 +104,7 @@ export class Snapshots {
       untracked.filter(isFolder).map((folder) => this.filesOfNested(folder.slice(0, -1))),
     );
     const always = this.always();
-    const forced = always.join('\0') === this.forced && this.latest ? [] : always;
+    const forced = always.join('\0') === this.forced ? [] : always;
     this.forced = always.join('\0');
 
     const paths = [
@@ -135,6 +135,10 @@ export class Snapshots {
     const unsure = entries.filter((entry) => entry.tag !== 'H' && !absent.has(entry));
     const submodules = entries.filter(({ isSubmodule }) => isSubmodule);
     const filesOf = (some: typeof entries): string[] => some.map(({ file }) => file);
+    const tracked = new Set(filesOf(entries));
+    this.forced = this.always()
+      .filter((file) => tracked.has(file))
+      .join('\0');
     this.absent = new AbsentFiles(this.repository, filesOf([...absent]));
     await this.update(['--force-remove'], filesOf([...unsure, ...submodules]));
     const nested = await Promise.all(submodules.map(({ file }) => this.filesOfNested(file)));

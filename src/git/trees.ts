@@ -20,61 +20,71 @@ export function sameEntry(a: Entry | null, b: Entry | null): boolean {
 
 export const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 
-/** One file in the output of `--raw -z`: both modes, both ids, a status letter and the path. */
-const RAW_RECORD = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g;
 const ABSENT_MODE = '000000';
+const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+
+interface Comparison {
+  differences: Difference[];
+  /** Absent where renames and lines were not counted. */
+  files?: FileChange[];
+}
 
 /**
- * The target for --jobs 8 needs this cache, as a task's steps compare the same few trees about 15 times.
+ * The targets for --jobs 8 need this cache, as a task's steps compare the same few trees about 15 times.
  * A tree's id names its content, so an answer never goes out of date.
  */
-const recentDifferences = new Map<string, Difference[]>();
+const recent = new Map<string, Comparison>();
 const MAX_RECENT = 32;
 
-/** The files that differ, in git's order, with a rename as a deletion and an addition. */
+/** The files that differ, with a rename as a deletion and an addition. */
 export async function differences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
-  if (from === to) return [];
-  const pair = `${from} ${to}`;
-  const found = recentDifferences.get(pair) ?? (await readDifferences(root, from, to));
-  recentDifferences.delete(pair);
-  recentDifferences.set(pair, found);
-  for (const oldest of recentDifferences.keys())
-    if (recentDifferences.size > MAX_RECENT) recentDifferences.delete(oldest);
-  return [...found];
+  return [...(await compare(root, [from, to], { counts: false })).differences];
 }
-
-async function readDifferences(root: string, from: Tree, to: Tree): Promise<Difference[]> {
-  // Git would load the index and not use it. The target for --jobs 8 at 20,000 files needs that time.
-  const env = { GIT_INDEX_FILE: '' };
-  const output = await git(root, [...DIFF, '-z', '--raw', '--no-renames', '--no-abbrev', from, to], { env });
-  const entryOf = (mode = '', id = ''): Entry | null => (mode === ABSENT_MODE ? null : { mode, id });
-  return [...output.matchAll(RAW_RECORD)].map(([, oldMode, newMode, oldId, newId, path = '']) => ({
-    path,
-    before: entryOf(oldMode, oldId),
-    after: entryOf(newMode, newId),
-  }));
-}
-
-const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 /** The files that differ as a person reads them: with renames, and with counts of lines. */
 export async function changedFiles(root: string, from: Tree, to: Tree): Promise<FileChange[]> {
-  if (from === to) return [];
-  const fields = fieldsOf(await git(root, [...DIFF, '-z', '-M', '--raw', '--numstat', from, to]));
-  const files: FileChange[] = [];
+  return [...((await compare(root, [from, to], { counts: true })).files ?? [])];
+}
+
+async function compare(root: string, [from, to]: [Tree, Tree], { counts }: { counts: boolean }): Promise<Comparison> {
+  if (from === to) return { differences: [] };
+  const pair = `${from} ${to}`;
+  let found = recent.get(pair);
+  if (!found || (counts && !found.files)) {
+    const detail = counts ? ['-M', '--numstat'] : ['--no-renames'];
+    // Git would load the index and not use it. The target for --jobs 8 at 20,000 files needs that time.
+    const env = { GIT_INDEX_FILE: '' };
+    found = comparisonOf(await git(root, [...DIFF, '-z', '--raw', '--no-abbrev', ...detail, from, to], { env }));
+  }
+  recent.delete(pair);
+  recent.set(pair, found);
+  for (const oldest of recent.keys()) if (recent.size > MAX_RECENT) recent.delete(oldest);
+  return found;
+}
+
+/** Reads the records of `--raw -z`, and those of `--numstat` if they follow. */
+function comparisonOf(output: string): Comparison {
+  const fields = fieldsOf(output);
+  const [differences, files]: [Difference[], FileChange[]] = [[], []];
+  const entryOf = (mode = '', id = ''): Entry | null => (mode === ABSENT_MODE ? null : { mode, id });
   let index = 0;
   const next = (): string => fields[index++] ?? '';
   while (fields[index]?.startsWith(':')) {
-    const status = STATUS[next().split(' ')[4]?.[0] ?? ''] ?? 'modified';
-    const paths = status === 'renamed' ? { from: next(), path: next() } : { path: next() };
-    files.push({ ...paths, status, added: null, removed: null });
+    const [oldMode, newMode, oldId, newId, letter = ''] = next().slice(1).split(' ');
+    const status = STATUS[letter.charAt(0)] ?? 'modified';
+    const [before, after] = [entryOf(oldMode, oldId), entryOf(newMode, newId)];
+    const [from, path] = [status === 'renamed' ? next() : undefined, next()];
+    if (from !== undefined) differences.push({ path: from, before, after: null });
+    differences.push({ path, before: from === undefined ? before : null, after });
+    files.push({ ...(from !== undefined && { from }), path, status, added: null, removed: null });
   }
+  if (index === fields.length) return { differences };
   for (const file of files) {
     const [added, removed] = next().split('\t');
     if (file.status === 'renamed') index += 2;
     if (added !== '-') Object.assign(file, { added: Number(added), removed: Number(removed) });
   }
-  return files;
+  return { differences, files };
 }
 
 /** The content of each object, such as an id or `tree:path`. A missing or oversized object gives null. */

@@ -90,7 +90,8 @@ async function begin(session: Session, setup: Setup, flags: Flags): Promise<void
   writeChecklist(session);
   const { taskList, event } = prepareStart(session.location, session.state, setup, flags);
   await prune(session.store, session.spec);
-  const [tree, head] = [await session.main.snapshot(), await session.refs.keep(await headTree(repository))];
+  const [tree, head] = await Promise.all([session.main.snapshot(), headTree(repository)]);
+  await session.refs.keep(head);
   session.record(taskList.event);
   session.record({ ...event, tree, head });
   for (const text of advice(session.state, taskList, setup)) session.notice(text);

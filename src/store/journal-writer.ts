@@ -11,7 +11,7 @@ import { createSpecStore, type SpecStore } from './paths';
 /** A power cut only repeats the steps of these, so they wait for the next sync. The target for --jobs 8 needs that. */
 const CAN_BE_REDONE = new Set<NewEvent['type']>([
   ...(['plan-read', 'baseline-skipped', 'task-started', 'worktree-prepared', 'attempt-started'] as const),
-  ...(['change-measured', 'checks-started', 'tree-observed', 'task-landed', 'notice'] as const),
+  ...(['change-measured', 'checks-started', 'checks-ended', 'tree-observed', 'task-landed', 'notice'] as const),
 ]);
 
 /** The writing end of a journal. Only the lock's holder may have one. */

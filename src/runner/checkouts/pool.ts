@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import pLimit from 'p-limit';
 import { UserError } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
 import type { Worktree } from '../../core/state';
@@ -38,6 +39,9 @@ export class Pool {
   /** Tasks that start together share one commit. The target for --jobs 8 needs this. */
   private readonly commits = new Map<Tree, Promise<string>>();
 
+  /** A reset keeps a core busy. In turn, the first builders start while the last worktrees are still being reset. */
+  private readonly inTurn = pLimit(os.cpus().length || 1);
+
   constructor(
     private readonly store: Store,
     private readonly main: Checkout,
@@ -71,7 +75,8 @@ export class Pool {
     const tree = attempt?.agents.find(({ end }) => !end)?.tree ?? attempt?.tree ?? worktree.tree;
     if (!isOwn) {
       fs.rmSync(fs.existsSync(repository.root) ? label : repository.gitDir, { force: true, recursive: true });
-      await resetWorktree(repository, { commonDir: store.commonDir, head: await this.commitOf(worktree.tree), tree });
+      const head = await this.commitOf(worktree.tree);
+      await this.inTurn(() => resetWorktree(repository, { commonDir: store.commonDir, head, tree }));
       fs.writeFileSync(label, owner);
     }
     const location = { ...main.location, root: repository.root };

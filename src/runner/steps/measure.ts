@@ -25,7 +25,10 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
   const { files } = await session.checkoutOf(key);
   const task = session.startedTask(key);
   const { tree, number } = session.latestAttempt(key);
-  const { base, outside } = await baseOf(files.repository, files.ownershipOf(task.work, tree), tree);
+  const ownership = files.ownershipOf(task.work, tree);
+  // The change is usually all that differs from the first builder's tree, and then this is the only comparison.
+  await changedFiles(store.root, ownership.spans[0]?.[0] ?? tree, tree);
+  const { base, outside } = await baseOf(files.repository, ownership, tree);
   await session.refs.keep(base);
   const changed = await changedFiles(store.root, base, tree);
   const { flags, editedTests } = await flagsOf(session, task, { base, tree, files: changed });

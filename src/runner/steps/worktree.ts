@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { checksForNewWorktree, isRed } from '../../core/checks';
 import { problemOf } from '../../core/errors';
-import type { Check, CheckResult } from '../../core/evidence';
+import type { Check, CheckResult, Tree } from '../../core/evidence';
 import { checksFeedback } from '../../core/feedback';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf } from '../../core/tasks';
@@ -83,7 +83,7 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   if (session.state.intent) return;
   if ('tree' in merge) {
     session.record({ type: 'landing-started', task: key, from, to });
-    return;
+    return finishLanding(session, { type: 'land', task: key, from, to }, from);
   }
   const reason =
     `This task was done once in a worktree, and its change conflicts with later ones in ${merge.conflicts.slice(0, 10).join(', ')}. ` +
@@ -91,14 +91,15 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   session.record({ type: 'task-recalled', task: key, reason });
 }
 
-/** It can be repeated after a crash. */
+/** It can be repeated after a crash. `seen` is the working tree, if it has only just been scanned. */
 export async function finishLanding(
   session: Session,
   { task, from, to }: Extract<Intent, { type: 'land' }>,
+  seen?: Tree,
 ): Promise<void> {
   const { main } = session;
   await session.requireBranchOf(task);
-  const now = await main.partialSnapshot([from, to]);
+  const now = seen ?? (await main.partialSnapshot([from, to]));
   const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false });
   // The target for --jobs 8 at 20,000 files has no room for a scan here. Any check that follows takes a full
   // snapshot, and the files are looked at once more before the tick.
