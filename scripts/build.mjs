@@ -37,6 +37,13 @@ const WITHOUT_OTHER_COMMANDS = {
     }),
 };
 
+// The MCP server's library is a third of the program, and is first needed once an agent is running. The targets for
+// --jobs 8 need it out of the start. It is handed plain objects and functions, and shares no class with the program.
+const WITHOUT_MCP_SERVER = {
+  name: 'without-mcp-server',
+  setup: (bundler) => bundler.onResolve({ filter: /^\.\/mcp$/ }, () => ({ path: './mcp.js', external: true })),
+};
+
 async function bundle(options) {
   const common = { absWorkingDir: ROOT, outdir, bundle: true, minify: true, metafile: true, logLevel: 'warning' };
   const { metafile } = await build({ ...common, ...options });
@@ -52,7 +59,13 @@ function copy(source, name) {
 fs.rmSync(outdir, { recursive: true, force: true });
 await bundle({
   ...FOR_NODE,
-  entryPoints: { commands: 'src/cli/main.ts', extension: 'src/editor/extension.ts', 'demo-agent': 'src/demo/agent.ts' },
+  entryPoints: {
+    commands: 'src/cli/main.ts',
+    mcp: 'src/runner/dock/mcp.ts',
+    extension: 'src/editor/extension.ts',
+    'demo-agent': 'src/demo/agent.ts',
+  },
+  plugins: [WITHOUT_MCP_SERVER],
 });
 await bundle({
   ...FOR_NODE,

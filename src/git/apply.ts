@@ -8,7 +8,7 @@ import { fieldsOf, git, zeroEnded } from './git';
 import { ignoredAmong } from './ignored';
 import { mergeEntry } from './merge';
 import { replaceEntries } from './replace-entries';
-import { type Repository, setEntries, withScratchPath } from './repository';
+import { type Entries, type Repository, setEntries, withScratchPath } from './repository';
 import { statInTree } from './snapshots';
 import { type Difference, differences, type Entry, isBinary, sameEntry } from './trees';
 
@@ -59,6 +59,12 @@ function isObstructed(root: string, file: string, isRemoved: (file: string) => b
   return holdsMore(file);
 }
 
+/** Another checkout, with the entries that its files are known to have. */
+export interface FilesOnDisk {
+  root: string;
+  entries: Entries;
+}
+
 /**
  * Turns the files that differ from `from` into those of `to`. It can be repeated after a crash: a file that is no
  * longer as in `from` is done already, or has been edited since, and is left alone. It returns the edited files.
@@ -66,7 +72,7 @@ function isObstructed(root: string, file: string, isRemoved: (file: string) => b
 export async function applyChange(
   repository: Repository,
   [from, to]: [Tree, Tree],
-  { now, isUndo }: { now: Tree; isUndo: boolean },
+  { now, isUndo, onDisk }: { now: Tree; isUndo: boolean; onDisk?: FilesOnDisk },
 ): Promise<string[]> {
   const { root } = repository;
   const moved = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
@@ -77,14 +83,14 @@ export async function applyChange(
   const ignoreFiles = todo.filter(isIgnoreFile);
   const rest = todo.filter((each) => !isIgnoreFile(each));
   const isWritten = ({ after }: Difference): boolean => after !== null;
-  await checkOut(repository, to, ignoreFiles.filter(isWritten));
+  await checkOut(repository, to, ignoreFiles.filter(isWritten), onDisk);
   const removals = [...ignoreFiles, ...rest].filter(({ after }) => !after).map(({ path: file }) => file);
   // A file that only appeared because the task stopped ignoring it was there all along.
   const spared = await ignoredAmong(root, isUndo && ignoreFiles.some(({ after }) => after) ? removals : [], {
     evenTracked: true,
   });
   for (const file of removals) if (!spared.has(file)) remove(root, file);
-  await checkOut(repository, to, rest.filter(isWritten));
+  await checkOut(repository, to, rest.filter(isWritten), onDisk);
   return edited.map(({ path: file }) => file);
 }
 
@@ -101,20 +107,20 @@ function remove(root: string, file: string): void {
 }
 
 /** Each file is written to a draft and then moved into place, so a crash or a full disk leaves it whole. */
-async function checkOut(repository: Repository, tree: Tree, files: Difference[]): Promise<void> {
+async function checkOut(repository: Repository, tree: Tree, files: Difference[], onDisk?: FilesOnDisk): Promise<void> {
   if (files.length === 0) return;
   const { root } = repository;
   await withScratchPath(repository, async (folder) => {
     fs.mkdirSync(folder);
-    const index = path.join(folder, 'index');
     const drafts = path.join(folder, 'files');
-    const entries = new Map(files.map(({ path: file, after }) => [file, after]));
-    await setEntries(repository, entries, { index, idLength: tree.length });
     const input = zeroEnded(files.map(({ path: file }) => file));
-    await git(root, ['checkout-index', `--prefix=${drafts.replaceAll(path.sep, '/')}/`, '-z', '--stdin'], {
-      index,
-      input,
-    });
+    if (!onDisk || !copyDrafts(onDisk, files, drafts)) {
+      const index = path.join(folder, 'index');
+      const entries = new Map(files.map(({ path: file, after }) => [file, after]));
+      await setEntries(repository, entries, { index, idLength: tree.length });
+      const prefix = `--prefix=${drafts.replaceAll(path.sep, '/')}/`;
+      await git(root, ['checkout-index', prefix, '-z', '--stdin'], { index, input });
+    }
     const replaces = files.some(({ before }) => before);
     const converts = replaces ? await convertsLineEnds(root, input) : new Set();
     for (const { path: file } of files) {
@@ -123,6 +129,16 @@ async function checkOut(repository: Repository, tree: Tree, files: Difference[])
       moveInto(draft, target);
     }
   });
+}
+
+/** Returns false unless the checkout has every file. Changes land one at a time, and the targets for --jobs 8 need this. */
+function copyDrafts({ root, entries }: FilesOnDisk, files: Difference[], drafts: string): boolean {
+  const isThere = ({ path: file, after }: Difference): boolean =>
+    sameEntry(entries.get(file) ?? null, after) && statInTree(root, file) !== undefined;
+  if (!files.every(isThere)) return false;
+  for (const { path: file } of files)
+    fs.cpSync(path.join(root, file), path.join(drafts, file), { verbatimSymlinks: true });
+  return true;
 }
 
 /** The files whose line ends git normalises. A snapshot does not record which line ends they had on the disk. */

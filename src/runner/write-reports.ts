@@ -65,7 +65,7 @@ function boxesOf({ state, taskList }: Current): Box[] {
 /** The latest tasks get theirs first. */
 async function diffsOf(root: string, { tasks }: SpecStatus): Promise<Map<TaskKey, Diff>> {
   const changes = tasks
-    .toSorted((a, b) => (b.endedAt ?? '').localeCompare(a.endedAt ?? ''))
+    .toSorted((a, b) => (Date.parse(b.endedAt ?? '') || 0) - (Date.parse(a.endedAt ?? '') || 0))
     .flatMap(({ key, change }) => (change ? { key, pair: `${change.base} ${change.tree}` } : []))
     .slice(0, MAX_DIFFS);
   const pairs = changes.map(({ pair }) => pair);

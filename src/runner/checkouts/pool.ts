@@ -52,10 +52,10 @@ export class Pool {
   /** The task's worktree. If another task has had it since, it is brought back to the task's latest snapshot. */
   async checkoutOf(task: StartedTask, worktree: Worktree): Promise<Checkout> {
     const { store, main } = this;
-    const owner = JSON.stringify([main.location.path, task.key, task.work.startedAt]);
-    const open = this.checkouts.get(worktree.slot);
-    if (open?.owner === owner) return open.checkout;
+    const open = this.openCheckoutOf(task);
+    if (open) return open;
 
+    const owner = this.ownerOf(task);
     const redirection = GIT_REDIRECTIONS.find((name) => process.env[name]);
     if (redirection) {
       throw new UserError('not-now', {
@@ -84,6 +84,16 @@ export class Pool {
     if (!isOwn) checkout.files.snapshots.adopt(tree);
     this.checkouts.set(worktree.slot, { owner, checkout });
     return checkout;
+  }
+
+  /** The task's worktree, if this process has had it open since the task got it. */
+  openCheckoutOf(task: StartedTask): Checkout | undefined {
+    const open = this.checkouts.get(task.work.worktree?.slot ?? 0);
+    return open?.owner === this.ownerOf(task) ? open.checkout : undefined;
+  }
+
+  private ownerOf({ key, work }: StartedTask): string {
+    return JSON.stringify([this.main.location.path, key, work.startedAt]);
   }
 
   private enter(): string {

@@ -86,7 +86,7 @@ async function serve(
   request: http.IncomingMessage,
   response: http.ServerResponse,
 ): Promise<void> {
-  // The SDK takes some 70 ms to load, which can pass while the agents start. The target for --jobs 8 needs that.
+  // The SDK is a bundle of its own, and is loaded while the agents work. The target for --jobs 8 needs that.
   const { handlerOf, isLocal } = await import('./mcp');
   if (!isLocal(request, response)) return;
   const given = Buffer.from(request.headers.authorization ?? '');

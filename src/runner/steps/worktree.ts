@@ -7,7 +7,8 @@ import type { Check, CheckResult, Tree } from '../../core/evidence';
 import { checksFeedback } from '../../core/feedback';
 import type { Intent, TaskKey } from '../../core/state';
 import { changeOf } from '../../core/tasks';
-import { applyChange, mergeChange } from '../../git/apply';
+import { applyChange, type FilesOnDisk, mergeChange } from '../../git/apply';
+import { differences } from '../../git/trees';
 import type { Checkout } from '../checkouts/checkout';
 import { detectSetup, lendDependencies, setupStamp } from '../checkouts/dependencies';
 import type { Session } from '../session';
@@ -100,9 +101,19 @@ export async function finishLanding(
   const { main } = session;
   await session.requireBranchOf(task);
   const now = seen ?? (await main.partialSnapshot([from, to]));
-  const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false });
+  const onDisk = await filesInWorktree(session, task);
+  const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false, onDisk });
   // The target for --jobs 8 at 20,000 files has no room for a scan here. Any check that follows takes a full
   // snapshot, and the files are looked at once more before the tick.
   const tree = now === from ? to : await main.snapshot();
   session.record({ type: 'task-landed', task, tree, missed });
+}
+
+/** A blocked task's worktree has rested, and may no longer be as it was measured. */
+async function filesInWorktree(session: Session, key: TaskKey): Promise<FilesOnDisk | undefined> {
+  const task = session.startedTask(key);
+  const [checkout, change] = [session.pool.openCheckoutOf(task), changeOf(task.work)];
+  if (!checkout || !change || task.work.worktree?.wasBlocked) return undefined;
+  const changed = await differences(checkout.root, change.base, change.tree);
+  return { root: checkout.root, entries: new Map(changed.map(({ path: file, after }) => [file, after])) };
 }
