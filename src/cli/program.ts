@@ -8,6 +8,7 @@ import type { RunFlags } from './commands/run';
 import type { SendOptions } from './commands/send';
 import { withCommandOptions, withRunFlags } from './flags';
 import { printProblem } from './output/next-steps';
+import { writeOutput } from './output/stdout';
 
 /** Resolves to the exit code. */
 export async function runCli(args: string[]): Promise<number> {
@@ -48,7 +49,7 @@ function buildProgram(exit: (code: number) => void): Command {
     .description('Has a coding agent implement a spec one task at a time, with checks and a review for each.')
     .version(version)
     .exitOverride()
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({ writeOut: (text) => writeOutput(text), outputError: () => undefined })
     .addHelpText('after', '\n"ralph-loop <max_iterations> <spec>" is short for "run <spec> --max-iterations N".');
   const onSpec = (name: string, description: string): Command =>
     program.command(name).description(description).argument('[spec]', SPEC);

@@ -18,6 +18,7 @@ import type { SpecLocation } from '../spec/types';
 import { contextAtRest } from '../status/context';
 import { requestsOf } from '../status/requests';
 import type { Store } from '../store/paths';
+import { reportsOf } from '../store/reports';
 
 /** The two trees whose difference is a task's change: up to its tick, or else up to now. Null if no builder ran. */
 export async function treesOfChange(
@@ -37,7 +38,11 @@ export async function treesOfChange(
     });
   }
   if (work !== task.work || work.tick || work.worktree) return change && [change.base, change.tree];
-  const files = new Files(repositoryOf(store), location, () => undefined);
+  const files = new Files(
+    repositoryOf(store),
+    { location, state, reports: reportsOf(store, location) },
+    { onLeftOut: () => undefined },
+  );
   try {
     const now = await files.snapshots.take();
     return [(await baseOf(files.repository, files.ownershipOf(work, now), now)).base, now];

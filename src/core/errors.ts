@@ -17,6 +17,8 @@ const EXIT_BY_CODE = {
   stopped: EXIT.stopped,
   'bad-journal': EXIT.failed,
   'git-failed': EXIT.failed,
+  'git-timed-out': EXIT.failed,
+  'no-answer': EXIT.failed,
   'write-failed': EXIT.failed,
   internal: EXIT.failed,
 } as const;

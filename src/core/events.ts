@@ -26,12 +26,32 @@ type CheckSubject = { purpose: CheckPurpose; task: TaskKey | null };
 type Scope = Pick<Run, 'only' | 'until'>;
 
 export type RunEvent =
-  | ({ type: 'run-started'; settings: Settings; tree: Tree; head: Tree; invocation?: Invocation } & Scope)
-  /** `units` is left out where they are what the journal already says. */
-  | { type: 'plan-read'; digest: string; units?: Unit[] }
+  | ({
+      type: 'run-started';
+      settings: Settings;
+      tree: Tree;
+      head: Tree;
+      branch?: string | null;
+      invocation?: Invocation;
+    } & Scope)
+  /** `units` is left out where they are what the journal already says. `keys` has null for each that is new. */
+  | { type: 'plan-read'; digest: string; units?: Unit[]; keys?: (TaskKey | null)[] }
+  | { type: 'spec-moved'; from: string; to: string }
+  /** The runner's own output is being written to this file. */
+  | { type: 'output-found'; path: string }
+  /** These files have been committed or have gone, and so are like any other again. */
+  | { type: 'unignored-released'; paths: string[] }
   | { type: 'baseline-skipped' }
   | ({ type: 'checks-started'; commands: string[] } & CheckSubject)
-  | ({ type: 'checks-ended'; tree: Tree; results: CheckResult[]; wrote: string[] } & CheckSubject)
+  /** Of the files that they `wrote`, they `created` some. `output` are files of the task's change that are theirs. */
+  | ({
+      type: 'checks-ended';
+      tree: Tree;
+      results: CheckResult[];
+      wrote: string[];
+      created?: string[];
+      output?: string[];
+    } & CheckSubject)
   | { type: 'mode-changed'; mode: Mode }
   | { type: 'note-added'; text: string }
   | { type: 'pause-requested' }
@@ -53,7 +73,8 @@ export type TaskEvent = { task: TaskKey } &
     /** Work on it continues after other tasks came between. */
     | { type: 'task-resumed' }
     | { type: 'task-blocked'; block: Block }
-    | { type: 'file-disowned'; path: string }
+    /** A finished task is not measured again, so `change` is its change without the file. */
+    | { type: 'file-disowned'; path: string; change?: Change }
     | { type: 'tick-started'; boxes: TaskRef[]; left: TaskRef[] }
     | { type: 'task-ticked'; commit: string | null }
     | { type: 'undo-started'; from: Tree; to: Tree; skip: boolean }
@@ -63,8 +84,8 @@ export type TaskEvent = { task: TaskKey } &
     | { type: 'task-reopened' }
     | { type: 'worktree-prepared' }
     | { type: 'landing-started'; from: Tree; to: Tree }
-    /** `missed` are files that were edited between a crash and now, and so did not get their part of the change. */
-    | { type: 'task-landed'; tree: Tree; missed: string[] }
+    /** `missed` are files that were edited between a crash and now, and so did not get their part of the change. `leftBehind` are files that no snapshot holds, and that could not be copied. */
+    | { type: 'task-landed'; tree: Tree; missed: string[]; leftBehind?: string[] }
     /** Its work in a worktree is given up, and it starts again in the working tree. */
     | { type: 'task-recalled'; reason: string }
   );
@@ -77,7 +98,7 @@ export type AttemptEvent = { task: TaskKey; attempt: number } & (
   /** `moved` says where the tree differs from the one that was checked. */
   | { type: 'tree-observed'; tree: Tree; moved: 'own' | 'other' | null }
   | { type: 'review-requested' }
-  | { type: 'approval-refused'; reason: string; cause?: 'red' | 'changing' | 'interrupted' }
+  | { type: 'approval-refused'; reason: string; cause?: 'red' | 'changing' | 'interrupted' | 'vanished' | 'unlisted' }
   | { type: 'attempt-failed'; failure: Failure }
 );
 
@@ -86,7 +107,15 @@ export type Subject = { task: TaskKey; attempt: number } | { task: null };
 
 export type AgentEvent = Subject &
   (
-    | { type: 'agent-started'; role: RoleName; agent: string; model: string | null; tree: Tree; log: string }
+    | {
+        type: 'agent-started';
+        role: RoleName;
+        agent: string;
+        model: string | null;
+        tree: Tree;
+        log: string;
+        head?: Tree;
+      }
     /** `moved` lists the first of the files that changed while an agent with no task ran. */
     | ({ type: 'agent-ended'; role: RoleName; moved?: string[] } & AgentEnd)
     | ({ type: 'verdict' } & Omit<Verdict, 'at' | 'kind'>)

@@ -37,8 +37,12 @@ export interface Change {
   flags: Flag[];
   /** Tests that existed before and were edited, with no flag. */
   editedTests: string[];
-  /** Files that changed during the task while none of its builders ran. */
+  /** Files with lines that changed during the task while none of its builders ran, and that are not in the change. */
   outside: string[];
+  /** Files in which such edits were made to the task's own lines, and so are in the change. */
+  joined?: string[];
+  /** Source files that its builders wrote, and that it does not hold because git ignores them. */
+  unseen?: string[];
 }
 
 export interface Check {

@@ -5,6 +5,12 @@ import type { AgentEnd } from './state';
 export const EMPTY_FEEDBACK =
   'The attempt changed no file. With no reviewer to confirm that the work is already there, it cannot be accepted.';
 
+export const VANISHED =
+  'Its change is no longer in the files. It was stashed, reset or deleted after the builder had made it.';
+
+export const REWORDED_FEEDBACK =
+  "The task's text was changed after the builder had been given it, so no verdict covers the text as it is now. The files were kept. Compare them with the new text, and do what is still missing.";
+
 export function builderFeedback({ message }: AgentEnd): string {
   return `The builder did not finish, and its files were kept. ${message}`;
 }

@@ -1,8 +1,9 @@
 // Which edits belong to a task, and which to the person.
 import type { Change, Tree } from './evidence';
-import type { Work } from './state';
+import { matchTasks } from './identity';
+import type { Effects, State, Work } from './state';
 import { changeOf } from './tasks';
-import { matchTasks, type TaskRef } from './units';
+import type { TaskRef } from './units';
 
 /**
  * The pairs of snapshots between which the task's builders ran. A builder that is still running owns what has changed
@@ -14,6 +15,16 @@ export function builderSpans({ attempts, landing }: Work, now: Tree): [Tree, Tre
     .filter(({ role, inWorktree }) => role === 'builder' && !(landing && inWorktree))
     .map(({ tree, end }): [Tree, Tree] => [tree, end?.tree ?? now]);
   return landing ? [[landing.from, landing.to], ...spans] : spans;
+}
+
+/** The files that are not the task's, whoever wrote them. The runner's reports are not either. */
+export function exemptFiles({ unignored }: State, { disowned, checkOutput }: Work): Set<string> {
+  return new Set([...unignored, ...disowned, ...checkOutput]);
+}
+
+/** One kind of effect, of all the work's builders. */
+export function effectsOf({ attempts }: Work, kind: Exclude<keyof Effects, 'hasCleaned'>): string[] {
+  return [...new Set(attempts.flatMap(({ agents }) => agents.flatMap(({ end }) => end?.effects?.[kind] ?? [])))];
 }
 
 /** Whose files changed after the checks. The person may edit the task file at any time, and no check reads it. */

@@ -23,6 +23,12 @@ export interface State {
   finalDigest: string | null;
   /** The working tree, if it has only just been scanned. The target for --jobs 8 at 20,000 files needs it reused. */
   freshTree: Tree | null;
+  /** Where the task file has been before, the latest last. */
+  formerPaths: string[];
+  /** Files that were ignored until a builder changed the rules. They are the person's, and no change holds them. */
+  unignored: string[];
+  /** Files that the checks have created. */
+  createdByChecks: string[];
   /** The live or latest run. */
   run: Run | null;
   pastRuns: Run[];
@@ -30,8 +36,7 @@ export interface State {
   history: TaskKey[];
   /** A side effect that was announced and is not yet known to be done. */
   intent: Intent | null;
-  /** The working tree and HEAD's tree when the first run began. What differs between them was uncommitted. */
-  origin: { tree: Tree; head: Tree } | null;
+
   lastChecks: CheckRun | null;
   /** By command: the output of checks that have been red since a start with `--allow-red`. */
   allowedRed: Record<string, string>;
@@ -62,11 +67,14 @@ export const EMPTY_STATE: State = {
   isTaskListFresh: false,
   finalDigest: null,
   freshTree: null,
+  formerPaths: [],
+  unignored: [],
+  createdByChecks: [],
   run: null,
   pastRuns: [],
   history: [],
   intent: null,
-  origin: null,
+
   lastChecks: null,
   allowedRed: {},
   expectedRed: {},
@@ -94,6 +102,12 @@ export interface Run {
   startedAt: Time;
   settings: Settings;
   invocation: Invocation;
+  /** The working tree, HEAD's tree and the branch when it began. The branch is null on a detached HEAD, and undefined if not recorded. */
+  tree: Tree;
+  head: Tree;
+  branch: string | null | undefined;
+  /** The files into which its output, or that of the unfinished run before it, is written. */
+  outputFiles: string[];
   /** From `--task` and `--until`. */
   only: TaskKey | null;
   until: TaskKey | null;
@@ -175,13 +189,15 @@ export interface Work {
   failures: string[];
   /** Files that the person has claimed as their own. */
   disowned: string[];
+  /** Files that a builder wrote by running the checks, which have written them again. */
+  checkOutput: string[];
   block: Block | null;
   tick: Tick | null;
   undone: boolean;
   /** Set while its files are in a worktree, beside those of other tasks. */
   worktree: Worktree | null;
   /** The working tree before and after its change came in from a worktree. */
-  landing: { at: Time; from: Tree; to: Tree } | null;
+  landing: { at: Time; from: Tree; to: Tree; leftBehind: string[] } | null;
 }
 
 export interface Worktree {
@@ -210,6 +226,8 @@ export interface Attempt {
   /** The working tree as it was last seen. */
   tree: Tree;
   change: Change | null;
+  /** Its builder had changed files, and all of that has since been taken out of them. */
+  hasVanished: boolean;
   checkRuns: CheckRun[];
   /** How many of those count no more, because a later run has other checks. */
   outdatedChecks: number;
@@ -240,6 +258,8 @@ export interface AgentRun {
   startedAt: Time;
   /** The working tree when it started. */
   tree: Tree;
+  /** HEAD's tree when it started. Only a builder in the working tree has one. */
+  head?: Tree;
   /** The name of its log, in the spec's folder of logs. */
   log: string;
   inWorktree: boolean;
@@ -262,6 +282,21 @@ export interface AgentEnd {
   connected: boolean;
   /** The working tree after a builder. Null for other roles. */
   tree: Tree | null;
+  effects?: Effects;
+}
+
+/** What a builder did that the difference between two snapshots does not show. */
+export interface Effects {
+  /** Source files that it wrote where no change holds them. */
+  unseen?: string[];
+  /** In a worktree: all the ignored or large files that it wrote, which land by being copied. */
+  unstored?: string[];
+  /** Files that were there before it, and that it stopped ignoring. */
+  unignored?: string[];
+  /** One sentence for each stash, branch or such file that is gone, with the way back. */
+  destroyed?: string[];
+  /** The runner's own untracked files were deleted, as `git clean` and `git stash -u` do. */
+  hasCleaned?: boolean;
 }
 
 export const INTERRUPTED: AgentEnd = {
@@ -306,7 +341,7 @@ export interface Handback {
 
 export interface Failure {
   /** `person` is a rejection or an answer. `recalled`: its change could not be merged from its worktree. */
-  kind: 'builder' | 'flagged' | 'empty' | 'checks' | 'reviewer' | 'person' | 'recalled';
+  kind: 'builder' | 'flagged' | 'empty' | 'checks' | 'reviewer' | 'person' | 'recalled' | 'reworded';
   /** What the next builder is told. */
   feedback: string;
 }

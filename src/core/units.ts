@@ -29,37 +29,3 @@ export interface Independence {
   stage: number;
   after: string[];
 }
-
-type Identity = Pick<TaskRef, 'id' | 'title'>;
-
-const LIKENESSES: ((task: Identity, index: number) => string | null)[] = [
-  ({ id, title }) => JSON.stringify([id, title]),
-  ({ title }) => title,
-  ({ id }) => id,
-  ({ id }, index) => (id === null ? String(index) : null),
-];
-
-/**
- * Follows tasks through an edit of their file. For each task in `now`, gives its index in `before`, or undefined if it
- * is new. A task is still the same after a move, or after a change to its id alone or to its text alone.
- */
-export function matchTasks(before: readonly Identity[], now: readonly Identity[]): (number | undefined)[] {
-  const matches = now.map((): number | undefined => undefined);
-  const free = new Map(before.entries());
-  for (const likenessOf of LIKENESSES) {
-    const candidates = new Map<string | null, number[]>();
-    for (const [index, task] of [...free].reverse()) {
-      const likeness = likenessOf(task, index);
-      const alike = candidates.get(likeness) ?? [];
-      alike.push(index);
-      if (likeness !== null) candidates.set(likeness, alike);
-    }
-    for (const [index, task] of now.entries()) {
-      if (matches[index] !== undefined) continue;
-      const match = candidates.get(likenessOf(task, index))?.pop();
-      matches[index] = match;
-      if (match !== undefined) free.delete(match);
-    }
-  }
-  return matches;
-}

@@ -6,6 +6,7 @@ import { messageOf, UserError } from '../core/errors';
 import type { Tree } from '../core/evidence';
 import { fieldsOf, git, runGit } from './git';
 import { ignoredAmong } from './ignored';
+import { mergePreferring } from './line-merge';
 import { mergeEntry } from './merge';
 import { replaceEntries } from './replace-entries';
 import { headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
@@ -14,6 +15,8 @@ import { differences, type Entry, readBlobs, sameEntry } from './trees';
 export interface CommitRequest {
   change: { base: Tree; tree: Tree } | null;
   message: string;
+  /** When the tick began, if this call may be the repeat of one that a crash cut short. */
+  since?: string;
   taskFile: string;
   /** Ticks the boxes in an earlier version of the task file. It returns null if that version lacks them. */
   tickIn: (bytes: Buffer) => Buffer | null;
@@ -22,13 +25,14 @@ export interface CommitRequest {
 export interface CommitResult {
   /** This is null if HEAD already holds the change and the tick. */
   commit: string | null;
-  /** Files whose earlier uncommitted edits could not be separated from the task's, and were committed too. */
-  whole: string[];
+  /** Files in which the task built on uncommitted lines, which were committed too. */
+  builtOn: string[];
   /** Files in submodules and nested repositories, which are not committed. */
   nested: string[];
 }
 
 const MAX_TASK_FILE_BYTES = 10 * 1024 * 1024;
+const SIGNING_LIMIT_MS = 2 * 60_000;
 const LOCK_TRIES = 40;
 const LOCK_RETRY_MS = 250;
 const UNFINISHED = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
@@ -57,14 +61,16 @@ export async function commitTask(repository: Repository, request: CommitRequest)
   const obstacle = await whyNoCommit(repository);
   if (obstacle) throw new UserError('person-needed', obstacle);
   const [parent, head] = await Promise.all([headCommit(repository), headTree(repository)]);
-  const { entries, whole, nested } = await changeOnHead(repository, head, request.change);
+  if (parent && (await isMadeAlready(repository, request))) return { commit: parent, builtOn: [], nested: [] };
+  const { entries, builtOn, nested } = await changeOnHead(repository, head, request.change);
   const changed = await replaceEntries(repository, head, entries);
   const tree = await withTick(repository, changed, request);
-  if (tree === head) return { commit: null, whole: [], nested };
+  if (tree === head) return { commit: null, builtOn: [], nested };
 
   const signs = (await git(root, ['config', '--bool', 'commit.gpgSign'], { allow: [1] })) === 'true';
   const commit = await git(root, ['commit-tree', tree, ...(parent ? ['-p', parent] : []), ...(signs ? ['-S'] : [])], {
     input: request.message,
+    limitMs: SIGNING_LIMIT_MS,
   });
   await retryWhileLocked(() => advanceIndex(repository, head, tree));
   await git(root, [
@@ -75,15 +81,22 @@ export async function commitTask(repository: Repository, request: CommitRequest)
     commit,
     parent ?? '',
   ]);
-  return { commit, whole, nested };
+  return { commit, builtOn, nested };
+}
+
+async function isMadeAlready({ root }: Repository, { message, since }: CommitRequest): Promise<boolean> {
+  if (since === undefined) return false;
+  const latest = await git(root, ['log', '-1', '--no-show-signature', '--encoding=UTF-8', '--format=%ct %B']);
+  const [, seconds, text] = /^(\d+) (.*)/s.exec(latest) ?? [];
+  return Number(seconds) >= Math.floor(Date.parse(since) / 1000) && text?.trim() === message.trim();
 }
 
 async function changeOnHead(
   repository: Repository,
   head: Tree,
   change: CommitRequest['change'],
-): Promise<{ entries: Map<string, Entry | null>; whole: string[]; nested: string[] }> {
-  const result = { entries: new Map<string, Entry | null>(), whole: [] as string[], nested: [] as string[] };
+): Promise<{ entries: Map<string, Entry | null>; builtOn: string[]; nested: string[] }> {
+  const result = { entries: new Map<string, Entry | null>(), builtOn: [] as string[], nested: [] as string[] };
   if (!change) return result;
   const inHead = new Map(
     (await differences(repository.root, change.base, head)).map(({ path: file, after }) => [file, after]),
@@ -96,14 +109,26 @@ async function changeOnHead(
     }
     const committed = inHead.has(file) ? (inHead.get(file) ?? null) : before;
     if (after && !committed) added.push(file);
-    const merged = await mergeEntry(repository, committed, [before, after]);
-    if (merged === 'conflict') result.whole.push(file);
-    result.entries.set(file, merged === 'conflict' ? after : merged);
+    const { entry, overlaps } = await applyByLines(repository, committed, [before, after]);
+    if (overlaps) result.builtOn.push(file);
+    result.entries.set(file, entry);
   }
   // Snapshots hold the spec and the config even where the person keeps them out of git.
   const ignored = await ignoredAmong(repository.root, added);
   for (const file of ignored) result.entries.delete(file);
-  return { ...result, whole: result.whole.filter((file) => !ignored.has(file)) };
+  return { ...result, builtOn: result.builtOn.filter((file) => !ignored.has(file)) };
+}
+
+/** Makes the change in another version of the file. Where that differs in the same lines, the change wins. */
+async function applyByLines(
+  repository: Repository,
+  other: Entry | null,
+  [ancestor, preferred]: [Entry | null, Entry | null],
+): Promise<{ entry: Entry | null; overlaps: boolean }> {
+  const entry = await mergeEntry(repository, other, [ancestor, preferred]);
+  return entry === 'conflict'
+    ? mergePreferring(repository, { ancestor, preferred, other })
+    : { entry, overlaps: false };
 }
 
 export function isInNestedRepository(root: string, file: string): boolean {
@@ -150,9 +175,8 @@ async function advanceIndex(repository: Repository, from: Tree, to: Tree): Promi
   const entries = new Map<string, Entry | null>();
   for (const { path: file, before, after } of await differences(repository.root, from, to)) {
     const current = staged.get(file) ?? null;
-    const merged = await mergeEntry(repository, current, [before, after]);
-    // An overlapping staged edit was committed with the file. If it stayed staged, it would revert the commit.
-    const entry = merged === 'conflict' ? after : merged;
+    // An overlapping staged edit was committed with the task's. If it stayed staged, it would revert the commit.
+    const { entry } = await applyByLines(repository, current, [before, after]);
     if (!sameEntry(entry, current)) entries.set(file, entry);
   }
   if (entries.size > 0) await setEntries(repository, entries, { idLength: to.length });

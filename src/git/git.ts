@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { FIX_DISK, messageOf, UserError } from '../core/errors';
+import { duration } from '../text/format';
+import { type Cut, DEFAULT_LIMIT_MS, limitTime } from './time-limit';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -10,6 +12,7 @@ export interface GitOptions {
   allow?: number[];
   /** The output goes to this stream instead of the result, so that it need not fit in memory. */
   sink?: NodeJS.WritableStream;
+  limitMs?: number;
 }
 
 export interface GitResult {
@@ -32,7 +35,7 @@ const ENVIRONMENT = { GIT_LITERAL_PATHSPECS: '1', GIT_OPTIONAL_LOCKS: '0', LC_AL
 const MAX_STDERR = 4000;
 
 export function runGit(root: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input, index, env, allow, sink } = options;
+  const { input, index, env, allow, sink, limitMs = DEFAULT_LIMIT_MS } = options;
   return new Promise((resolve, reject) => {
     const child = spawn('git', [...CONFIG_OVERRIDES.flatMap((setting) => ['-c', setting]), ...args], {
       cwd: root,
@@ -42,6 +45,7 @@ export function runGit(root: string, args: string[], options: GitOptions = {}): 
       detached: process.platform !== 'win32',
     });
     child.on('error', (error) => reject(gitFailed(args, messageOf(error))));
+    limitTime(child, limitMs, (cut) => reject(gitWasCut(args, cut, limitMs)));
     const chunks: Buffer[] = [];
     let stderr = '';
     if (sink) child.stdout.pipe(sink, { end: false });
@@ -75,6 +79,16 @@ export function garbledFieldsOf(output: Buffer): string[] {
 /** Input for a command that takes `-z`. */
 export function zeroEnded(fields: readonly string[]): string {
   return fields.map((field) => `${field}\0`).join('');
+}
+
+function gitWasCut([command = '']: string[], cut: Cut, limitMs: number): UserError {
+  return new UserError(cut === 'stopped' ? 'stopped' : 'git-timed-out', {
+    problem:
+      cut === 'stopped'
+        ? `It was stopped while it waited for "git ${command}".`
+        : `"git ${command}" had not ended after ${duration(limitMs)}.`,
+    nextSteps: ['See what git waits for, such as the passphrase of a signing key, then try again. No work is lost.'],
+  });
 }
 
 function gitFailed(args: string[], detail: string): UserError {

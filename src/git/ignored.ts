@@ -15,3 +15,8 @@ export async function ignoredAmong(
   });
   return new Set(fieldsOf(output).map((file) => file.slice('./'.length)));
 }
+
+/** The files that are in the person's index. It is for a few files, as they go on the command line. */
+export async function trackedAmong(root: string, files: readonly string[]): Promise<Set<string>> {
+  return new Set(files.length === 0 ? [] : fieldsOf(await git(root, ['ls-files', '-z', '--', ...files])));
+}

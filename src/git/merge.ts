@@ -4,7 +4,7 @@ import { runGit } from './git';
 import { type Repository, withScratchPath, writeBlob } from './repository';
 import { type Entry, isBinary, readBlobs, sameEntry } from './trees';
 
-const MAX_MERGE_BYTES = 20 * 1024 * 1024;
+export const MAX_MERGE_BYTES = 20 * 1024 * 1024;
 
 /** Applies the change between `from` and `to` to `current`. Null stands for a file that does not exist. */
 export async function mergeEntry(
@@ -13,8 +13,8 @@ export async function mergeEntry(
   [from, to]: [Entry | null, Entry | null],
 ): Promise<Entry | null | 'conflict'> {
   if (sameEntry(current, from) || sameEntry(current, to)) return to;
-  if (!isFile(current) || !isFile(from) || !isFile(to)) return 'conflict';
-  const mode = from.mode === to.mode ? current.mode : to.mode;
+  if (!isPlainFile(current) || !isPlainFile(from) || !isPlainFile(to)) return 'conflict';
+  const mode = mergedMode(current, [from, to]);
   if (from.id === to.id) return { mode, id: current.id };
   if (current.id === from.id || current.id === to.id) return { mode, id: to.id };
   const texts = await readBlobs(repository.root, [current.id, from.id, to.id], MAX_MERGE_BYTES);
@@ -33,6 +33,10 @@ export async function mergeEntry(
   });
 }
 
-function isFile(entry: Entry | null): entry is Entry {
+export function isPlainFile(entry: Entry | null): entry is Entry {
   return entry?.mode.startsWith('100') ?? false;
+}
+
+export function mergedMode(current: Entry, [from, to]: [Entry, Entry]): string {
+  return from.mode === to.mode ? current.mode : to.mode;
 }

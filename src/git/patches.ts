@@ -11,8 +11,9 @@ function diffArguments(from: Tree, to: Tree, paths: readonly string[]): string[]
   return [...PATCH, from, to, '--', ...paths];
 }
 
+/** It has no time limit, since the sink may be a pager that a person is reading. */
 export async function writeDiff(root: string, from: Tree, to: Tree, sink: NodeJS.WritableStream): Promise<void> {
-  await runGit(root, diffArguments(from, to, []), { sink });
+  await runGit(root, diffArguments(from, to, []), { sink, limitMs: Infinity });
 }
 
 /** The start of a unified diff, of these paths or of all. */

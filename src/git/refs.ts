@@ -1,4 +1,5 @@
-// Private refs protect snapshots from `git gc`. They point at trees, so no log and no branch list shows them.
+// Private refs protect snapshots from `git gc`. They point at trees, so no log and no branch list shows them. Only the
+// commit of a destroyed branch or stash is kept as a commit.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../core/evidence';

@@ -1,7 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../core/evidence';
 import { git, zeroEnded } from './git';
+import { DEFAULT_LIMIT_MS } from './time-limit';
 import type { Entry } from './trees';
 
 export interface Repository {
@@ -16,12 +18,12 @@ export interface Repository {
 export type Entries = ReadonlyMap<string, Entry | null>;
 
 /** Null on a detached HEAD. */
-export async function currentBranch({ root, gitDir }: Repository): Promise<string | null> {
-  // The target for --jobs 8 needs this read, as a task asks nine times. With a reftable the file names ".invalid".
-  const [, named] = /^ref: refs\/heads\/([^.].*)\n$/.exec(fs.readFileSync(path.join(gitDir, 'HEAD'), 'utf8')) ?? [];
-  if (named !== undefined) return named;
-  const ref = await git(root, ['symbolic-ref', '-q', 'HEAD'], { allow: [1] });
-  return ref.replace(/^refs\/heads\//, '') || null;
+export function currentBranch({ root, gitDir }: Pick<Repository, 'root' | 'gitDir'>): string | null {
+  // Every step asks, so git is started only for a reftable, where the file names ".invalid".
+  const head = fs.readFileSync(path.join(gitDir, 'HEAD'), 'utf8');
+  const options = { cwd: root, encoding: 'utf8', windowsHide: true, timeout: DEFAULT_LIMIT_MS } as const;
+  const ref = head.includes('/.invalid') ? spawnSync('git', ['symbolic-ref', '-q', 'HEAD'], options).stdout : head;
+  return /refs\/heads\/(.+)/.exec(ref)?.[1] ?? null;
 }
 
 /** Null in a repository with no commit. */

@@ -1,6 +1,7 @@
 // The working tree as a git tree, written through a private index.
 import fs from 'node:fs';
 import path from 'node:path';
+import { problemOf } from '../core/errors';
 import type { Tree } from '../core/evidence';
 import { fieldsOf, garbledFieldsOf, git, runGit, zeroEnded } from './git';
 import { copyIndex, type Repository } from './repository';
@@ -19,23 +20,34 @@ export const DEPENDENCY_FOLDERS = [
   ...['.gradle', '.terraform', '.dart_tool'],
 ];
 /** A folder of any name is a virtual environment or a cache if it holds one of these. */
-const CACHE_MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
+export const CACHE_MARKERS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 const UNTRACKED = ['--others', '--exclude-standard', ...DEPENDENCY_FOLDERS.map((name) => `--exclude=${name}/`)];
+
+export interface TakenFile {
+  path: string;
+  size: number;
+  isNew: boolean;
+}
 
 export interface SnapshotOptions {
   /** Files that are taken even if they are ignored. */
   always: () => string[];
   /** Called once for each path that no snapshot holds. */
   onLeftOut: (file: string, why: string) => void;
+  /** Called before these changed files go into a snapshot, each with its size and whether it is new to git. */
+  onTaking?: (files: TakenFile[]) => void;
 }
 
 export class Snapshots {
   readonly leftOut = new Set<string>();
   /** No program has run here since `adopt`, so the next snapshot needs no scan. */
   isUntouched = false;
+  /** Null before the first snapshot, and after one that failed. */
+  latest: Tree | null = null;
   private readonly index: string;
-  private latest: Tree | null = null;
+
   private forced = '';
+  private hasIndex = false;
   private absent: AbsentFiles | undefined;
   private readonly caches = new Set<string>();
 
@@ -51,7 +63,7 @@ export class Snapshots {
     copyIndex(this.repository, this.index);
     this.latest = tree;
     this.forced = this.always().join('\0');
-    this.isUntouched = true;
+    this.isUntouched = this.hasIndex = true;
   }
 
   /**
@@ -64,14 +76,21 @@ export class Snapshots {
       try {
         this.latest = (this.isUntouched && this.latest) || (await this.refresh(only));
         this.isUntouched = false;
+        this.hasIndex = true;
         this.repository.latestIndex = { file: this.index, tree: this.latest };
         return this.latest;
       } catch (error) {
         // A file can vanish between being listed and being read.
         this.latest = null;
-        if (tries === MAX_TRIES) throw error;
+        if (tries === MAX_TRIES || ['stopped', 'git-timed-out'].includes(problemOf(error).code)) throw error;
       }
     }
+  }
+
+  /** The ignored files, and the folders that hold nothing else, with a slash. It can run beside a snapshot. */
+  async ignored(): Promise<string[]> {
+    const query = ['ls-files', '-z', ...UNTRACKED, '--ignored', '--directory'];
+    return fieldsOf(await git(this.repository.root, query, { index: this.hasIndex ? this.index : undefined }));
   }
 
   private always(): string[] {
@@ -86,7 +105,7 @@ export class Snapshots {
     if (paths.length > 0) await this.git(['update-index', ...flags, '-z', '--stdin'], paths);
   }
 
-  private async refresh(only: readonly string[]): Promise<Tree> {
+  private async refresh(only: readonly string[], { isRepeat = false } = {}): Promise<Tree> {
     if (this.absent?.haveChanged()) this.latest = null;
     const unsure = this.latest === null ? await this.startIndex() : [];
     const excluded = [...this.caches].map((folder) => `--exclude=/${folder.replace(/[\\*?[]/g, '\\$&')}/`);
@@ -114,10 +133,16 @@ export class Snapshots {
     const gone = paths.filter((file) => !stats.get(file));
     const present = await this.withoutHugeOrUnreadable(stats);
     if (this.latest && gone.length + present.length === 0) return this.latest;
+    const isNew = new Set(untracked);
+    this.options.onTaking?.(
+      present.map((file) => ({ path: file, size: stats.get(file)?.size ?? 0, isNew: isNew.has(file) })),
+    );
     await this.update(['--force-remove'], gone);
     await this.update(['--add', '--remove', '--replace'], present);
     if (this.latest && paths.some((file) => path.posix.basename(file) === '.gitignore')) await this.dropIgnored(always);
-    return this.git(['write-tree']);
+    this.latest = await this.git(['write-tree']);
+    // With core.ignorecase, git took a file whose name has only changed its case for the one that is gone.
+    return !isRepeat && !isPartial && gone.length > 0 ? this.refresh([], { isRepeat: true }) : this.latest;
   }
 
   /** Copies the person's index, so that git need not read every file. Returns the files that must be read anyway. */

@@ -1,6 +1,7 @@
-// A task's change consists of the files that changed while its builders ran. Each file is compared between its state
-// before the first such change and its state now.
+// A task's change consists of the lines that changed while its builders ran. Its base is the working tree as it would be
+// had they never run: edits made at other times are carried into the base, and so are no part of the difference.
 import type { Tree } from '../core/evidence';
+import { mergePreferring } from './line-merge';
 import { replaceEntries } from './replace-entries';
 import type { Repository } from './repository';
 import { statInTree } from './snapshots';
@@ -13,41 +14,62 @@ export interface Ownership {
   isExempt: (file: string) => boolean;
 }
 
-/** Each file that a builder changed, as it was before the first builder changed it. */
-export async function ownFiles(
-  repository: Repository,
-  { spans, isExempt }: Ownership,
-): Promise<Map<string, Entry | null>> {
-  const own = new Map<string, Entry | null>();
-  for (const [from, to] of spans) {
-    for (const { path, before } of await differences(repository.root, from, to)) {
-      if (!own.has(path) && !isExempt(path)) own.set(path, before);
-    }
-  }
-  return own;
+export interface Base {
+  /** Its difference from the tree is exactly the task's change. */
+  base: Tree;
+  /** The files with lines that changed at other times, and that the change does not hold. */
+  outside: string[];
+  /** The files in which the task's own lines were edited at other times. The change holds those edits. */
+  joined: string[];
 }
 
-/** The tree whose difference from `tree` is exactly the task's change, and the files that changed at other times. */
-export async function baseOf(
-  repository: Repository,
-  ownership: Ownership,
-  tree: Tree,
-): Promise<{ base: Tree; outside: string[] }> {
-  const own = await ownFiles(repository, ownership);
+/** The files that a builder changed. */
+export async function ownFiles({ root }: Repository, { spans, isExempt }: Ownership): Promise<Set<string>> {
+  const changed = await Promise.all(spans.map(([from, to]) => differences(root, from, to)));
+  return new Set(changed.flat().flatMap(({ path }) => (isExempt(path) ? [] : path)));
+}
+
+export async function baseOf(repository: Repository, ownership: Ownership, tree: Tree): Promise<Base> {
+  const { root } = repository;
+  const { entries, shared, joined } = await withoutBuilders(repository, ownership, tree);
   const start = ownership.spans[0]?.[0] ?? tree;
-  const all = await differences(repository.root, start, tree);
+  const all = await differences(root, start, tree);
   // A file that is gone from the snapshot and not from the disk has only become ignored.
-  const hidden = new Set(
-    all.filter(({ path, after }) => !after && statInTree(repository.root, path)).map(({ path }) => path),
-  );
-  for (const path of hidden) own.delete(path);
+  const hidden = new Set(all.filter(({ path, after }) => !after && statInTree(root, path)).map(({ path }) => path));
+  for (const path of hidden) entries.delete(path);
   const isWhole =
-    all.length === own.size &&
-    all.every(({ path, before }) => own.has(path) && sameEntry(own.get(path) ?? null, before));
+    all.length === entries.size &&
+    all.every(({ path, before }) => entries.has(path) && sameEntry(entries.get(path) ?? null, before));
+  const isOutside = (path: string): boolean => !entries.has(path) || shared.has(path);
   return {
-    base: isWhole ? start : await replaceEntries(repository, tree, own),
+    base: isWhole ? start : await replaceEntries(repository, tree, entries),
     outside: all
       .map(({ path }) => path)
-      .filter((path) => !own.has(path) && !hidden.has(path) && !ownership.isExempt(path)),
+      .filter((path) => isOutside(path) && !hidden.has(path) && !ownership.isExempt(path)),
+    joined: [...joined].filter((path) => entries.has(path)),
   };
+}
+
+/** Each file that a builder changed, as it would be without the builders. Others have lines in the `shared` ones too. */
+async function withoutBuilders(
+  repository: Repository,
+  { spans, isExempt }: Ownership,
+  tree: Tree,
+): Promise<{ entries: Map<string, Entry | null>; shared: Set<string>; joined: Set<string> }> {
+  const [entries, shared, joined] = [new Map<string, Entry | null>(), new Set<string>(), new Set<string>()];
+  for (const [index, [from, to]] of spans.entries()) {
+    for (const { path, before } of await differences(repository.root, from, to))
+      if (!entries.has(path) && !isExempt(path)) entries.set(path, before);
+    for (const { path, before, after } of await differences(repository.root, to, spans[index + 1]?.[0] ?? tree)) {
+      const preferred = entries.get(path);
+      const merge =
+        preferred === undefined
+          ? null
+          : await mergePreferring(repository, { ancestor: before, preferred, other: after });
+      if (merge) entries.set(path, merge.entry);
+      if (merge?.tookOther !== false) shared.add(path);
+      if (merge?.overlaps) joined.add(path);
+    }
+  }
+  return { entries, shared, joined };
 }

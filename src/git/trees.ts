@@ -1,6 +1,6 @@
 // Reading snapshots. Nothing here touches the working tree or an index.
 import type { FileChange, Tree } from '../core/evidence';
-import { fieldsOf, git, runGit } from './git';
+import { fieldsOf, git, runGit, zeroEnded } from './git';
 
 /** A file, a link or a submodule in a tree. */
 export interface Entry {
@@ -113,6 +113,20 @@ export async function readBlobs(
     offset = start + blob.size + 1;
     return stdout.subarray(start, start + blob.size);
   });
+}
+
+/** The files that git stores through a filter, such as git-crypt or LFS, so that their blobs are not their text. */
+export async function filteredAmong(root: string, files: readonly string[]): Promise<Set<string>> {
+  if (files.length === 0) return new Set();
+  const fields = fieldsOf(await git(root, ['check-attr', '-z', '--stdin', 'filter'], { input: zeroEnded(files) }));
+  const isFiltered = (index: number): boolean => !['unspecified', 'unset'].includes(fields[index + 2] ?? '');
+  return new Set(fields.filter((_, index) => index % 3 === 0 && isFiltered(index)));
+}
+
+/** The file as a checkout would write it. Null if it is not in the tree, or its filter fails. */
+export async function readUnfiltered(root: string, tree: Tree, file: string): Promise<Buffer | null> {
+  const { code, stdout } = await runGit(root, ['cat-file', '--filters', `${tree}:${file}`], { allow: [128] });
+  return code === 0 ? stdout : null;
 }
 
 export function isBinary(bytes: Buffer): boolean {

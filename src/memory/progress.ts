@@ -43,6 +43,14 @@ export function readMemory(file: string): Memory {
   return { corrections: textsOf('correction'), patterns: textsOf('pattern') };
 }
 
+export function lessonsIn(file: string): { kind: LessonKind; text: string }[] {
+  const { corrections, patterns } = readMemory(file);
+  return [
+    ...corrections.map((text) => ({ kind: 'correction' as const, text })),
+    ...patterns.map((text) => ({ kind: 'pattern' as const, text })),
+  ];
+}
+
 /** Adds a lesson, and returns false if it is blank or already there. */
 export function addLesson(file: string, specName: string, { kind, text }: { kind: LessonKind; text: string }): boolean {
   const line = escapeLine(text);

@@ -158,7 +158,8 @@ function filesSection({ change }: ReviewerBriefing): string {
   if (change.fileCount === 0) {
     return section(
       'The change',
-      'The builder changed no file. Approve only if you find the work already in the repository, and then say in `feedback` in which files it stands. Otherwise reject.',
+      'The builder changed no file that git shows. Approve only if you find the work already in the repository, and then say in `feedback` in which files it stands. Otherwise reject.',
+      unseenText(change),
     );
   }
   const more = change.fileCount - Math.min(change.files.length, 60);
@@ -178,10 +179,20 @@ function filesSection({ change }: ReviewerBriefing): string {
       'These tests existed before and were edited. Reject an edit that makes a test easier to pass with no reason in the task:',
       bullets(someOf(change.editedTests, 20)),
     ],
+    unseenText(change),
     change.outside.length > 0 && [
-      "These files changed while no builder ran. They are not the builder's work, and not yours to judge:",
+      'Someone else edited these while no builder ran. Those edits are not in the diff, and not yours to judge:',
       bullets(someOf(change.outside, 10)),
     ],
+  );
+}
+
+function unseenText({ unseen = [] }: Change): string[] | false {
+  return (
+    unseen.length > 0 && [
+      'The builder also wrote these source files where git ignores them, so they are not in the diff, and no commit or fresh clone will have them. Read them. Reject if the project needs one, and say that it has to move or that the ignore rule has to be narrowed:',
+      bullets(someOf(unseen, 20)),
+    ]
   );
 }
 

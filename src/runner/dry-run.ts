@@ -13,11 +13,15 @@ import { roleNamed } from '../roles';
 import type { SpecLocation } from '../spec/types';
 import { widthOf } from '../spec/units/independence';
 import { readState } from '../store/journal-reader';
-import { specStoreOf, type Store } from '../store/paths';
+import type { Store } from '../store/paths';
+import { reportsOf } from '../store/reports';
+import { specStoreOf } from '../store/spec-store';
 import { type TaskList, unitIn } from '../store/task-list';
+import { advice } from './advice';
 import { promptSourcesOf } from './agents/prompt-sources';
+import type { SpecSource } from './checkouts/files';
 import { type Flags, setUp } from './setup';
-import { advice, prepareStart } from './start';
+import { prepareStart } from './start';
 
 export interface Preview {
   spec: string;
@@ -44,6 +48,7 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
   if (flags.goal !== undefined && !stored.scout) stored = imagine(stored, { type: 'scout-opened', goal: flags.goal });
   const { taskList, event } = prepareStart(location, stored, setup, flags);
   const state = imagine(stored, taskList.event, { ...event, tree: '', head: '' });
+  const reports = reportsOf(store, location);
   const lineCode = setup.builder.usesMcp ? null : '(new for each agent)';
   return {
     spec: location.path,
@@ -57,19 +62,18 @@ export async function previewRun(store: Store, location: SpecLocation, flags: Fl
     tasks: tasksInScope(state)
       .filter(isWorkable)
       .map(({ unit: { name, title, independence } }) => ({ name, title, stage: independence?.stage ?? null })),
-    notices: advice(state, taskList, setup),
-    prompt: await firstPrompt(location, state, taskList, lineCode),
+    notices: advice(store, { location, state, reports }, taskList, setup),
+    prompt: await firstPrompt({ location, state, reports }, taskList, lineCode),
   };
 }
 
 async function firstPrompt(
-  location: SpecLocation,
-  state: State,
+  { location, state, reports }: SpecSource,
   taskList: TaskList,
   lineCode: string | null,
 ): Promise<string | null> {
   const promptOf = (role: RoleName, state: State, key: TaskKey | null): string | Promise<string> =>
-    roleNamed(role).prompt({ ...promptSourcesOf(location, state, key), lineCode });
+    roleNamed(role).prompt({ ...promptSourcesOf({ location, state, reports }, key), lineCode });
   if (state.scout) return promptOf(firstScoutRole(state, state.scout), state, null);
   const first = nextTask(state);
   return first ? promptOf('builder', withAttempt(state, taskList, first), first.key) : null;

@@ -21,7 +21,7 @@ export class Loop {
   private wake: (() => void) | null = null;
   /** Commands are taken one at a time, and the loop lets them finish before it decides. */
   private commands: Promise<unknown> = Promise.resolve();
-  /** What went wrong in a step, or in recording a stop. */
+  /** What went wrong in a step. */
   private failure: { error: unknown } | null = null;
   private letSleep: (() => void) | null = null;
 
@@ -42,7 +42,8 @@ export class Loop {
         for (let seen; seen !== this.commands; await seen) seen = this.commands;
         const { run } = session.state;
         if (run?.end) return run.end;
-        if (this.failure) throw this.failure.error;
+        const failure = session.journalFailure ?? this.failure;
+        if (failure) throw failure.error;
         const step = decide(session.state, this.busy);
         this.stayAwake(step.type !== 'wait' || step.until !== null || this.busy.size > 0);
         if (step.type === 'record') session.record(step.event);
@@ -80,8 +81,8 @@ export class Loop {
     const { session } = this;
     try {
       if (!session.state.run?.end && !session.state.run?.stop) session.record({ type: 'stop-requested', by });
-    } catch (error) {
-      this.failure ??= { error };
+    } catch {
+      // The session has kept the failure, and the run ends with it.
     }
     session.stopper.abort();
     this.wake?.();
@@ -120,7 +121,7 @@ export class Loop {
   private fail(error: unknown): RunEnd {
     if (process.env.RALPH_LOOP_DEBUG) console.error(error);
     const problem = problemOf(error);
-    const outcome = exitCodeOf(problem) === EXIT.failed ? 'failed' : 'blocked';
+    const outcome = problem.code === 'stopped' ? 'stopped' : exitCodeOf(problem) === EXIT.failed ? 'failed' : 'blocked';
     const end: RunEnd = { outcome, reason: problem.problem, nextSteps: problem.nextSteps, done: false };
     try {
       this.session.endRun(end);

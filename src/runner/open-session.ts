@@ -7,11 +7,13 @@ import { UserError } from '../core/errors';
 import { processExists } from '../process/platform';
 import { endLeftovers } from '../process/start';
 import type { SpecLocation } from '../spec/types';
-import { type Holder, takeLock } from '../store/lock';
+import { type Holder, type Lock, takeLock } from '../store/lock';
 import type { Store } from '../store/paths';
 import { removeDrafts } from '../text/replace-file';
-import { reportFile, scratchFolderOf } from './checkouts/files';
+import { scratchFolderOf } from './checkouts/files';
+import { putReportsBack } from './reports-aside';
 import { registryOf, Session } from './session';
+import { followSpec } from './spec-moves';
 
 /** A command that holds the lock with no run is usually done within moments. */
 const PATIENCE_MS = 5000;
@@ -25,12 +27,15 @@ export interface OpenSession {
 }
 
 export async function openSession(store: Store, location: SpecLocation, socket: string | null): Promise<OpenSession> {
-  const release = await acquire(store, { spec: location.path, socket });
+  const lock = await acquire(store, { spec: location.path, socket });
+  const { release } = lock;
   try {
     const leftovers = await endLeftovers(registryOf(store));
     clearScratch(store);
-    clearDrafts(location);
-    const session = new Session(store, location);
+    putReportsBack(store);
+    const session = new Session(store, location, lock);
+    clearDrafts(session);
+    followSpec(session);
     return {
       session,
       leftovers,
@@ -45,10 +50,10 @@ export async function openSession(store: Store, location: SpecLocation, socket: 
   }
 }
 
-async function acquire(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>): Promise<() => void> {
+async function acquire(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>): Promise<Lock> {
   for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
     const result = takeLock(store, purpose);
-    if ('release' in result) return result.release;
+    if ('release' in result) return result;
     const { holder } = result;
     if (waitedMs >= PATIENCE_MS || (await isRunning(holder))) throw lockIsHeld(holder);
     await sleep(RETRY_MS);
@@ -80,8 +85,7 @@ function clearScratch(store: Store): void {
   }
 }
 
-function clearDrafts(location: SpecLocation): void {
-  const reports = (['progress', 'times', 'summary', 'scout'] as const).map((report) => reportFile(location, report));
-  for (const file of [path.join(location.root, location.path), ...reports])
+function clearDrafts({ location, reports }: Session): void {
+  for (const file of [location.path, ...reports.paths].map((each) => path.join(location.root, each)))
     removeDrafts(file, (pid) => pid !== process.pid && processExists(pid));
 }

@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isUnfinished } from '../core/tasks';
 import { readState } from '../store/journal-reader';
-import { knownSpecs, type SpecStore, type Store } from '../store/paths';
-import { prunePools } from './checkouts/pool';
+import type { Store } from '../store/paths';
+import { knownSpecs, type SpecStore } from '../store/spec-store';
+import { idlePools } from './checkouts/pool';
 import { snapshotRefsOf } from './session';
 
 const MAX_IDLE_MS = 30 * 24 * 3600 * 1000;
@@ -12,12 +13,27 @@ const MAX_LOG_BYTES = 200 * 1024 * 1024;
 
 /** A spec that has rested for 30 days with no unfinished task loses its snapshots and logs. The running one loses its oldest logs beyond 200 MB. */
 export async function prune(store: Store, running: SpecStore): Promise<void> {
-  for (const spec of knownSpecs(store)) {
-    if (spec.id === running.id || !fs.existsSync(spec.logs) || !isAtRest(spec)) continue;
-    await snapshotRefsOf(store, spec).releaseAll();
-    fs.rmSync(spec.logs, { recursive: true, force: true });
+  const resting = knownSpecs(store).filter(
+    (spec) => spec.id !== running.id && fs.existsSync(spec.logs) && isAtRest(spec),
+  );
+  const jobs = [
+    ...resting.map((spec) => async () => {
+      await snapshotRefsOf(store, spec).releaseAll();
+      fs.rmSync(spec.logs, { recursive: true, force: true });
+    }),
+    ...idlePools().map((folder) => () => fs.rmSync(folder, { recursive: true, force: true })),
+    () => pruneLogs(running),
+  ];
+  for (const job of jobs) {
+    try {
+      await job();
+    } catch {
+      // What cannot be removed, such as another user's files, only takes room. The next run tries again.
+    }
   }
-  prunePools();
+}
+
+function pruneLogs(running: SpecStore): void {
   let bytes = 0;
   // The names start with the time of their run.
   for (const name of fs.existsSync(running.logs) ? fs.readdirSync(running.logs).sort().reverse() : []) {

@@ -2,29 +2,38 @@
 import type { Command } from '../core/commands/table';
 import { decideBeforeRun } from '../core/decide';
 import { problemOf, UserError } from '../core/errors';
+import type { Tree } from '../core/evidence';
 import type { RunEnd, State } from '../core/state';
+import { unfinishedTask } from '../core/tasks';
 import { whyNoCommit } from '../git/commit';
-import { headTree } from '../git/repository';
+import { currentBranch, headTree } from '../git/repository';
+import { differences } from '../git/trees';
 import { system } from '../process/systems/current';
 import type { SpecLocation } from '../spec/types';
 import type { Store } from '../store/paths';
+import type { Reports } from '../store/reports';
 import type { Reply } from '../store/socket-client';
 import { count } from '../text/format';
+import { advice } from './advice';
 import { type ControlServer, serveCommands } from './commands/socket-server';
+import { prepareProgress } from './lessons';
 import { Loop } from './loop';
 import { Notifier } from './notify';
 import { openSession } from './open-session';
 import { prune } from './prune';
 import type { Listener, Session } from './session';
 import { type Flags, type Setup, setUp } from './setup';
-import { advice, prepareStart } from './start';
+import { prepareStart } from './start';
 import { perform } from './steps';
+import { recordTaskList } from './steps/read-tasks';
 import { writeChecklist } from './steps/scout';
 import { writeReports } from './write-reports';
 
 export interface RunOptions extends Listener {
   /** Stops the run. */
   signal: AbortSignal;
+  /** Whether the front end's output is being written to this file. */
+  holdsOutput: (file: string) => boolean;
   /** The run has started, and takes commands from now on. Nothing reaches the listener before this. */
   onStart: (run: { setup: Setup; state: State; command: (command: Command) => Promise<Reply> }) => void;
 }
@@ -32,7 +41,8 @@ export interface RunOptions extends Listener {
 export interface RunResult {
   end: RunEnd;
   state: State;
-  /** Why summary.html could not be written. */
+  reports: Reports;
+  /** Why summary.html was not written. */
   summaryProblem: string | null;
 }
 
@@ -49,6 +59,8 @@ export async function runSpec(
   let server: ControlServer | undefined;
   try {
     const loop = new Loop(session, setup);
+    session.holdsOutput = options.holdsOutput;
+    options.signal.addEventListener('abort', () => session.stopper.abort());
     const earlier: Parameters<NonNullable<Listener['onEvent']>>[] = [];
     const stopCollecting = session.listen({ onEvent: (...heard) => earlier.push(heard) });
     if (leftovers > 0)
@@ -66,17 +78,35 @@ export async function runSpec(
 
     const end = await loop.run();
     server.close();
-    const summaryProblem = await writeReports(location, session.state).then(
-      () => null,
-      (error: unknown) => problemOf(error).problem,
-    );
+    const summaryProblem = await writeLastReports(session);
     await notifier.finish(end);
-    return { end, state: session.state, summaryProblem };
+    return { end, state: session.state, reports: session.reports, summaryProblem };
   } finally {
     server?.close();
     release();
     server?.hangUp();
   }
+}
+
+/** Gives the reason if they were not written. */
+async function writeLastReports(session: Session): Promise<string | null> {
+  if (!session.isOnItsBranch || session.state.run?.branch !== currentBranch(session.store))
+    return 'Another branch is checked out.';
+  return writeReports(session).then(
+    () => null,
+    (error: unknown) => problemOf(error).problem,
+  );
+}
+
+/** A file that the person has committed since, or has deleted, is no longer kept out of changes. */
+async function releaseUnignored(session: Session, head: Tree, tree: Tree): Promise<void> {
+  const { unignored } = session.state;
+  if (unignored.length === 0) return;
+  const untracked = new Set(
+    (await differences(session.store.root, head, tree)).filter(({ before }) => !before).map(({ path }) => path),
+  );
+  const paths = unignored.filter((file) => !untracked.has(file));
+  if (paths.length > 0) session.record({ type: 'unignored-released', paths });
 }
 
 async function begin(session: Session, setup: Setup, flags: Flags): Promise<void> {
@@ -87,12 +117,17 @@ async function begin(session: Session, setup: Setup, flags: Flags): Promise<void
   const obstacle = setup.settings.commit ? await whyNoCommit(repository) : null;
   if (obstacle) throw new UserError('not-now', obstacle);
   if (flags.goal !== undefined && !session.state.scout) session.record({ type: 'scout-opened', goal: flags.goal });
+  // The task file on another branch says nothing about an unfinished task, and must not be read in its place.
+  const unfinished = unfinishedTask(session.state);
+  if (unfinished && flags.task === undefined) session.requireBranchOf(unfinished.key);
   writeChecklist(session);
   const { taskList, event } = prepareStart(session.location, session.state, setup, flags);
+  prepareProgress(session);
   await prune(session.store, session.spec);
   const [tree, head] = await Promise.all([session.main.snapshot(), headTree(repository)]);
   await session.refs.keep(head);
-  session.record(taskList.event);
-  session.record({ ...event, tree, head });
-  for (const text of advice(session.state, taskList, setup)) session.notice(text);
+  await releaseUnignored(session, head, tree);
+  recordTaskList(session, taskList);
+  session.record({ ...event, tree, head, branch: currentBranch(session.store) });
+  for (const text of advice(session.store, session, taskList, setup)) session.notice(text);
 }

@@ -3,18 +3,28 @@ import path from 'node:path';
 import type { Activity } from '../core/activity';
 import { UserError } from '../core/errors';
 import type { LoopEvent, NewEvent } from '../core/events';
+import { CONTINUE } from '../core/next-step';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Attempt, RunEnd, State, TaskKey } from '../core/state';
-import { labelOf, ranBesideOthers, type StartedTask, taskAt } from '../core/tasks';
+import { labelOf, ranBesideOthers, type StartedTask, taskAt, unfinishedTask } from '../core/tasks';
 import { SnapshotRefs } from '../git/refs';
+import type { Repository } from '../git/repository';
 import { currentBranch } from '../git/repository';
+import { hurryGit } from '../git/time-limit';
 import type { SpecLocation } from '../spec/types';
 import { nextStepText, wordNextSteps } from '../status/next-steps';
 import { Journal } from '../store/journal-writer';
-import { type SpecStore, specStoreOf, type Store } from '../store/paths';
+import type { Lock } from '../store/lock';
+import type { Store } from '../store/paths';
+import { type Reports, reportsOf } from '../store/reports';
+import { saveSpecStore, type SpecStore, specStoreOf } from '../store/spec-store';
+import { shellWord } from '../text/shell-quote';
+import { BranchGuard } from './agents/branch-guard';
 import { Checkout } from './checkouts/checkout';
+import type { SpecSource } from './checkouts/files';
 import { Files, repositoryOf } from './checkouts/files';
 import { Pool } from './checkouts/pool';
+import { snapshotListenersOf } from './checkouts/snapshot-notices';
 
 export interface Listener {
   /** `state` has the event in it. */
@@ -30,35 +40,49 @@ export function snapshotRefsOf(store: Store, spec: SpecStore): SnapshotRefs {
   return new SnapshotRefs(store, `${store.id}/${spec.id}`);
 }
 
-export class Session {
-  readonly spec: SpecStore;
+/** After a stop, a call of git that takes longer than this is ended. */
+const STOP_LIMIT_MS = 5000;
+
+export class Session implements SpecSource {
+  /** These three change when the spec is moved. */
+  location: SpecLocation;
+  spec: SpecStore;
+  reports: Reports;
   /** The person's working tree. */
   readonly main: Checkout;
   readonly pool: Pool;
   readonly refs: SnapshotRefs;
+  readonly branches = new BranchGuard(this);
   /** Ends whatever agent or check is running. */
   readonly stopper = new AbortController();
   /** Files that this process found changed after a crash, and has had to count as a builder's. */
   editedAfterCrash: string[] = [];
+  /** The checks that the reports have turned red, and that run without them from then on. */
+  readonly checksWithoutReports = new Set<string>();
+  /** Whether this process's output is being written to a file. Only the front end knows. */
+  holdsOutput: (file: string) => boolean = () => false;
+  /** A decision could not be recorded. Going on would act as if it had never been made. */
+  journalFailure: { error: unknown } | null = null;
   private readonly journal: Journal;
   private readonly listeners = new Set<Listener>();
   private readonly idPrefix = Date.now().toString(36);
   private logs = 0;
-  private readonly leftOut = new Set<string>();
 
   constructor(
     readonly store: Store,
-    readonly location: SpecLocation,
+    location: SpecLocation,
+    readonly lock: Lock,
   ) {
+    this.location = location;
     this.spec = specStoreOf(store, location.path);
-    this.journal = new Journal(this.spec);
+    this.reports = reportsOf(store, location);
+    this.journal = new Journal(this.spec.journal, () => saveSpecStore(this.spec));
     this.refs = snapshotRefsOf(store, this.spec);
-    const onLeftOut = (file: string, why: string): void => {
-      if (!this.leftOut.has(file)) this.notice(`${file} is left out of snapshots, diffs and undo, because ${why}.`);
-      this.leftOut.add(file);
-    };
-    this.main = new Checkout(location, new Files(repositoryOf(store), location, onLeftOut), this.refs);
-    this.pool = new Pool(store, this.main, this.refs, onLeftOut);
+    const listeners = snapshotListenersOf(this);
+    const open = (repository: Repository): Checkout => new Checkout(new Files(repository, this, listeners), this.refs);
+    this.main = open(repositoryOf(store));
+    this.pool = new Pool(store, this.main, this.spec.id, open);
+    this.stopper.signal.addEventListener('abort', () => hurryGit(STOP_LIMIT_MS));
   }
 
   get state(): State {
@@ -76,7 +100,14 @@ export class Session {
   }
 
   record(newEvent: NewEvent): void {
-    const event = this.journal.append(newEvent);
+    let event: LoopEvent;
+    try {
+      event = this.journal.append(newEvent);
+    } catch (error) {
+      this.journalFailure ??= { error };
+      this.stopper.abort();
+      throw error;
+    }
     const { state } = this;
     for (const { onEvent } of [...this.listeners]) onEvent?.(event, state);
   }
@@ -118,16 +149,27 @@ export class Session {
     return attempt;
   }
 
-  /** On another branch the files are other files, so nothing may be built, ticked or undone there. */
-  async requireBranchOf(key: TaskKey): Promise<void> {
-    const task = this.startedTask(key);
-    const { branch } = task.work;
-    const now = await currentBranch(this.main.files.repository);
-    if (now === branch) return;
+  /** The branch of the unfinished task, or else of the live run, is checked out. Another branch has other files. */
+  get isOnItsBranch(): boolean {
+    const { run } = this.state;
+    const task = unfinishedTask(this.state);
+    const branch = task ? task.work.branch : run && !run.end ? run.branch : undefined;
+    return branch === undefined || branch === currentBranch(this.store);
+  }
+
+  /** Nothing may be read, built, ticked or undone on another branch than the task's or, with null, the run's. */
+  requireBranchOf(key: TaskKey | null): void {
+    const task = key === null ? null : this.startedTask(key);
+    const branch = task ? task.work.branch : this.state.run?.branch;
+    const now = currentBranch(this.store);
+    if (branch === undefined || now === branch) return;
     const nameOf = (name: string | null): string => (name === null ? 'a detached HEAD' : `the branch "${name}"`);
+    const back = `Go back with "git switch ${branch === null ? '--detach' : shellWord(branch)}"`;
     throw new UserError('person-needed', {
-      problem: `Task ${labelOf(task)} was started on ${nameOf(branch)}, and now ${nameOf(now)} is checked out. Nothing was ticked or undone.`,
-      nextSteps: [`Go back with "git switch ${branch ?? '--detach'}".`, { type: 'skip-keep', task: task.unit.name }],
+      problem: `${task ? `Task ${labelOf(task)}` : 'The run'} was started on ${nameOf(branch)}, and now ${nameOf(now)} is checked out. Nothing was ticked or undone.`,
+      nextSteps: task
+        ? [`${back}.`, { type: 'skip-keep', task: task.unit.name }]
+        : [`${back}, or stay on this one.`, CONTINUE],
     });
   }
 

@@ -1,44 +1,57 @@
 // Gathers what src/report renders, and writes the reports that stand beside the task file.
 import fs from 'node:fs';
-import path from 'node:path';
-import type { State, TaskKey } from '../core/state';
+import type { TaskKey } from '../core/state';
 import { diffTexts } from '../git/patches';
 import { readMemory } from '../memory/progress';
 import { renderSummary } from '../report/html';
 import { type Diff, type Report, reportOf } from '../report/model';
 import { scoutMarkdown } from '../report/scout-markdown';
 import { criteriaOf } from '../spec/context/criteria';
+import { isFile } from '../spec/files';
 import type { SpecLocation } from '../spec/types';
 import type { Box } from '../status/criteria';
 import { type SpecStatus, specStatusOf } from '../status/spec';
 import { type Current, currentOf } from '../store/current-state';
+import type { Reports } from '../store/reports';
 import { keysIn } from '../store/task-list';
 import { replaceWhole } from '../text/replace-file';
-import { isForeignSummary, KEPT_SUMMARY, reportFile } from './checkouts/files';
 import { maskFor } from './lessons';
+import type { Session } from './session';
+import { followSpec } from './spec-moves';
 
 const MAX_DIFFS = 200;
 const MAX_DIFF_BYTES = 100_000;
 const MAX_TOTAL_DIFF_BYTES = 4_000_000;
 
 /** For when a run, or a command with no run, has ended. */
-export async function writeReports(location: SpecLocation, state: State): Promise<void> {
-  const report = await gatherReport(location, currentOf(location, state, false));
-  writeSummary(location, report);
-  if (report.scout) replaceWhole(reportFile(location, 'scout'), Buffer.from(scoutMarkdown(report.scout)));
+export async function writeReports(session: Session): Promise<void> {
+  followSpec(session);
+  const { location, state, reports } = session;
+  const report = await gatherReport(location, reports, currentOf(location, state, false));
+  writeSummary(reports, report);
+  if (report.scout) replaceWhole(reports.file('scout'), Buffer.from(scoutMarkdown(report.scout)));
 }
 
 /** Returns the file. */
-export function writeSummary(location: SpecLocation, report: Report): string {
-  const file = reportFile(location, 'summary');
+export function writeSummary(reports: Reports, report: Report): string {
+  const file = reports.file('summary');
   const page = renderSummary(report);
-  if (isForeignSummary(location))
-    fs.copyFileSync(file, path.join(path.dirname(file), KEPT_SUMMARY), fs.constants.COPYFILE_EXCL);
+  if (isForeignSummary(reports)) fs.copyFileSync(file, keptSummaryOf(reports), fs.constants.COPYFILE_EXCL);
   replaceWhole(file, Buffer.from(page));
   return file;
 }
 
-export async function gatherReport(location: SpecLocation, current: Current): Promise<Report> {
+/** Beside a checklist in a project's root, a file of that name may be the person's own. */
+export function isForeignSummary(reports: Reports): boolean {
+  const file = reports.file('summary');
+  return isFile(file) && !/<title>[^<]*Ralph Loop/.test(fs.readFileSync(file, 'utf8'));
+}
+
+export function keptSummaryOf(reports: Reports): string {
+  return reports.file('summary').replace(/html$/, 'before-ralph-loop.html');
+}
+
+export async function gatherReport(location: SpecLocation, reports: Reports, current: Current): Promise<Report> {
   const { state, taskList, isLive } = current;
   const now = new Date().toISOString();
   const status = specStatusOf(state, { isLive, now, person: 'a person', named: state.run ? undefined : location.path });
@@ -49,7 +62,7 @@ export async function gatherReport(location: SpecLocation, current: Current): Pr
     criteria: taskList ? criteriaOf(taskList.spec) : [],
     boxes: boxesOf(current),
     diffs: await diffsOf(location.root, status),
-    memory: readMemory(reportFile(location, 'progress')),
+    memory: readMemory(reports.file('progress')),
     mask: maskFor(location.root),
     now,
   });

@@ -80,7 +80,8 @@ export function attemptStatusOf(task: TaskState, work: Work, attempt: Attempt, c
     checking: endedAt === null || attempt.approval ? runningChecksOf(task, context) : null,
     verdicts: attempt.verdicts.map((verdict) => verdictStatusOf(verdict, context)),
     flags: change?.flags ?? [],
-    unexplainedFailure: failure && ['builder', 'empty', 'recalled'].includes(failure.kind) ? failure.feedback : null,
+    unexplainedFailure:
+      failure && ['builder', 'empty', 'recalled', 'reworded'].includes(failure.kind) ? failure.feedback : null,
     earlierChange: work.attempts.findLast((each) => each.number < number && each.change)?.change ?? null,
     outsideEdits: [...new Set([...(change?.outside ?? []), ...work.disowned])],
     isUnmerged: work.worktree !== null,
@@ -106,6 +107,7 @@ function attemptLabel(work: Work, attempt: Attempt, outcome: Outcome, { isLive, 
     checks: label('Checks failed', 'failed'),
     reviewer: label(`Rejected by ${whoIs(attempt.review?.by ?? 'reviewer', { person })}`, 'failed'),
     person: label(`Rejected by ${person}`, 'failed'),
+    reworded: label('The task was reworded', 'neutral'),
     recalled: label('Redone in the working tree', 'neutral'),
   };
   if (outcome === 'accepted') return work.tick?.forced ? label('Forced', 'warning') : label('Accepted', 'passed');

@@ -1,10 +1,12 @@
 // Every reason to trust a task less: its concerns, and what is weak about its evidence.
 import { isRed } from '../core/checks';
 import type { CheckResult } from '../core/evidence';
+import { effectsOf } from '../core/ownership';
 import type { State, TaskState } from '../core/state';
-import { changeOf, isAwaitingReview, isOpen, latestKeptWork } from '../core/tasks';
+import { changeOf, isAwaitingReview, isOpen, latestKeptWork, worksOf } from '../core/tasks';
 import { roleNamed } from '../roles';
 import { codeSpan } from '../text/escape-markdown';
+import { listOf } from '../text/format';
 import * as concerns from './concerns/all';
 
 export interface Caution {
@@ -45,6 +47,8 @@ function aboutTheTick(task: TaskState): Record<string, string[]> {
   if (!isOpen(task) && !tick)
     return { 'by-hand': ['It was ticked outside the loop, so no check or review stands behind it.'] };
   if (!tick) return { 'check-red': when(red && work && isAwaitingReview(work), `${red} failed when it last ran.`) };
+  if (work.attempts.at(-1)?.hasVanished)
+    return { forced: ['It was approved although its change was no longer in the files.'] };
   if (tick.forced) return { forced: [`It was approved although ${red} failed.`] };
   const why = red ? `while ${red} was red, which it had been before or was expected to be` : 'with no check to run';
   return { unverified: when(!tick.verified, `It was ticked ${why}.`) };
@@ -58,13 +62,19 @@ function aboutTheChange(task: TaskState): Record<string, string[]> {
   const objector = work?.tick && review && review.by !== 'builder' && !review.approved && review.by;
   const objection = review?.kind === 'question' ? 'had asked a question' : 'had rejected it';
   const flaky = latestResults(task).filter(({ status }) => status === 'flaky');
+  const joined = (kept && changeOf(kept)?.joined) ?? [];
   const isJudged = work && (work.tick ?? isAwaitingReview(work));
   return {
+    destroyed: worksOf(task).flatMap((each) => effectsOf(each, 'destroyed')),
     flagged: kept && !kept.tick ? (changeOf(kept)?.flags.map(({ message }) => message) ?? []) : [],
     overruled: objector ? [`It was approved by hand although ${roleNamed(objector).noun} ${objection}.`] : [],
     'review-dropped': when(isReviewDropped, 'Its review had begun, and a later run with no reviewer ticked it.'),
     flaky: when(flaky.length > 0, `${commandsOf(flaky)} failed, then passed when run again.`),
     unchanged: when(isJudged && !unit.checkpoint && changeOf(work)?.fileCount === 0, 'It changed no file.'),
+    'hand-edited': when(
+      joined.length > 0,
+      `Its change holds edits that no builder made, to its own lines in ${listOf(joined, 5)}.`,
+    ),
     'edited-since': when(work?.tick?.editedSince, 'Other files were edited after its checks had run.'),
   };
 }

@@ -2,15 +2,15 @@
 import path from 'node:path';
 import { mainAgent } from '../core/agents';
 import { problemOf } from '../core/errors';
-import { applyTaskList } from '../core/fold/task-list';
 import type { State } from '../core/state';
 import { readBytes } from '../spec/context/document';
 import { MAX_TASK_FILE_BYTES } from '../spec/parse';
 import type { SpecLocation } from '../spec/types';
 import { readState } from './journal-reader';
 import { isLive } from './lock';
-import { digestOf, specStoreOf, type Store } from './paths';
-import { readTaskList, type TaskList } from './task-list';
+import { digestOf, type Store } from './paths';
+import { specStoreOf } from './spec-store';
+import { readTaskList, type TaskList, withTasksOf } from './task-list';
 
 export interface Current {
   state: State;
@@ -45,6 +45,6 @@ export function currentOf(location: SpecLocation, stored: State, isLive: boolean
 }
 
 /** While an agent runs, its marks count for nothing, and while the runner writes its own they are not recorded yet. */
-export function withTaskList(stored: State, { event }: TaskList): State {
-  return (mainAgent(stored) ?? stored.intent) ? stored : applyTaskList(stored, event);
+export function withTaskList(stored: State, taskList: TaskList): State {
+  return (mainAgent(stored) ?? stored.intent) ? stored : withTasksOf(stored, taskList);
 }

@@ -79,6 +79,15 @@ export function readState(file: string): State {
   return new JournalReader(file).read();
 }
 
+/** For another spec's journal, whose damage must not stop work on this one. */
+export function readStateIfPossible(file: string): State | null {
+  try {
+    return readState(file);
+  } catch {
+    return null;
+  }
+}
+
 function readRange(file: string, from: number, to: number): Buffer {
   const descriptor = fs.openSync(file, 'r');
   try {

@@ -6,7 +6,6 @@ import { CONTINUE } from '../core/next-step';
 import type { State } from '../core/state';
 import { FORMAT_VERSION, toStored } from './event-format';
 import { JournalReader } from './journal-reader';
-import { createSpecStore, type SpecStore } from './paths';
 
 /** A power cut only repeats the steps of these, so they wait for the next sync. The target for --jobs 8 needs that. */
 const CAN_BE_REDONE = new Set<NewEvent['type']>([
@@ -20,8 +19,12 @@ export class Journal {
   private size: number;
   private descriptor: number | null = null;
 
-  constructor(private readonly spec: SpecStore) {
-    const reader = new JournalReader(spec.journal);
+  /** `prepare` makes the file's folder, before the first write. */
+  constructor(
+    private readonly file: string,
+    private readonly prepare: () => void,
+  ) {
+    const reader = new JournalReader(file);
     this.state = reader.read();
     this.size = reader.offset;
   }
@@ -55,8 +58,8 @@ export class Journal {
   }
 
   private open(): number {
-    createSpecStore(this.spec);
-    if (fs.existsSync(this.spec.journal)) fs.truncateSync(this.spec.journal, this.size);
-    return fs.openSync(this.spec.journal, 'a');
+    this.prepare();
+    if (fs.existsSync(this.file)) fs.truncateSync(this.file, this.size);
+    return fs.openSync(this.file, 'a');
   }
 }

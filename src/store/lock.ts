@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../core/errors';
 import { processExists, startTimeOf } from '../process/platform';
+import { replaceWhole } from '../text/replace-file';
 import type { Store } from './paths';
+import { specStoreOf } from './spec-store';
 
 export interface Holder {
   pid: number;
@@ -14,9 +16,15 @@ export interface Holder {
   spec: string;
   /** The socket on which a run takes commands. It is null for a command that holds the lock only briefly. */
   socket: string | null;
+  /** The lock's folder. A copy of the repository has a copy of the lock, which holds nothing there. */
+  folder?: string;
 }
 
-export type LockResult = { release: () => void } | { holder: Holder };
+export interface Lock {
+  release: () => void;
+  /** Names the task file's new path. */
+  moveTo: (spec: string) => void;
+}
 
 const MAX_TRIES = 50;
 
@@ -56,19 +64,24 @@ export class HolderCache {
 /** Whether a run is working on this spec now. */
 export function isLive(store: Store, specPath: string): boolean {
   const holder = liveHolder(store);
-  return holder?.spec === specPath && holder.socket !== null;
+  return holder !== null && holder.socket !== null && worksOn(store, holder, specPath);
 }
 
-export function takeLock(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>): LockResult {
+/** The holder may not have noticed yet that its spec has moved. */
+export function worksOn(store: Store, { spec }: Holder, specPath: string): boolean {
+  return spec === specPath || specStoreOf(store, spec).id === specStoreOf(store, specPath).id;
+}
+
+export function takeLock(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>): Lock | { holder: Holder } {
   const folder = lockFolderOf(store);
   fs.mkdirSync(folder, { recursive: true });
-  const content = JSON.stringify({ pid: process.pid, startTime: startTimeOf(process.pid), ...purpose });
+  const own: Holder = { pid: process.pid, startTime: startTimeOf(process.pid) ?? '', folder, ...purpose };
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const latest = latestNumber(folder);
     const holder = holderIn(folder, latest);
     if (holder && isAlive(holder)) return { holder };
     const mine = path.join(folder, String(latest + 1));
-    if (!create(mine, content)) continue;
+    if (!create(mine, JSON.stringify(own))) continue;
     // A slow process can create a number that was used and cleared away in the meantime.
     if (latestNumber(folder) !== latest + 1) {
       fs.rmSync(mine, { force: true });
@@ -76,7 +89,10 @@ export function takeLock(store: Store, purpose: Pick<Holder, 'spec' | 'socket'>)
     }
     for (const number of numbersIn(folder))
       if (number <= latest) fs.rmSync(path.join(folder, String(number)), { force: true });
-    return { release: () => empty(mine) };
+    return {
+      release: () => empty(mine),
+      moveTo: (spec) => replaceWhole(mine, Buffer.from(JSON.stringify({ ...own, spec }))),
+    };
   }
   throw new Error(`Could not take the lock in ${folder}.`);
 }
@@ -121,11 +137,19 @@ function recordedHolder(store: Store): Holder | null {
 
 function holderIn(folder: string, number: number): Holder | null {
   try {
-    return JSON.parse(fs.readFileSync(path.join(folder, String(number)), 'utf8')) as Holder;
+    const holder = JSON.parse(fs.readFileSync(path.join(folder, String(number)), 'utf8')) as Holder;
+    return isOtherFolder(holder.folder ?? folder, folder) ? null : holder;
   } catch {
     // The lock was released, or has never been taken.
     return null;
   }
+}
+
+/** A repository that was moved, or is reached by two paths, is still the same. */
+function isOtherFolder(recorded: string, folder: string): boolean {
+  if (recorded === folder) return false;
+  const [one, other] = [recorded, folder].map((each) => fs.statSync(each, { bigint: true, throwIfNoEntry: false }));
+  return one !== undefined && (one.dev !== other?.dev || one.ino !== other.ino);
 }
 
 function isAlive({ pid, startTime }: Holder): boolean {

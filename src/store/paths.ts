@@ -15,19 +15,17 @@ export interface Store {
   folder: string;
 }
 
-export interface SpecStore {
-  /** The task file, from the root. */
-  path: string;
-  /** Tells this spec from the others, in folder and ref names. */
-  id: string;
-  folder: string;
-  journal: string;
-  logs: string;
-}
+const GIT_LIMIT_MS = 60_000;
 
 export function locateStore(cwd: string): Store {
   const query = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'];
-  const options = { cwd, env: { ...process.env, LC_ALL: 'C' }, encoding: 'utf8', windowsHide: true } as const;
+  const options = {
+    cwd,
+    env: { ...process.env, LC_ALL: 'C' },
+    encoding: 'utf8',
+    windowsHide: true,
+    timeout: GIT_LIMIT_MS,
+  } as const;
   const { status, stdout, stderr, error } = spawnSync('git', query, options);
   if (error) {
     throw new UserError('no-git', {
@@ -47,36 +45,25 @@ export function locateStore(cwd: string): Store {
     });
   }
   const [gitDir, commonDir] = [own, common].map((each) => fs.realpathSync(path.resolve(cwd, each))) as [string, string];
+  if (gitDir !== commonDir) refuseCopiedWorktree(top, gitDir);
   const id = gitDir === commonDir ? 'main' : `linked-${slugOf(path.basename(gitDir))}`;
   return { root: path.resolve(top), gitDir, commonDir, id, folder: path.join(commonDir, 'ralph-loop', id) };
 }
 
-export function specStoreOf(store: Store, specPath: string): SpecStore {
-  const id = slugOf(specPath);
-  const folder = path.join(store.folder, 'specs', id);
-  return { path: specPath, id, folder, journal: path.join(folder, 'journal.jsonl'), logs: path.join(folder, 'logs') };
-}
-
-/** The specs that have a journal, the most recently active first. */
-export function knownSpecs(store: Store): SpecStore[] {
-  const folder = path.join(store.folder, 'specs');
-  const found = (fs.existsSync(folder) ? fs.readdirSync(folder) : []).flatMap((id) => {
-    const journal = fs.statSync(path.join(folder, id, 'journal.jsonl'), { throwIfNoEntry: false });
-    const label = path.join(folder, id, 'path');
-    if (!journal?.size || !fs.existsSync(label)) return [];
-    return { spec: specStoreOf(store, fs.readFileSync(label, 'utf8')), activeMs: journal.mtimeMs };
+/** A copy of a linked worktree still points at the original's git folder, and so would share its runs. */
+function refuseCopiedWorktree(root: string, gitDir: string): void {
+  const backLink = path.join(gitDir, 'gitdir');
+  if (!fs.existsSync(backLink)) return;
+  const original = path.dirname(path.resolve(gitDir, fs.readFileSync(backLink, 'utf8').trim()));
+  if (!fs.existsSync(original) || fs.realpathSync.native(original) === fs.realpathSync.native(root)) return;
+  throw new UserError('no-git', {
+    problem: `${root} is a copy of the git worktree ${original}, and shares its HEAD, index and runs.`,
+    nextSteps: ['Work in the original, or make a worktree of its own with "git worktree add".'],
   });
-  return found.sort((a, b) => b.activeMs - a.activeMs).map(({ spec }) => spec);
-}
-
-export function createSpecStore(spec: SpecStore): void {
-  fs.mkdirSync(spec.logs, { recursive: true });
-  fs.writeFileSync(path.join(spec.folder, 'path.new'), spec.path);
-  fs.renameSync(path.join(spec.folder, 'path.new'), path.join(spec.folder, 'path'));
 }
 
 /** A name that is readable, safe in a path and in a ref, and different for different texts. */
-function slugOf(text: string): string {
+export function slugOf(text: string): string {
   const words = text.replace(/\/tasks\.md$/, '').replace(/[^A-Za-z0-9]+/g, '-');
   return `${words.slice(-40).replace(/^-|-$/g, '') || 'spec'}-${digestOf(Buffer.from(text))}`;
 }

@@ -7,7 +7,8 @@ import { locateSpec } from '../spec/find';
 import { SCOUT_FOLDER } from '../spec/formats/scout';
 import type { SpecLocation } from '../spec/types';
 import { readState } from './journal-reader';
-import { knownSpecs, specStoreOf, type Store } from './paths';
+import type { Store } from './paths';
+import { knownSpecs, specStoreOf } from './spec-store';
 
 const MAX_NAME_CHARS = 40;
 

@@ -11,11 +11,19 @@ export interface Reply {
 
 export type Response = Reply | { problem: Problem };
 
-/** Resolves to null if no runner answers, as when it is just starting or ending. */
-export function sendCommand(socket: string, command: Command): Promise<Response | null> {
+/** A runner that is working on a command sends a blank this often. */
+export const SIGN_OF_LIFE_MS = 1000;
+const MAX_SILENCE_MS = 8000;
+
+/** Resolves to null if no runner listens, as when it is just starting or ending, and to 'silent' if it is suspended. */
+export function sendCommand(socket: string, command: Command): Promise<Response | 'silent' | null> {
   return new Promise((resolve) => {
     let text = '';
     const connection = net.connect(socket, () => connection.write(`${JSON.stringify(command)}\n`));
+    connection.setTimeout(MAX_SILENCE_MS, () => {
+      resolve('silent');
+      connection.destroy();
+    });
     connection.setEncoding('utf8');
     connection.on('data', (chunk: string) => (text += chunk));
     connection.on('error', () => undefined);

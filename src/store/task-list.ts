@@ -1,9 +1,9 @@
 // The task file as the loop sees it.
+import { UserError } from '../core/errors';
 import type { NewEvent } from '../core/events';
-import { keysOf } from '../core/fold/task-list';
+import { taskListFields, withUnits } from '../core/fold/task-list';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Scout, State, TaskKey } from '../core/state';
-import { taskAt } from '../core/tasks';
 import type { TaskRef, Unit } from '../core/units';
 import { parseSpec, readSpec, readTaskFile } from '../spec/parse';
 import type { Spec, SpecLocation, SpecUnit } from '../spec/types';
@@ -18,6 +18,8 @@ export interface TaskList {
   event: Extract<NewEvent, { type: 'plan-read' }>;
 }
 
+const MAX_TASK_TEXT_BYTES = 200_000;
+
 type UnitSettings = Pick<Settings, 'granularity' | 'optional'> & { jobs?: number };
 
 export function readTaskList(
@@ -27,13 +29,17 @@ export function readTaskList(
 ): TaskList {
   const spec = state.scout ? readChecklist(location, state.scout) : readSpec(location);
   const units = state.scout ? candidateUnits(spec, state.scout) : specUnits(spec, settings);
-  const plain = units.map(unitOf);
-  const isKnown = JSON.stringify(plain) === JSON.stringify(state.order.map((key) => taskAt(state, key).unit));
-  return {
-    spec,
-    units,
-    event: { type: 'plan-read', digest: digestOf(spec.bytes), units: isKnown ? undefined : plain },
-  };
+  const event = {
+    type: 'plan-read',
+    digest: digestOf(spec.bytes),
+    ...taskListFields(state, units.map(unitOf)),
+  } as const;
+  return { spec, units, event };
+}
+
+/** The state with this list's tasks, whichever state it was read for. */
+export function withTasksOf(state: State, { units }: TaskList): State {
+  return withUnits(state, units.map(unitOf));
 }
 
 function readChecklist(location: SpecLocation, { chosen }: Scout): Spec {
@@ -54,14 +60,24 @@ function candidateUnits(spec: Spec, { chosen }: Scout): SpecUnit[] {
     .map((unit) => ({ ...unit, optional: false, checkpoint: false, expects: null }));
 }
 
-/** The key of each of the list's units, or undefined for one that the state does not know. */
-export function keysIn({ units, event }: TaskList, state: State): (TaskKey | undefined)[] {
-  return event.units ? keysOf(state, units) : state.order;
+/** The key of each of the list's units, or null for one that the state does not know. */
+export function keysIn({ units }: TaskList, state: State): (TaskKey | null)[] {
+  return taskListFields(state, units.map(unitOf)).keys ?? state.order;
 }
 
 /** The task as the file has it now, if it is still there. */
 export function unitIn(taskList: TaskList, state: State, key: TaskKey): SpecUnit | undefined {
   return taskList.units[keysIn(taskList, state).indexOf(key)];
+}
+
+/** A task's text is never cut for a prompt, so it has a limit. */
+export function requireFittingText(location: SpecLocation, { name, text, line }: SpecUnit): void {
+  if (Buffer.byteLength(text) <= MAX_TASK_TEXT_BYTES) return;
+  throw new UserError('bad-spec', {
+    problem: `Task ${name} on line ${line} of ${location.path} is longer than ${MAX_TASK_TEXT_BYTES / 1000} kB, the limit for one task.`,
+    nextSteps: ['Split it into several tasks, or move its details to a file and name that in the task.'],
+    line,
+  });
 }
 
 export function refOf({ id, title, name }: TaskRef): TaskRef {

@@ -1,62 +1,123 @@
-// Finds work that was uncommitted when a spec's first run began, and that a change has destroyed.
-import type { FileChange, Tree } from '../core/evidence';
+// Finds uncommitted work that a change has destroyed. The person's must stay. An earlier task's may be reworked, moved or
+// replaced, and must not simply go.
+import type { Change, Tree } from '../core/evidence';
 import { isInNestedRepository } from '../git/commit';
-import { type Difference, differences, isBinary, readBlobs, sameEntry, treeExists } from '../git/trees';
+import { type Difference, differences, type Entry, isBinary, readBlobs, sameEntry, treeExists } from '../git/trees';
 
 const MAX_TEXT_BYTES = 1024 * 1024;
+const MAX_TOTAL_BYTES = 24 * 1024 * 1024;
 /** Fewer lines than this can all be replaced by an ordinary edit. */
 const MIN_LINES = 3;
-const MAX_COMPARED = 200;
 
-export async function wipedFiles(
-  root: string,
-  origin: { head: Tree; tree: Tree },
-  change: { base: Tree; tree: Tree; files: FileChange[] },
-  headBefore: () => Promise<Tree>,
-): Promise<string[]> {
-  const atStart = await differences(root, origin.head, origin.tree).catch(async (error: unknown) => {
-    if (await treeExists(root, origin.tree)) throw error;
-    return [];
-  });
-  const uncommitted = new Map(atStart.map((each) => [each.path, each]));
-  const moved = new Set(change.files.map(({ from }) => from));
-  const suspects = (await differences(root, change.base, change.tree)).filter(
-    ({ path }) => uncommitted.get(path)?.after && !moved.has(path) && !isInNestedRepository(root, path),
-  );
-  if (suspects.length === 0) return [];
-  // What the person has committed since is safe.
-  const stillAtRisk = new Set((await differences(root, await headBefore(), change.base)).map(({ path }) => path));
-  const wiped: string[] = [];
-  for (const [index, edit] of suspects.filter(({ path }) => stillAtRisk.has(path)).entries()) {
-    const work = uncommitted.get(edit.path) as Difference;
-    if (!edit.before || sameEntry(edit.before, work.before)) continue;
-    const isWiped =
-      !edit.after ||
-      sameEntry(edit.after, work.before) ||
-      (index < MAX_COMPARED && (await losesEveryLine(root, work, edit)));
-    if (isWiped) wiped.push(edit.path);
-  }
-  return wiped;
+export interface WipeScope {
+  /** HEAD's tree when the task's first builder started, and now. What is in either is safe. */
+  heads: () => Promise<[Tree, Tree]>;
+  /** The changes of the tasks before it. */
+  earlier: () => Pick<Change, 'base' | 'tree' | 'files'>[];
+  /** A builder removed untracked files wholesale, so it did not choose which. */
+  hasCleaned: boolean;
+}
+
+/** A file that held uncommitted work, and that the change has edited or deleted. */
+interface Suspect extends Difference {
+  committed: Entry | null;
+  /** What earlier tasks did to it. */
+  taskEdits: Difference[];
 }
 
 type Lines = Set<string>;
+/** Null for a file that is binary or too large. A file that does not exist has no lines. */
+type LinesOf = (entry: Entry | null) => Lines | null;
 
-/** Catches a file that was emptied or overwritten, or reset and then edited. */
-async function losesEveryLine(root: string, work: Difference, edit: Difference): Promise<boolean> {
-  const entries = [work.before, work.after, edit.before, edit.after];
-  const ids = entries.map((entry) => entry?.id ?? '');
-  const blobs = await readBlobs(root, ids, MAX_TEXT_BYTES);
-  if (blobs.some((blob, index) => entries[index] && (!blob || isBinary(blob)))) return false;
-  const [committed, written, before, after] = blobs.map(linesOf) as [Lines, Lines, Lines, Lines];
-  const added = [...written].filter((line) => !committed.has(line) && before.has(line));
-  const removed = [...committed].filter((line) => !written.has(line) && !before.has(line));
-  if (added.length === 0 || added.some((line) => after.has(line))) return false;
-  const isBack = removed.length > 0 && removed.every((line) => after.has(line));
-  return after.size === 0 || isBack || added.length >= MIN_LINES;
+export async function wipedFiles(
+  root: string,
+  change: Pick<Change, 'base' | 'tree' | 'files'>,
+  scope: WipeScope,
+): Promise<string[]> {
+  const edits = await differences(root, change.base, change.tree);
+  const moved = new Set(change.files.map(({ from }) => from));
+  const touched = edits.filter(({ path, before }) => before && !moved.has(path) && !isInNestedRepository(root, path));
+  const suspects = touched.length > 0 ? await suspectsAmong(root, touched, change.base, scope) : [];
+  if (suspects.length === 0) return [];
+  const versions = [...suspects, ...suspects.flatMap(({ taskEdits }) => taskEdits), ...edits];
+  const entries = [
+    ...suspects.map(({ committed }) => committed),
+    ...versions.flatMap(({ before, after }) => [before, after]),
+  ];
+  const linesOf = await readLines(root, entries);
+  const written = new Set(edits.flatMap((edit) => addedBy(edit, linesOf)));
+  const isWiped = (suspect: Suspect): boolean =>
+    wipesPersonsWork(suspect, linesOf, written) || wipesTasksWork(suspect, linesOf, written, scope.hasCleaned);
+  return suspects.filter(isWiped).map(({ path }) => path);
 }
 
-/** Returns the lines without spacing, quotes and other punctuation, which a formatter changes. */
-function linesOf(blob: Buffer | null): Set<string> {
-  const lines = (blob?.toString() ?? '').split('\n').map((line) => line.replace(/[^\p{L}\p{N}]+/gu, ''));
-  return new Set(lines.filter(Boolean));
+async function suspectsAmong(root: string, touched: Difference[], base: Tree, scope: WipeScope): Promise<Suspect[]> {
+  const byPath = async (from: Tree, to: Tree): Promise<Map<string, Difference>> =>
+    new Map((await differences(root, from, to)).map((each) => [each.path, each]));
+  const [atStart, now] = await scope.heads();
+  const [uncommitted, stillUncommitted] = [await byPath(atStart, base), await byPath(now, base)];
+  const suspects = touched
+    .filter(({ path }) => uncommitted.has(path) && stillUncommitted.has(path))
+    .map((edit): Suspect => ({ ...edit, committed: uncommitted.get(edit.path)?.before ?? null, taskEdits: [] }));
+  const paths = new Set(suspects.map(({ path }) => path));
+  for (const earlier of paths.size > 0 ? scope.earlier() : []) {
+    if (!earlier.files.some(({ path }) => paths.has(path)) || !(await treeExists(root, earlier.base, earlier.tree)))
+      continue;
+    const edits = await byPath(earlier.base, earlier.tree);
+    for (const { path, taskEdits } of suspects) taskEdits.push(...[edits.get(path) ?? []].flat());
+  }
+  return suspects;
+}
+
+function wipesPersonsWork(suspect: Suspect, linesOf: LinesOf, written: Lines): boolean {
+  const { committed, before, after, taskEdits } = suspect;
+  const isGone = !after || sameEntry(after, committed);
+  const byTasks = new Set(taskEdits.flatMap((edit) => addedBy(edit, linesOf)));
+  const own = addedBy({ before: committed, after: before }, linesOf).filter((line) => !byTasks.has(line));
+  if (own.length === 0) return isGone && taskEdits.length === 0;
+  if (isMostlyIn(own, written)) return false;
+  const now = linesOf(after);
+  if (isGone || !now) return isGone;
+  // It was emptied or overwritten, or reset and then edited.
+  return !own.some((line) => now.has(line)) && (now.size === 0 || isReset(suspect, linesOf) || own.length >= MIN_LINES);
+}
+
+function wipesTasksWork(suspect: Suspect, linesOf: LinesOf, written: Lines, hasCleaned: boolean): boolean {
+  const { committed, before, after, taskEdits } = suspect;
+  if (taskEdits.length === 0) return false;
+  const work = addedBy({ before: committed, after: before }, linesOf);
+  const now = linesOf(after);
+  if (isMostlyIn(work, written) || work.some((line) => now?.has(line))) return false;
+  if (after ? sameEntry(after, committed) || isReset(suspect, linesOf) : hasCleaned && !committed) return true;
+  // Whatever takes its place speaks of the same things.
+  const isReplaced = shareIn(wordsOf(work), new Set(wordsOf([...written]))) >= 1 / 3;
+  return !isReplaced && (!after || now?.size === 0 || work.length >= MIN_LINES);
+}
+
+/** The committed lines that the work had removed are all back. */
+function isReset({ committed, before, after }: Suspect, linesOf: LinesOf): boolean {
+  const removed = addedBy({ before, after: committed }, linesOf);
+  return removed.length > 0 && removed.every((line) => linesOf(after)?.has(line));
+}
+
+function addedBy({ before, after }: Pick<Difference, 'before' | 'after'>, linesOf: LinesOf): string[] {
+  const earlier = linesOf(before);
+  return earlier ? [...(linesOf(after) ?? [])].filter((line) => !earlier.has(line)) : [];
+}
+
+const shareIn = (items: string[], all: Set<string>): number =>
+  items.filter((item) => all.has(item)).length / Math.max(1, items.length);
+const isMostlyIn = (lines: string[], written: Lines): boolean => shareIn(lines, written) > 0.5;
+const wordsOf = (lines: string[]): string[] => [...new Set(lines.flatMap((line) => line.toLowerCase().split(' ')))];
+
+/** A line is its words, without the spacing, quotes and other punctuation that a formatter changes. */
+async function readLines(root: string, entries: (Entry | null)[]): Promise<LinesOf> {
+  const ids = [...new Set(entries.flatMap((entry) => entry?.id ?? []))];
+  const blobs = await readBlobs(root, ids, MAX_TEXT_BYTES, MAX_TOTAL_BYTES);
+  const linesIn = (text: string): Lines =>
+    new Set(text.split('\n').flatMap((line) => line.match(/[\p{L}\p{N}]+/gu)?.join(' ') ?? []));
+  const byId = new Map(
+    blobs.map((blob, index) => [ids[index], blob && !isBinary(blob) ? linesIn(blob.toString()) : null]),
+  );
+  return (entry) => (entry ? (byId.get(entry.id) ?? null) : new Set());
 }

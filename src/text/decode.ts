@@ -52,12 +52,6 @@ export function readText(file: string | number): string {
   return decode(bytes);
 }
 
-/** Whether two texts are one, read once with its letters and once with U+FFFD in their place. */
-export function differOnlyInLostLetters(one: string, other: string): boolean {
-  const asciiOf = (text: string): string => text.replace(/\P{ASCII}+/gu, '\ufffd');
-  return (one + other).includes('\ufffd') && asciiOf(one) === asciiOf(other);
-}
-
 /**
  * Applies edits that do not overlap, and copies all other bytes, valid or not. Each end of an edit must touch an ASCII
  * character or an end of the text.

@@ -4,6 +4,7 @@ import { UserError } from '../core/errors';
 import { applyEdits, decode, type Edit, encodingProblem } from './decode';
 import { replaceWhole } from './replace-file';
 
+const MAX_BYTES = 5 * 2 ** 20;
 const LINE_ENDING = /\r\n|\r|\n/;
 
 export class TextFile {
@@ -12,7 +13,14 @@ export class TextFile {
 
   /** A file that does not exist is empty. */
   constructor(private readonly path: string) {
-    this.bytes = fs.statSync(path, { throwIfNoEntry: false }) ? fs.readFileSync(path) : Buffer.alloc(0);
+    const stat = fs.statSync(path, { throwIfNoEntry: false });
+    if (stat && stat.size > MAX_BYTES) {
+      throw new UserError('bad-spec', {
+        problem: `${path} is larger than ${MAX_BYTES / 2 ** 20} MB, the limit for that file.`,
+        nextSteps: ['Move its oldest entries to another file, and keep the corrections.'],
+      });
+    }
+    this.bytes = stat ? fs.readFileSync(path) : Buffer.alloc(0);
     this.text = decode(this.bytes);
     const problem = encodingProblem(this.bytes);
     // Many tools append to these files, so unreadable lines further down must not make the rest unusable.

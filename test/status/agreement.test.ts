@@ -17,7 +17,7 @@ import { locateSpec } from '../../src/spec/find';
 import { specStatusOf } from '../../src/status/spec';
 import { currentOf } from '../../src/store/current-state';
 import { readState } from '../../src/store/journal-reader';
-import { createSpecStore, specStoreOf } from '../../src/store/paths';
+import { createSpecStore, specStoreOf } from '../../src/store/spec-store';
 import { KINDS, SEED } from '../core/simulation/scenarios.mjs';
 import { CORE, simulate } from '../core/simulation/simulate.mjs';
 

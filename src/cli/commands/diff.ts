@@ -1,5 +1,6 @@
 import { readState } from '../../store/journal-reader';
-import { locateStore, specStoreOf } from '../../store/paths';
+import { locateStore } from '../../store/paths';
+import { specStoreOf } from '../../store/spec-store';
 import { targetSpec } from '../../store/target-spec';
 import { printDiff } from '../output/diff';
 import { printError } from '../output/print';

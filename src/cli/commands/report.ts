@@ -3,13 +3,15 @@ import { renderMarkdown } from '../../report/markdown';
 import { gatherReport, writeSummary } from '../../runner/write-reports';
 import { readCurrent } from '../../store/current-state';
 import { locateStore } from '../../store/paths';
+import { reportsOf } from '../../store/reports';
 import { targetSpec } from '../../store/target-spec';
 import { print } from '../output/print';
 
 export async function report(argument: string | undefined, { format }: { format: string }): Promise<void> {
   const store = locateStore(process.cwd());
   const location = targetSpec(store, process.cwd(), argument);
-  const model = await gatherReport(location, readCurrent(store, location));
-  if (format === 'html') print(path.relative(process.cwd(), writeSummary(location, model)));
+  const reports = reportsOf(store, location);
+  const model = await gatherReport(location, reports, readCurrent(store, location));
+  if (format === 'html') print(path.relative(process.cwd(), writeSummary(reports, model)));
   else print(format === 'json' ? JSON.stringify(model, null, 2) : renderMarkdown(model).trimEnd());
 }

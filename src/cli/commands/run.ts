@@ -4,7 +4,6 @@ import type { LoopEvent } from '../../core/events';
 import type { Invocation, RunEnd, State } from '../../core/state';
 import { taskAt } from '../../core/tasks';
 import { scoutOutputs } from '../../report/scout-outputs';
-import { reportPath } from '../../runner/checkouts/files';
 import { previewRun } from '../../runner/dry-run';
 import { type RunOptions, type RunResult, runSpec } from '../../runner/run';
 import { availableAgents, type Flags, setUp } from '../../runner/setup';
@@ -23,6 +22,7 @@ import { nextStepFields, printNextSteps } from '../output/next-steps';
 import { print, printError, printEvent, printJson } from '../output/print';
 import { printEnd, printPreview, printStart } from '../output/run-summary';
 import { printOutputs } from '../output/scout';
+import { holdsOutput, writeOutput } from '../output/stdout';
 import { ReviewPrompt } from '../review-prompt';
 import { withStopSignal } from '../signals';
 
@@ -77,9 +77,9 @@ async function runAt(
     return EXIT.done;
   }
   const result = await withStopSignal((signal) =>
-    runSpec(store, location, flags, { signal, ...(json ? jsonOutput() : textOutput(location)) }),
+    runSpec(store, location, flags, { signal, holdsOutput, ...(json ? jsonOutput() : textOutput(location)) }),
   );
-  return reportEnd(location, result, json);
+  return reportEnd(result, json);
 }
 
 /** `options` are those of the command line, by their names in camel case. */
@@ -93,18 +93,18 @@ function invocationOf(spec: string | null, options: Record<string, unknown>): In
 }
 
 /** Gives the exit code. `end` is not in `state` if the journal could take no more. */
-function reportEnd(location: SpecLocation, { end, state, summaryProblem }: RunResult, json: boolean): number {
+function reportEnd({ end, state, reports, summaryProblem }: RunResult, json: boolean): number {
   const status = specStatusOf(state, { isLive: false, now: state.now });
   const outputs = scoutOutputs(status);
   const nextSteps = wordNextSteps(end.nextSteps, state);
   const exitCode = EXIT_CODES[end.outcome];
-  if (summaryProblem) printError(['yellow', `! summary.html could not be written. ${summaryProblem}`]);
+  if (summaryProblem) printError(['yellow', `! ${reports.path('summary')} was not written. ${summaryProblem}`]);
   if (json) {
-    if (status.scout) printEvent('scout-report', { report: reportPath(location, 'scout'), outputs });
+    if (status.scout) printEvent('scout-report', { report: reports.path('scout'), outputs });
     printEvent('run-ended', { ...end, ...nextStepFields(nextSteps), exitCode });
   } else {
     printOutputs(outputs);
-    printEnd(location, status, summaryProblem === null);
+    printEnd(status, summaryProblem === null ? reports.file(status.scout ? 'scout' : 'summary') : null);
   }
   // In a terminal, a Scout loop's last output has just said why it ended.
   const isSaid = status.scout && !json && (exitCode === EXIT.done || (process.stdout.isTTY && process.stderr.isTTY));
@@ -114,7 +114,7 @@ function reportEnd(location: SpecLocation, { end, state, summaryProblem }: RunRe
     printNextSteps(nextSteps, write);
   }
   // `print` would disarm the marker, as it does in an agent's words.
-  if (end.done && !json) process.stdout.write('<promise>DONE</promise>\n');
+  if (end.done && !json) writeOutput('<promise>DONE</promise>\n');
   return exitCode;
 }
 
@@ -136,7 +136,7 @@ async function withAgent(store: Store, flags: Flags, json: boolean): Promise<Fla
   }
 }
 
-function jsonOutput(): Omit<RunOptions, 'signal'> {
+function jsonOutput(): Omit<RunOptions, 'signal' | 'holdsOutput'> {
   const activity = new ActivityPrinter((each) => printEvent('activity', each));
   const onEvent = (event: LoopEvent, state: State): void => {
     activity.flush();
@@ -148,7 +148,7 @@ function jsonOutput(): Omit<RunOptions, 'signal'> {
   return { onStart: () => undefined, onEvent, onActivity: (each) => activity.show(each) };
 }
 
-function textOutput(location: SpecLocation): Omit<RunOptions, 'signal'> {
+function textOutput(location: SpecLocation): Omit<RunOptions, 'signal' | 'holdsOutput'> {
   const activity = new ActivityPrinter();
   let prompt: ReviewPrompt | undefined;
   return {

@@ -8,9 +8,10 @@ import { commandWithoutRun } from '../../runner/commands/without-run';
 import type { SpecLocation } from '../../spec/types';
 import { nextStepText, wordNextSteps } from '../../status/next-steps';
 import { readState } from '../../store/journal-reader';
-import { liveHolder } from '../../store/lock';
-import { locateStore, specStoreOf, type Store } from '../../store/paths';
+import { type Holder, liveHolder, worksOn } from '../../store/lock';
+import { locateStore, type Store } from '../../store/paths';
 import { type Reply, sendCommand } from '../../store/socket-client';
+import { specStoreOf } from '../../store/spec-store';
 import { targetSpec } from '../../store/target-spec';
 import { readText } from '../../text/decode';
 import { ActivityPrinter } from '../output/activity';
@@ -59,8 +60,15 @@ export async function send(type: CommandType, argument: string | undefined, opti
 async function deliver(store: Store, location: SpecLocation, command: Command, quiet: boolean): Promise<Reply> {
   for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += RETRY_MS) {
     const holder = liveHolder(store);
-    if (!holder?.socket || holder.spec !== location.path) break;
+    if (!holder?.socket || !worksOn(store, holder, location.path)) break;
+    if (command.type === 'stop') signalRunner(holder, 'SIGCONT');
     const response = await sendCommand(holder.socket, command);
+    if (response === 'silent') {
+      if (command.type !== 'stop') throw runnerIsSilent(holder);
+      // What it leaves behind is ended below, as after a crash.
+      signalRunner(holder, 'SIGKILL');
+      continue;
+    }
     if (response && 'message' in response) return response;
     if (response) throw new UserError(response.problem.code, response.problem);
     await sleep(RETRY_MS);
@@ -73,6 +81,21 @@ async function deliver(store: Store, location: SpecLocation, command: Command, q
       onActivity: quiet ? undefined : (each) => activity.show(each),
     }),
   );
+}
+
+function signalRunner({ pid }: Holder, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has just ended, or the system has no such signal.
+  }
+}
+
+function runnerIsSilent({ pid }: Holder): UserError {
+  return new UserError('no-answer', {
+    problem: `The run (process ${pid}) does not answer. It may have been suspended with Ctrl+Z.`,
+    nextSteps: ['Bring it back with "fg" in its terminal, and run this command again.', { type: 'stop' }],
+  });
 }
 
 function commandOf(type: CommandType, given: SendOptions, root: string): Command {

@@ -4,6 +4,7 @@ import { writeDiff } from '../../git/patches';
 import { LineSplitter } from '../../process/lines';
 import { diffLineParser, type ParsedLine } from '../../text/diff';
 import { print, type Style } from './print';
+import { writeOutput } from './stdout';
 
 const STYLES: Record<ParsedLine['kind'], Style> = {
   file: 'bold',
@@ -23,7 +24,7 @@ export async function printDiff(root: string, [from, to]: [Tree, Tree]): Promise
     write(chunk: Buffer, _encoding, done): void {
       if (process.stdout.isTTY) lines.push(chunk);
       // A reader that has gone is no error, and git must still be read to its end.
-      process.stdout.write(process.stdout.isTTY ? '' : chunk, () => done());
+      writeOutput(process.stdout.isTTY ? '' : chunk, done);
     },
   });
   await writeDiff(root, from, to, sink);

@@ -31,6 +31,7 @@ function tell(event: LoopEvent, state: State): void {
     case 'agent-started':
       return announceAgent(event, latestAgent(state, event.task));
     case 'agent-ended':
+      for (const loss of event.effects?.destroyed ?? []) print('    ', ['yellow', `! ${loss}`]);
       return reportAgent(latestAgent(state, event.task));
     case 'change-measured':
       return reportChange(event, state);

@@ -3,6 +3,7 @@
 
 import { withoutDoneMarker } from '../../text/done-marker';
 import { printable } from '../../text/sanitise';
+import { writeOutput } from './stdout';
 
 const CODES = {
   plain: null,
@@ -34,7 +35,7 @@ let label = '';
 export function print(...spans: Span[]): void {
   const text = render(process.stdout, spans);
   const start = label && render(process.stdout, [['dim', label]]).slice(0, -1);
-  process.stdout.write(start ? text.replace(/^(?=.)/gm, () => start) : text);
+  writeOutput(start ? text.replace(/^(?=.)/gm, () => start) : text);
 }
 
 /** Starts each line that `write` prints with the task's name, where several tasks print in turn. */
@@ -53,7 +54,7 @@ export function printError(...spans: Span[]): void {
 
 /** One line. The escape keeps the closing marker out of the raw output, and parses to the same text. */
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value).replace(/<(?=\/?promise>)/gi, '\\u003c')}\n`);
+  writeOutput(`${JSON.stringify(value).replace(/<(?=\/?promise>)/gi, '\\u003c')}\n`);
 }
 
 export function printEvent(type: string, fields: object): void {

@@ -4,7 +4,6 @@ import { describePermissions } from '../../agents/permissions';
 import { detectorFor } from '../../checks/detect';
 import { checksOf } from '../../core/checks';
 import type { State } from '../../core/state';
-import { reportFile } from '../../runner/checkouts/files';
 import type { Preview } from '../../runner/dry-run';
 import type { Setup } from '../../runner/setup';
 import type { SpecLocation } from '../../spec/types';
@@ -40,12 +39,8 @@ export function printStart(
   if (runs.length === 1) print(['dim', describePermissions(permissions, reviewer !== null)]);
 }
 
-/** `hasReport` is false where the reports could not be written. */
-export function printEnd(
-  location: SpecLocation,
-  { tasks, runs, scout, headline }: SpecStatus,
-  hasReport: boolean,
-): void {
+/** `reportFile` is null where the reports were not written. */
+export function printEnd({ tasks, runs, headline }: SpecStatus, reportFile: string | null): void {
   const doubted = tasks.filter(({ needsLook }) => needsLook);
   if (doubted.length > 0) print(['bold', '\nNeeds a look']);
   for (const task of doubted.slice(0, MAX_CAUTIOUS_TASKS)) {
@@ -54,9 +49,9 @@ export function printEnd(
     if (task.state !== 'blocked') printCautions(task, '    ');
   }
   if (doubted.length > MAX_CAUTIOUS_TASKS) print(`  The report has ${doubted.length - MAX_CAUTIOUS_TASKS} more.`);
-  const report = path.relative(process.cwd(), reportFile(location, scout ? 'scout' : 'summary'));
+  const report = reportFile === null ? '' : ` Report: ${path.relative(process.cwd(), reportFile)}`;
   print(`\n${headline}`);
-  print(['dim', `This run: ${runs.at(-1)?.facts.join(', ') ?? ''}.${hasReport ? ` Report: ${report}` : ''}`]);
+  print(['dim', `This run: ${runs.at(-1)?.facts.join(', ') ?? ''}.${report}`]);
 }
 
 export function printPreview(preview: Preview): void {

@@ -22,6 +22,8 @@ export interface Effect {
   task?: TaskKey;
   /** After the events, the runner takes back the task's change. */
   undo?: { skip: boolean };
+  /** The runner takes these files out of a finished task's change. */
+  disown?: string[];
 }
 
 export function refuseIfBusy({ state, runner }: Situation): Refusal | null {

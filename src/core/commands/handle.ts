@@ -25,7 +25,7 @@ export function handleCommand(state: State, command: Command, runner: RunnerStat
 /** Whether the command would be followed now, and would change something. */
 export function isAllowed(state: State, command: Command, runner: RunnerState, named?: TaskState): boolean {
   const result = effectOf({ state, runner, named }, command);
-  return !('refusal' in result) && (result.events.length > 0 || result.undo !== undefined);
+  return !('refusal' in result) && (result.events.length > 0 || (result.undo ?? result.disown) !== undefined);
 }
 
 function effectOf(situation: Situation, command: Command): Effect | Refusal {

@@ -1,7 +1,17 @@
 // `skip`, `undo`, `reopen` and `mine`.
 import { runningAgents } from '../agents';
 import type { NewEvent } from '../events';
-import { changeOf, isOpen, isUnfinished, labelOf, unfinishedTask, worktreeTasks } from '../tasks';
+import type { TaskState } from '../state';
+import {
+  changeOf,
+  isOpen,
+  isUnfinished,
+  labelOf,
+  type StartedTask,
+  taskAt,
+  unfinishedTask,
+  worktreeTasks,
+} from '../tasks';
 import { type Effect, refuseIfBusy, refuseIfStale, type Situation, waitingTask } from './effect';
 import { PAUSE_FIRST, type Refusal, refuse, refuseArgument, SEE_STATUS } from './refusal';
 import type { Command } from './table';
@@ -66,16 +76,20 @@ export function reopen({ state, named }: Situation, { feedback }: Command<'reope
 
 export function mine(situation: Situation, { path, attempt }: Command<'mine'>): Effect | Refusal {
   const { state, runner, named } = situation;
-  // A task that was stopped or cut off halfway has a change too.
-  const stopped = runner === 'none' && !named ? unfinishedTask(state) : undefined;
-  const found = stopped ? { task: stopped, events: [] } : waitingTask(situation);
-  if ('refusal' in found) return found;
-  const { task, events } = found;
-  const refusal = refuseIfStale(task, attempt) ?? refuseIfBusy(situation);
+  const holds = ({ work }: TaskState): boolean =>
+    Boolean(work && changeOf(work)?.files.some((file) => file.path === path));
+  const task = named ?? state.history.map((key) => taskAt(state, key)).findLast(holds);
+  // A finished task, and one that was stopped or cut off halfway, wait for nothing and have a change too.
+  const isAtRest = task?.work && (task.work.tick ?? (runner === 'none' && task.key === unfinishedTask(state)?.key));
+  const found = isAtRest ? { task: task as StartedTask, events: [] } : waitingTask(situation);
+  if ('refusal' in found) return task ? found : refuseArgument(`${path} is in no task's change.`, { type: 'diff' });
+  const { key, work } = found.task;
+  const refusal = refuseIfStale(found.task, attempt) ?? (work.tick && !state.intent ? null : refuseIfBusy(situation));
   if (refusal) return refusal;
-  const file = changeOf(task.work)?.files.find((each) => each.path === path);
-  if (!file) return refuseArgument(`${path} is not in the change of task ${labelOf(task)}.`, { type: 'diff' });
+  const file = changeOf(work)?.files.find((each) => each.path === path);
+  if (!file) return refuseArgument(`${path} is not in the change of task ${labelOf(found.task)}.`, { type: 'diff' });
   const paths = [file.path, file.from ?? []].flat();
-  const disowned = paths.map((each): NewEvent => ({ type: 'file-disowned', task: task.key, path: each }));
-  return { task: task.key, events: [...events, ...disowned] };
+  if (work.tick) return { task: key, events: [], disown: paths };
+  const disowned = paths.map((each): NewEvent => ({ type: 'file-disowned', task: key, path: each }));
+  return { task: key, events: [...found.events, ...disowned] };
 }

@@ -3,7 +3,7 @@ import { failingChecks } from '../checks';
 import { isUnexplainedEmptyChange } from '../dock';
 import type { EventOf } from '../events';
 import type { Change } from '../evidence';
-import { builderFeedback, checksFeedback, EMPTY_FEEDBACK, flagsFeedback } from '../feedback';
+import { builderFeedback, checksFeedback, EMPTY_FEEDBACK, flagsFeedback, VANISHED } from '../feedback';
 import type { AgentEnd, Attempt, Block, CheckRun, Failure, Run, State } from '../state';
 import type { StartedTask } from '../tasks';
 import { MAX_SILENT_RUNS, noVerdictBlock } from './blocks';
@@ -33,6 +33,7 @@ const STAGES: Stage[] = [
   measure,
   unlessApproved(waitForPerson),
   unlessApproved(followVerdict),
+  requireChange,
   unlessApproved(failOnFaults),
   check,
   unlessApproved(review),
@@ -73,6 +74,15 @@ function followVerdict(progress: Progress): Step | null {
   const { kind, feedback = '' } = progress.attempt.review ?? {};
   if (kind === 'question') return block(progress, { kind, reason: feedback });
   return kind === 'rejection' ? fail(progress, { kind: 'reviewer', feedback }) : null;
+}
+
+/** Checks that pass without the change say nothing about it. Only `approve --force` ticks it, as unverified. */
+function requireChange(progress: Progress): Step | null {
+  const { hasVanished, approval } = progress.attempt;
+  if (!hasVanished || approval?.force) return null;
+  return approval
+    ? refuseApproval(progress, 'vanished', VANISHED)
+    : fail(progress, { kind: 'empty', feedback: `${VANISHED} Do the task again.` });
 }
 
 /** These fail an attempt before any check is run. */

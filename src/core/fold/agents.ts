@@ -32,9 +32,9 @@ function applyVerdict(state: State, event: EventOf<'verdict'>): State {
   return task === null ? judgeSpec(given, verdict) : judgeTask(given, task, verdict);
 }
 
-function startAgent(state: State, { task, role, agent, model, tree, log, at }: EventOf<'agent-started'>): State {
+function startAgent(state: State, { task, role, agent, model, tree, head, log, at }: EventOf<'agent-started'>): State {
   const inWorktree = task !== null && Boolean(taskAt(state, task).work?.worktree);
-  const started = { role, agent, model, tree, log, inWorktree, startedAt: at };
+  const started = { role, agent, model, tree, head, log, inWorktree, startedAt: at };
   return updateAgents(state, task, (agents) => [
     ...agents,
     { ...started, hasAnswered: false, verdict: null, end: null },
@@ -42,18 +42,22 @@ function startAgent(state: State, { task, role, agent, model, tree, log, at }: E
 }
 
 function endAgent(before: State, event: EventOf<'agent-ended'>): State {
-  const { task, role, outcome, message, resetAt, denied, connected, tree, at, moved = [] } = event;
+  const { task, role, outcome, message, resetAt, denied, connected, tree, effects, at, moved = [] } = event;
   // An agent that could not work has spent nothing, so its silence about cost leaves the sum exact.
   const isUnknown = event.usage.costUsd === null && outcome !== 'rate-limited' && outcome !== 'fatal';
   const usage = isUnknown ? { ...event.usage, hasUnknownCost: true as const } : event.usage;
-  const end = { outcome, message, resetAt, usage, denied, connected, tree, at };
-  const ended = updateAgent(before, task, () => ({ end }));
+  const end = { outcome, message, resetAt, usage, denied, connected, tree, effects, at };
+  const ended = updateAgent(
+    { ...before, unignored: [...before.unignored, ...(effects?.unignored ?? [])] },
+    task,
+    () => ({ end }),
+  );
   const state = updateRun(ended, (run) => afterAgent(run, { task, role, ...end }));
   const silences = (agents: AgentRun[]): number => Number(hasWorked(end) && !agents.at(-1)?.hasAnswered);
   if (task !== null) {
     return updateAttempt(state, task, (attempt) =>
       role === 'builder'
-        ? { tree: tree ?? attempt.tree, change: null }
+        ? { tree: tree ?? attempt.tree, change: null, hasVanished: false }
         : { silentReviews: attempt.silentReviews + silences(attempt.agents) },
     );
   }

@@ -10,7 +10,10 @@ const MAX_RECHECKS = 2;
 export const ATTEMPT_HANDLERS: Handlers<AttemptEvent> = {
   'attempt-started': startAttempt,
   'change-measured': (state, { task, attempt, change }) => {
-    const measured = updateAttempt(state, task, () => ({ change }));
+    const measured = updateAttempt(state, task, (before) => ({
+      change,
+      hasVanished: change.fileCount === 0 && (before.hasVanished || Boolean(before.change?.fileCount)),
+    }));
     if (change.flags.every(({ named }) => named)) return measured;
     return markForWithdrawal(measured, (lesson) => lesson.task === task && lesson.attempt === attempt);
   },
@@ -41,6 +44,7 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     agents: [],
     tree,
     change: null,
+    hasVanished: false,
     checkRuns: [],
     outdatedChecks: 0,
     verdicts: [],

@@ -17,9 +17,22 @@ export function startChecks(state: State, event: EventOf<'checks-started'>): Sta
   return key === null ? updateRun(state, () => change) : updateWorktree(state, key, change);
 }
 
-export function applyChecks(state: State, event: EventOf<'checks-ended'>): State {
+export function applyChecks(before: State, event: EventOf<'checks-ended'>): State {
+  const state = noteOutput(before, event);
   const key = worktreeOf(state, event);
   return key === null ? applyInWorkingTree(state, event) : applyInWorktree(state, key, event);
+}
+
+const MAX_CREATED_KEPT = 1000;
+
+function noteOutput(before: State, { task, created = [], output = [] }: EventOf<'checks-ended'>): State {
+  const state = {
+    ...before,
+    createdByChecks: [...new Set([...before.createdByChecks, ...created])].slice(-MAX_CREATED_KEPT),
+  };
+  if (task === null || output.length === 0) return state;
+  const noted = updateWork(state, task, ({ checkOutput }) => ({ checkOutput: [...checkOutput, ...output] }));
+  return updateAttempt(noted, task, () => ({ change: null }));
 }
 
 /** Checks in a worktree say nothing about the working tree, so they are kept only with the attempt. */

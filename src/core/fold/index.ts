@@ -22,7 +22,14 @@ const HANDLERS: Handlers<NewEvent> = {
 };
 
 /** These follow the event before them at once, so the person has had no time to edit the task file in between. */
-const KEEP_TASK_LIST_FRESH = ['run-started', 'baseline-skipped', 'task-started', 'task-resumed', 'notice'];
+const KEEP_TASK_LIST_FRESH = [
+  'run-started',
+  'baseline-skipped',
+  'task-started',
+  'task-resumed',
+  'notice',
+  'output-found',
+];
 
 /** Between the start of a run, or of a task in a worktree, and the next such start, these change no file. */
 const KEEP_TREE_FRESH = ['plan-read', 'notice', 'worktree-prepared', 'attempt-started', 'agent-started'];

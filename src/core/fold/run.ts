@@ -2,7 +2,7 @@ import type { EventOf, RunEvent } from '../events';
 import { CONTINUE } from '../next-step';
 import { DEFAULT_SCOUT_ITERATIONS, DEFAULT_SETTINGS, type Settings } from '../settings';
 import type { Run, State } from '../state';
-import { isUnfinished, isWorkable, tasksInScope } from '../tasks';
+import { isUnfinished, isWorkable, tasksInScope, unfinishedTask } from '../tasks';
 import { NO_USAGE } from '../usage';
 import { type Handlers, updateAttempt, updateRun, updateScout, updateTask, updateWork } from './update';
 
@@ -15,6 +15,15 @@ export const RUN_HANDLERS: Handlers<Exclude<RunEvent, { type: 'plan-read' | `che
       const flags = [...invocation.flags.filter(([flag]) => flag !== '--mode'), ['--mode', mode]];
       return { settings: { ...settings, mode }, invocation: { ...invocation, flags } };
     }),
+  'spec-moved': (state, { from, to }) =>
+    updateRun({ ...state, formerPaths: [...state.formerPaths, from] }, ({ invocation }) => ({
+      invocation: { ...invocation, spec: invocation.spec && to },
+    })),
+  'output-found': (state, { path }) => updateRun(state, ({ outputFiles }) => ({ outputFiles: [...outputFiles, path] })),
+  'unignored-released': (state, { paths }) => ({
+    ...state,
+    unignored: state.unignored.filter((file) => !paths.includes(file)),
+  }),
   'note-added': (state, { text }) => ({ ...state, notes: [...state.notes, text] }),
   'pause-requested': (state) => updateRun(state, () => ({ pause: 'asked' })),
   paused: (state) => updateRun(state, () => ({ pause: 'holding' })),
@@ -61,12 +70,16 @@ export function forgetChecks(state: State): State {
 }
 
 function startRun(before: State, event: EventOf<'run-started'>): State {
-  const { at, settings, only, until, tree, head, invocation = { spec: null, flags: [] } } = event;
+  const { at, settings, only, until, tree, head, branch, invocation = { spec: null, flags: [] } } = event;
   const run: Run = {
     startedAt: at,
     // A journal may be older than a setting.
     settings: { ...DEFAULT_SETTINGS, ...settings },
     invocation,
+    tree,
+    head,
+    branch,
+    outputFiles: unfinishedTask(before) ? (before.run?.outputFiles ?? []) : [],
     only,
     until,
     iterations: 0,
@@ -85,7 +98,7 @@ function startRun(before: State, event: EventOf<'run-started'>): State {
     isEndOutdated: false,
   };
   const pastRuns = before.run ? [...before.pastRuns, before.run] : before.pastRuns;
-  let state: State = { ...before, run, pastRuns, origin: before.origin ?? { tree, head } };
+  let state: State = { ...before, run, pastRuns };
   if (only !== null) state = updateTask(state, only, () => ({ skipped: false }));
   const checksOf = (each?: Settings): string => JSON.stringify([each?.checks, each?.finalChecks]);
   const hasOtherChecks = checksOf(settings) !== checksOf(before.run?.settings);

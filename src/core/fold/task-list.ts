@@ -1,24 +1,47 @@
 import type { EventOf } from '../events';
-import type { State, TaskState } from '../state';
-import { matchTasks, type Unit } from '../units';
+import { type Identity, matchBy, matchTasks } from '../identity';
+import type { State, TaskKey, TaskState } from '../state';
+import type { Unit } from '../units';
 import { forgetChecks } from './run';
 import { closeWork } from './update';
 
-/** Matches the tasks that the journal knows with those that the file has now. */
-export function applyTaskList(state: State, { units }: Pick<EventOf<'plan-read'>, 'units'>): State {
+/** The state with the tasks that the file has now. */
+export function withUnits(state: State, units: Unit[]): State {
+  return applyTaskList(state, taskListFields(state, units));
+}
+
+/** What the journal records of a reading. The keys are recorded, so that a later version's matching cannot change them. */
+export function taskListFields(state: State, units: Unit[]): Pick<EventOf<'plan-read'>, 'units' | 'keys'> {
+  const isKnown = JSON.stringify(units) === JSON.stringify(state.order.map((key) => state.tasks[key]?.unit));
+  return isKnown ? {} : { units, keys: keysOf(state, units, matchTasks) };
+}
+
+/** Versions 0.1 and 0.2 recorded no keys, and took a task with the same id or place for the same task. */
+const matchAsReleased: typeof matchTasks = (before, now) =>
+  matchBy(before, now, [
+    ({ id, title }) => JSON.stringify([id, title]),
+    ({ title }) => title,
+    ({ id }) => id,
+    ({ id }, index) => (id === null ? String(index) : null),
+  ]);
+
+export function applyTaskList(state: State, { units, keys }: Pick<EventOf<'plan-read'>, 'units' | 'keys'>): State {
   const read = { ...state, isTaskListFresh: true };
   if (!units) {
     // The file is unchanged, but a subtask that was added while its task was being built still has to reopen that task.
     const hasRest = ({ work, unit }: TaskState): boolean => Boolean(work?.tick) && unit.parts.length > 0;
-    return { ...read, tasks: state.tasks.map((task) => (hasRest(task) ? withUnit(task, task.unit) : task)) };
+    return {
+      ...read,
+      tasks: state.tasks.map((task) => (hasRest(task) ? withUnit(task, task.unit, matchAsReleased) : task)),
+    };
   }
   const tasks = [...state.tasks];
-  const order = keysOf(state, units).map((known, index) => {
+  const order = (keys ?? keysOf(state, units, matchAsReleased)).map((known, index) => {
     const key = known ?? tasks.length;
     const unit = units[index] as Unit;
     const task = tasks[key];
     tasks[key] = task
-      ? withUnit(task, unit)
+      ? withUnit(task, unit, keys ? matchTasks : matchAsReleased)
       : { key, unit, work: null, past: [], skipped: false, reopenedWith: null, redoReason: null };
     return key;
   });
@@ -28,24 +51,25 @@ export function applyTaskList(state: State, { units }: Pick<EventOf<'plan-read'>
   return order.some(isNewlyTicked) ? forgetChecks({ ...read, tasks, order }) : { ...read, tasks, order };
 }
 
-/** The key of each unit, or undefined for a new one. Tasks that had left the file come back only unchanged. */
-export function keysOf(state: State, units: readonly Unit[]): (number | undefined)[] {
+/** The key of each unit, or null for a new one. Tasks that had left the file come back only unchanged. */
+function keysOf(state: State, units: readonly Unit[], matcher: typeof matchTasks): (TaskKey | null)[] {
   const listed = new Set(state.order);
   const absent = new Map(state.tasks.filter(({ key }) => !listed.has(key)).map((task) => [task.unit.title, task.key]));
   const before = state.order.flatMap((key) => state.tasks[key]?.unit ?? []);
-  return matchTasks(before, units).map((match, index) => {
-    if (match !== undefined) return state.order[match];
+  const identityOf = (unit: Unit): Identity => ({ ...unit, status: unit.parts.length > 0 ? 'open' : 'done' });
+  return matcher(before.map(identityOf), units.map(identityOf)).map((match, index) => {
+    if (match !== undefined) return state.order[match] ?? null;
     const title = units[index]?.title ?? '';
-    const key = absent.get(title);
+    const key = absent.get(title) ?? null;
     absent.delete(title);
     return key;
   });
 }
 
-function withUnit(task: TaskState, unit: Unit): TaskState {
+function withUnit(task: TaskState, unit: Unit, matcher: typeof matchTasks): TaskState {
   const tick = task.work?.tick;
   if (!tick || unit.parts.length === 0) return { ...task, unit };
-  const isLeft = matchTasks(tick.left, unit.parts).every((match) => match !== undefined);
+  const isLeft = matcher(tick.left, unit.parts).every((match) => match !== undefined);
   const stillWaits = tick.handbacks.some(({ name, title }) =>
     unit.parts.some((part) => part.title === title || part.name === name),
   );

@@ -28,9 +28,9 @@ export const TASK_HANDLERS: Handlers<TaskEvent> = {
     const blocked = updateWork(updateWorktree(state, task, { wasBlocked: true }), task, () => ({ block }));
     return endAttempt(blocked, task, at);
   },
-  'file-disowned': (state, { task, path }) => {
+  'file-disowned': (state, { task, path, change = null }) => {
     const disowned = updateWork(state, task, (work) => ({ disowned: [...work.disowned, path] }));
-    return updateAttempt(disowned, task, () => ({ change: null }));
+    return updateAttempt(disowned, task, () => ({ change }));
   },
   'tick-started': (state, { task, at, boxes, left }) => ({ ...state, intent: { type: 'tick', task, at, boxes, left } }),
   'task-ticked': (state, event) => markEndOutdated({ ...tick(state, event), intent: null }),
@@ -47,7 +47,15 @@ export const TASK_HANDLERS: Handlers<TaskEvent> = {
 };
 
 function newWork({ at, branch, text, side: worktree }: EventOf<'task-started'>, parts: Work['parts']): Work {
-  const nothingYet = { checkpointRun: null, attempts: [], failures: [], disowned: [], block: null, tick: null };
+  const nothingYet = {
+    checkpointRun: null,
+    attempts: [],
+    failures: [],
+    disowned: [],
+    checkOutput: [],
+    block: null,
+    tick: null,
+  };
   const place = {
     worktree: worktree ? { ...worktree, isPrepared: false, wasBlocked: false, checking: null } : null,
     landing: null,
@@ -67,7 +75,11 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
   if (before.intent?.type !== 'tick' || !checks) throw new Error(`The journal ticks task ${key} without its evidence.`);
   const { boxes, left } = before.intent;
   const forced = failingChecks(checks).length > 0;
-  const evidence = { verified: isVerified(checks), forced, editedSince: attempt?.stillChanging === 'other' };
+  const evidence = {
+    verified: isVerified(checks) && !attempt?.hasVanished,
+    forced,
+    editedSince: attempt?.stillChanging === 'other',
+  };
   let state = updateWork(endAttempt(before, key, at), key, () => ({
     block: null,
     tick: { at, ...evidence, boxes, left, handbacks: attempt?.handbacks ?? [], commit },

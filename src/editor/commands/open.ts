@@ -2,12 +2,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../core/errors';
-import { promoteLesson, removeLessons } from '../../memory/progress';
+import { promoteLesson } from '../../memory/progress';
 import { contains, isFile } from '../../spec/files';
 import type { ReadingAction } from '../panel/messages';
 import { openChanges, openDiff } from '../review/diffs';
 import { showReport, showSummary } from '../review/reports';
-import { besideTasks } from '../specs/corrections';
+import { forgetLesson } from '../specs/corrections';
 import { draftsOf, updateDrafts, viewedKey } from '../specs/drafts';
 import type { TrackedSpec } from '../specs/tracked-spec';
 import type { Services } from './services';
@@ -18,12 +18,10 @@ export async function performReading(action: ReadingAction, spec: TrackedSpec, s
   switch (action.type) {
     case 'open-summary':
       await cli.run(root, ['report', spec.id]);
-      {
-        showSummary(spec, existing(root, besideTasks(spec, 'summary.html')));
-        return;
-      }
+      showSummary(spec, existing(root, spec.reports.file('summary')));
+      return;
     case 'open-report': {
-      showReport(spec, existing(root, besideTasks(spec, 'report.md')));
+      showReport(spec, existing(root, spec.reports.file('scout')));
       return;
     }
     case 'show-terminal': {
@@ -65,13 +63,12 @@ export async function performReading(action: ReadingAction, spec: TrackedSpec, s
       return;
     }
     case 'remove-correction':
-      removeLessons(besideTasks(spec, 'progress.md'), [action.text]);
-      {
-        catalog.changed.fire(null);
-        return;
-      }
+      forgetLesson(spec, action.text);
+      catalog.changed.fire(null);
+      return;
     case 'promote-correction': {
-      const steering = promoteLesson(root, besideTasks(spec, 'progress.md'), action.text);
+      const steering = promoteLesson(root, spec.reports.file('progress'), action.text);
+      forgetLesson(spec, action.text);
       catalog.changed.fire(null);
       return open(root, steering);
     }

@@ -1,12 +1,16 @@
 // The corrections and patterns in a spec's progress.md, which the person may edit, so it overrides the journal.
-import path from 'node:path';
-import { readMemory } from '../../memory/progress';
+import { readMemory, removeLessons } from '../../memory/progress';
 import { teachersOf } from '../../memory/teachers';
 import { whoIs } from '../../status/context';
+import { progressCopyOf } from '../../store/spec-store';
 import type { CorrectionView } from '../panel/view-types';
 import type { TrackedSpec } from './tracked-spec';
 
-export const besideTasks = (spec: TrackedSpec, name: string): string => path.join(path.dirname(spec.id), name);
+/** Takes a lesson out of the copy too, from which the runner would put it back after the running agent. */
+export function forgetLesson(spec: TrackedSpec, text: string): void {
+  if (spec.store) removeLessons(progressCopyOf(spec.store), [text]);
+  removeLessons(spec.reports.file('progress'), [text]);
+}
 
 /** Lists corrections and then patterns, latest first. `taughtBy` is null if a person or another tool wrote the entry. */
 export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
@@ -24,7 +28,7 @@ export function correctionsOf(spec: TrackedSpec): CorrectionView[] {
 
 function textsOf(spec: TrackedSpec): string[] {
   try {
-    const { corrections, patterns } = readMemory(besideTasks(spec, 'progress.md'));
+    const { corrections, patterns } = readMemory(spec.reports.file('progress'));
     return [...patterns, ...corrections].reverse();
   } catch {
     // A file that cannot be read must not take the rest of the card with it. The runner reports it.

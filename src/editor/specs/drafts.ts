@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import * as z from 'zod';
 import type { TaskKey } from '../../core/state';
-import type { SpecStore } from '../../store/paths';
+import type { SpecStore } from '../../store/spec-store';
 import { draftsFileOf } from './files';
 import type { TrackedSpec } from './tracked-spec';
 

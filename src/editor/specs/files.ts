@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import stripAnsi from 'strip-ansi';
 import { statOf } from '../../spec/files';
-import type { SpecStore } from '../../store/paths';
+import type { SpecStore } from '../../store/spec-store';
 
 export const draftsFileOf = (store: SpecStore): string => path.join(store.folder, 'drafts.json');
 

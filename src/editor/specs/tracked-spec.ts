@@ -8,8 +8,10 @@ import { type SpecStatus, specStatusOf } from '../../status/spec';
 import { withTaskList } from '../../store/current-state';
 import { JournalReader } from '../../store/journal-reader';
 import type { Holder } from '../../store/lock';
-import { type SpecStore, specStoreOf, type Store } from '../../store/paths';
+import type { Store } from '../../store/paths';
+import { type Reports, reportsOf } from '../../store/reports';
 import { isScoutPath } from '../../store/scout-loops';
+import { type SpecStore, specStoreOf } from '../../store/spec-store';
 import { readTaskList, type TaskList } from '../../store/task-list';
 import { draftsFileOf, stampOf } from './files';
 
@@ -41,12 +43,16 @@ export class TrackedSpec {
 
   constructor(
     readonly location: SpecLocation,
-    store: Store | null,
+    private readonly home: Store | null,
     private readonly onChange: (spec: TrackedSpec) => void,
   ) {
     this.id = path.resolve(location.root, location.path);
-    this.store = store && specStoreOf(store, location.path);
+    this.store = home && specStoreOf(home, location.path);
     this.reader = this.store && new JournalReader(this.store.journal);
+  }
+
+  get reports(): Reports {
+    return reportsOf(this.home, this.location);
   }
 
   get isLive(): boolean {
@@ -85,10 +91,12 @@ export class TrackedSpec {
     const journalProblem = this.readJournal();
     const journaled = this.reader?.state ?? EMPTY_STATE;
     this.readTasks(journaled);
-    const isRunning = holder?.spec === this.location.path && holder.socket !== null && journaled.run?.end === null;
+    // The holder may not have noticed yet that its spec has moved here.
+    const isLocked = holder !== null && (holder.spec === this.location.path || holder.spec === this.store?.movedFrom);
+    const isRunning = isLocked && holder.socket !== null && journaled.run?.end === null;
     const runner = isRunning ? holder : null;
     const draftsStamp = this.store ? stampOf(draftsFileOf(this.store)) : '';
-    const isLocked = holder?.spec === this.location.path;
+
     const sources = [this.reader?.offset, journalProblem?.problem, this.taskListStamp, draftsStamp];
     const stamp = [...sources, runner?.pid, isLocked].join('\n');
     if (stamp === this.stamp) return;

@@ -1,5 +1,5 @@
 // Carrying ticks from the file on disk into a copy that is being edited.
-import { matchTasks } from '../../core/units';
+import { matchTasks } from '../../core/identity';
 import { parseSpec } from '../../spec/parse';
 import type { Spec } from '../../spec/types';
 import { withMarks } from '../../spec/write/tick';

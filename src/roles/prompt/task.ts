@@ -17,6 +17,7 @@ const SOURCE: Record<Failure['kind'], string> = {
   reviewer: 'was rejected by the reviewer',
   person: 'was rejected by the person',
   recalled: 'could not be merged into the working tree',
+  reworded: 'was for an earlier text of the task',
 };
 
 export function taskSection({ task, scout, specPath, attempt }: Briefing): string {
@@ -75,6 +76,6 @@ export function feedbackOf(earlier: readonly Attempt[]): string {
 /** The attempt before this one went wrong in a way that has a lesson in it. */
 export function wasMistaken(earlier: readonly Attempt[]): boolean {
   const { failure, verdicts = [] } = earlier.at(-1) ?? {};
-  if (!failure || failure.kind === 'builder' || failure.kind === 'recalled') return false;
+  if (!failure || ['builder', 'recalled', 'reworded'].includes(failure.kind)) return false;
   return !verdicts.some(({ kind }) => kind === 'answer');
 }

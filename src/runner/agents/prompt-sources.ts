@@ -2,21 +2,20 @@
 import os from 'node:os';
 import { detectorFor } from '../../checks/detect';
 import { checksOf } from '../../core/checks';
-import type { State, TaskKey } from '../../core/state';
+import type { TaskKey } from '../../core/state';
 import { changedPaths, taskAt, touchedByAll } from '../../core/tasks';
 import { diffText } from '../../git/patches';
 import { readMemory } from '../../memory/progress';
 import { mostRelevant } from '../../memory/relevance';
 import type { PromptSources } from '../../roles/role';
 import { contextFor } from '../../spec/context';
-import type { SpecLocation } from '../../spec/types';
 import { readTaskList, unitIn } from '../../store/task-list';
-import { reportFile, reportPath } from '../checkouts/files';
+import type { SpecSource } from '../checkouts/files';
 
 export function promptSourcesOf(
-  location: SpecLocation,
-  state: State,
+  { location, state, reports }: SpecSource,
   key: TaskKey | null,
+  progressFile = reports.file('progress'),
 ): Omit<PromptSources, 'lineCode'> {
   const { root } = location;
   const taskList = readTaskList(location, state);
@@ -32,23 +31,25 @@ export function promptSourcesOf(
     specPath: location.path,
     task: task && { ...task, text, leftOut: unit?.leftOut ?? [] },
     context: contextFor(taskList.spec, citing, { home: os.homedir(), touched }),
-    memory: (maxBytes) => memoryFor(location, { text, files: touched }, maxBytes),
+    memory: (maxBytes) => ({
+      ...memoryFor(progressFile, { text, files: touched }, maxBytes),
+      path: reports.path('progress'),
+    }),
     checks: checksOf(state, key, detectorFor(root)).map(({ command }) => command),
     diff: ({ base, tree }, maxBytes) => diffText(root, [base, tree], { maxBytes }),
   };
 }
 
 function memoryFor(
-  location: SpecLocation,
+  progressFile: string,
   topic: { text: string; files: string[] },
   maxBytes: number,
-): ReturnType<PromptSources['memory']> {
-  const all = readMemory(reportFile(location, 'progress'));
+): Omit<ReturnType<PromptSources['memory']>, 'path'> {
+  const all = readMemory(progressFile);
   const bytesOf = (lines: string[]): number => Buffer.byteLength(lines.map((line) => `- ${line}\n`).join(''));
   const corrections = mostRelevant(all.corrections, topic, maxBytes - Math.min(bytesOf(all.patterns), maxBytes / 4));
   const patterns = mostRelevant(all.patterns, topic, maxBytes - bytesOf(corrections.kept));
   return {
-    path: reportPath(location, 'progress'),
     corrections: corrections.kept,
     patterns: patterns.kept,
     leftOut: corrections.leftOut + patterns.leftOut,

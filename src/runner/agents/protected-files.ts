@@ -2,66 +2,80 @@
 // afterwards, even after a crash.
 import fs from 'node:fs';
 import path from 'node:path';
-import { mainAgent } from '../../core/agents';
 import { problemOf } from '../../core/errors';
-import { addLesson } from '../../memory/progress';
+import { restoreProgress } from '../../memory/restore';
+import { isFile } from '../../spec/files';
 import { restoreMarks } from '../../spec/write/tick';
+import { findMovedSpec } from '../../store/moved-spec';
+import { progressCopyOf } from '../../store/spec-store';
 import { listOf } from '../../text/format';
+import { replaceWhole } from '../../text/replace-file';
 import type { Checkout } from '../checkouts/checkout';
-import { reportFile } from '../checkouts/files';
 import type { Session } from '../session';
+import { followSpec } from '../spec-moves';
 
-interface Protected {
-  file: string;
-  copy: string;
+function tasksCopyOf({ spec, main }: Session, checkout: Checkout): string {
+  return path.join(spec.folder, checkout === main ? 'guard-tasks' : `guard-${path.basename(checkout.root)}-tasks`);
 }
+
+const timesCopyOf = ({ spec }: Session): string => path.join(spec.folder, 'guard-times');
+const taskFileOf = ({ root, location }: Checkout): string => path.join(root, location.path);
 
 /** The reports in a worktree are only copies, and need no protection. */
-function protectedFiles({ spec, main }: Session, checkout: Checkout): { tasks: Protected; reports: Protected[] } {
-  const { location } = checkout;
-  const prefix = checkout === main ? 'guard' : `guard-${path.basename(checkout.root)}`;
-  const protect = (file: string, name: string): Protected => ({
-    file,
-    copy: path.join(spec.folder, `${prefix}-${name}`),
-  });
-  const reports = checkout === main ? (['progress', 'times'] as const) : [];
-  return {
-    tasks: protect(path.join(location.root, location.path), 'tasks'),
-    reports: reports.map((report) => protect(reportFile(location, report), report)),
-  };
+export function backUpProtectedFiles(session: Session, checkout: Checkout): void {
+  backUp(taskFileOf(checkout), tasksCopyOf(session, checkout));
+  if (checkout !== session.main) return;
+  backUp(session.reports.file('progress'), progressCopyOf(session.spec));
+  backUp(session.reports.file('times'), timesCopyOf(session));
 }
 
-export function backUpProtectedFiles(session: Session, checkout: Checkout): void {
-  const { tasks, reports } = protectedFiles(session, checkout);
-  for (const { file, copy } of [tasks, ...reports]) {
-    fs.rmSync(copy, { force: true });
-    if (fs.existsSync(file)) fs.writeFileSync(copy, fs.readFileSync(file));
-  }
+function backUp(file: string, copy: string): void {
+  fs.rmSync(copy, { force: true });
+  if (fs.existsSync(file)) fs.writeFileSync(copy, fs.readFileSync(file));
 }
 
 /** The time of the task file's copy records until when the runner watched its agent. */
 export function recordHeartbeat(session: Session, checkout: Checkout): void {
-  fs.utimes(protectedFiles(session, checkout).tasks.copy, new Date(), new Date(), () => undefined);
+  fs.utimes(tasksCopyOf(session, checkout), new Date(), new Date(), () => undefined);
 }
 
 /** Null where there is no telling. */
 export function lastHeartbeatMs(session: Session, checkout: Checkout): number | null {
-  return fs.statSync(protectedFiles(session, checkout).tasks.copy, { throwIfNoEntry: false })?.mtimeMs ?? null;
+  return fs.statSync(tasksCopyOf(session, checkout), { throwIfNoEntry: false })?.mtimeMs ?? null;
 }
 
-export function restoreProtectedFiles(session: Session, checkout: Checkout): void {
-  const { tasks, reports } = protectedFiles(session, checkout);
-  if (fs.existsSync(tasks.copy)) putMarksBack(session, checkout, fs.readFileSync(tasks.copy));
-  for (const { file, copy } of reports) {
-    if (fs.existsSync(file) || !fs.existsSync(copy)) continue;
-    fs.copyFileSync(copy, file);
+/** Returns whether a report had been deleted. */
+export function restoreProtectedFiles(session: Session, checkout: Checkout): boolean {
+  // A task file that was moved must not come back in its old place too.
+  if (checkout === session.main) followSpec(session);
+  else if (!isFile(taskFileOf(checkout)))
+    checkout.files.movedTo = findMovedSpec(checkout.root, checkout.location.path, session.state);
+  const copy = tasksCopyOf(session, checkout);
+  if (fs.existsSync(copy)) putMarksBack(session, checkout, fs.readFileSync(copy));
+  return checkout === session.main && restoreReports(session);
+}
+
+function restoreReports(session: Session): boolean {
+  const { reports, spec, location } = session;
+  const copies = [
+    { file: reports.file('progress'), copy: progressCopyOf(spec) },
+    { file: reports.file('times'), copy: timesCopyOf(session) },
+  ];
+  const deleted = copies.filter(({ file, copy }) => !fs.existsSync(file) && fs.existsSync(copy));
+  for (const { file, copy } of deleted) {
+    replaceWhole(file, fs.readFileSync(copy));
     session.notice(`${path.basename(file)} was deleted while an agent ran, and has been put back.`);
-    if (file === reportFile(checkout.location, 'progress')) relearn(session, file);
   }
+  if (restoreProgress(reports.file('progress'), progressCopyOf(spec), location.name))
+    session.notice(
+      `Corrections or entries were taken out of ${reports.path('progress')} while an agent ran, and have been put back.`,
+    );
+  return deleted.length > 0;
 }
 
-function putMarksBack(session: Session, { location }: Checkout, before: Buffer): void {
-  const wasDeleted = !fs.existsSync(path.join(location.root, location.path));
+function putMarksBack(session: Session, checkout: Checkout, before: Buffer): void {
+  const { location } = checkout;
+  const wasDeleted = !fs.existsSync(taskFileOf(checkout));
   let names: string[];
   try {
     names = restoreMarks(location, before).map(({ name }) => name);
@@ -73,13 +87,4 @@ function putMarksBack(session: Session, { location }: Checkout, before: Buffer):
   if (wasDeleted) session.notice(`${location.path} was deleted while an agent ran, and has been put back.`);
   if (names.length > 0)
     session.notice(`The checkboxes of ${listOf(names, 10)} changed while an agent ran, and have been put back.`);
-}
-
-/** The copy was made before this agent recorded its own lessons, so they are added again. */
-function relearn(session: Session, file: string): void {
-  const task = mainAgent(session.state)?.task;
-  for (const lesson of session.state.lessons) {
-    const isRecent = lesson.task === task?.key && lesson.attempt === task.work?.attempts.at(-1)?.number;
-    if (isRecent && lesson.status === 'kept') addLesson(file, session.location.name, lesson);
-  }
 }

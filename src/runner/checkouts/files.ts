@@ -1,38 +1,24 @@
-// One spec's view of the working tree. It needs no lock, so `diff` can use it beside a live run.
+// One spec's view of a checkout's files. It needs no lock, so `diff` can use it beside a live run.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Tree } from '../../core/evidence';
-import { builderSpans } from '../../core/ownership';
+import { builderSpans, exemptFiles } from '../../core/ownership';
 import { CONFIG_FILE } from '../../core/settings';
-import type { Work } from '../../core/state';
+import type { State, Work } from '../../core/state';
 import type { Repository } from '../../git/repository';
-import { Snapshots } from '../../git/snapshots';
+import { type SnapshotOptions, Snapshots } from '../../git/snapshots';
 import type { Ownership } from '../../git/task-change';
-import { documentsOf } from '../../spec/find';
+import { isFile } from '../../spec/files';
+import { documentsOf, locateSpec } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
 import type { Store } from '../../store/paths';
-import { isScoutPath } from '../../store/scout-loops';
+import { Reports } from '../../store/reports';
 
-const REPORTS = { progress: 'progress.md', times: 'specs_time.md', summary: 'summary.html', scout: 'report.md' };
-
-/** From the repository's root. */
-export function reportPath(location: SpecLocation, report: keyof typeof REPORTS): string {
-  return path.posix.join(path.posix.dirname(location.path), REPORTS[report]);
-}
-
-export function reportFile(location: SpecLocation, report: keyof typeof REPORTS): string {
-  return path.join(location.root, reportPath(location, report));
-}
-
-export const KEPT_SUMMARY = 'summary.before-ralph-loop.html';
-
-/** Beside a checklist in a project's root, a file of that name may be the person's own. */
-export function isForeignSummary(location: SpecLocation): boolean {
-  const file = reportFile(location, 'summary');
-  return (
-    fs.statSync(file, { throwIfNoEntry: false })?.isFile() === true &&
-    !/<title>[^<]*Ralph Loop/.test(fs.readFileSync(file, 'utf8'))
-  );
+/** The spec as it is now. All three can change while a run goes on. */
+export interface SpecSource {
+  readonly location: SpecLocation;
+  readonly reports: Reports;
+  readonly state: State;
 }
 
 export function scratchFolderOf(store: Store): string {
@@ -45,32 +31,47 @@ export function repositoryOf(store: Store): Repository {
 
 export class Files {
   readonly snapshots: Snapshots;
-  private readonly reports: Set<string>;
+  /** In a worktree: where its builder has put the task file. */
+  movedTo: string | undefined;
 
   constructor(
     readonly repository: Repository,
-    location: SpecLocation,
-    onLeftOut: (file: string, why: string) => void,
+    private readonly spec: SpecSource,
+    listeners: Omit<SnapshotOptions, 'always'>,
   ) {
     // Many people keep their specs out of git, and an edit to one still has to be seen.
-    this.snapshots = new Snapshots(this.repository, {
-      always: () => [...documentsOf(location), CONFIG_FILE],
-      onLeftOut,
-    });
-    const reports = (['progress', 'times', 'summary'] as const).map((report) => reportPath(location, report));
-    if (isScoutPath(location.path)) reports.push(reportPath(location, 'scout'));
-    this.reports = new Set(reports.filter((file) => file !== location.path));
+    const always = (): string[] => [...documentsOf(this.location), CONFIG_FILE];
+    this.snapshots = new Snapshots(this.repository, { ...listeners, always });
   }
 
-  isReport(file: string): boolean {
-    return this.reports.has(file);
+  /** The spec as it lies here. A worktree may be older than its last move. */
+  get location(): SpecLocation {
+    const { root } = this.repository;
+    const { location } = this.spec;
+    if (root === location.root) return location;
+    const found = [location.path, ...this.otherPaths()].find((file) => isFile(path.join(root, file)));
+    return found === undefined || found === location.path ? { ...location, root } : locateSpec(root, found);
+  }
+
+  /** A report, wherever the spec has been, or a file that holds the run's output. */
+  isRunnersFile(file: string): boolean {
+    const { reports, state, location } = this.spec;
+    if (reports.paths.includes(file) || state.run?.outputFiles.includes(file)) return true;
+    const isReportOf = (taskFile: string): boolean =>
+      [false, true].some((isPrefixed) => new Reports({ ...location, path: taskFile }, isPrefixed).paths.includes(file));
+    return this.otherPaths().some(isReportOf);
   }
 
   ownershipOf(work: Work, now: Tree): Ownership {
-    return { spans: builderSpans(work, now), isExempt: (file) => this.isReport(file) || work.disowned.includes(file) };
+    const exempt = exemptFiles(this.spec.state, work);
+    return { spans: builderSpans(work, now), isExempt: (file) => exempt.has(file) || this.isRunnersFile(file) };
   }
 
   dispose(): void {
     fs.rmSync(this.repository.scratch, { recursive: true, force: true });
+  }
+
+  private otherPaths(): string[] {
+    return [this.movedTo ?? [], this.spec.state.formerPaths.toReversed()].flat();
   }
 }

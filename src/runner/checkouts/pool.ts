@@ -7,11 +7,11 @@ import { UserError } from '../../core/errors';
 import type { Tree } from '../../core/evidence';
 import type { Worktree } from '../../core/state';
 import type { StartedTask } from '../../core/tasks';
-import type { SnapshotRefs } from '../../git/refs';
+import type { Repository } from '../../git/repository';
 import { commitOfSnapshot, resetWorktree } from '../../git/worktrees';
+import { listFolder, statOf } from '../../spec/files';
 import { digestOf, type Store } from '../../store/paths';
-import { Checkout } from './checkout';
-import { Files } from './files';
+import type { Checkout } from './checkout';
 
 const GIT_REDIRECTIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE'];
 const MAX_IDLE_MS = 7 * 24 * 3600 * 1000;
@@ -22,14 +22,12 @@ function poolsFolder(): string {
   return path.resolve(cache, 'ralph-loop', 'worktrees');
 }
 
-/** Removes the pools, of any repository, that no task has used for a week. The snapshots hold all the work done there. */
-export function prunePools(): void {
-  const folder = poolsFolder();
-  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-    const used = fs.statSync(path.join(folder, name, 'used'), { throwIfNoEntry: false });
-    if (used && Date.now() - used.mtimeMs > MAX_IDLE_MS)
-      fs.rmSync(path.join(folder, name), { recursive: true, force: true });
-  }
+/** The pools, of any repository, that no task has used for a week. The snapshots hold all the work done there. */
+export function idlePools(): string[] {
+  const folders = listFolder(poolsFolder()).map(({ name }) => path.join(poolsFolder(), name));
+  return folders.filter(
+    (folder) => Date.now() - (statOf(path.join(folder, 'used'))?.mtimeMs ?? Infinity) > MAX_IDLE_MS,
+  );
 }
 
 export class Pool {
@@ -45,8 +43,8 @@ export class Pool {
   constructor(
     private readonly store: Store,
     private readonly main: Checkout,
-    private readonly refs: SnapshotRefs,
-    private readonly onLeftOut: (file: string, why: string) => void,
+    private readonly specId: string,
+    private readonly open: (repository: Repository) => Checkout,
   ) {}
 
   /** The task's worktree. If another task has had it since, it is brought back to the task's latest snapshot. */
@@ -79,8 +77,7 @@ export class Pool {
       await this.inTurn(() => resetWorktree(repository, { commonDir: store.commonDir, head, tree }));
       fs.writeFileSync(label, owner);
     }
-    const location = { ...main.location, root: repository.root };
-    const checkout = new Checkout(location, new Files(repository, location, this.onLeftOut), this.refs);
+    const checkout = this.open(repository);
     if (!isOwn) checkout.files.snapshots.adopt(tree);
     this.checkouts.set(worktree.slot, { owner, checkout });
     return checkout;
@@ -93,7 +90,7 @@ export class Pool {
   }
 
   private ownerOf({ key, work }: StartedTask): string {
-    return JSON.stringify([this.main.location.path, key, work.startedAt]);
+    return JSON.stringify([this.specId, key, work.startedAt]);
   }
 
   private enter(): string {

@@ -5,9 +5,10 @@ import { handleCommand } from '../../core/commands/handle';
 import type { Command } from '../../core/commands/table';
 import { UserError } from '../../core/errors';
 import type { LoopEvent, NewEvent } from '../../core/events';
+import type { Change } from '../../core/evidence';
 import { type NextStep } from '../../core/next-step';
 import type { State, TaskKey } from '../../core/state';
-import { attemptsOf, labelOf, taskAt } from '../../core/tasks';
+import { attemptsOf, changeOf, labelOf, taskAt } from '../../core/tasks';
 import { patternText } from '../../memory/progress';
 import { liveTaskStatus } from '../../status/latest';
 import { nextStepsAtRest } from '../../status/overall';
@@ -15,7 +16,9 @@ import type { Reply } from '../../store/socket-client';
 import { count } from '../../text/format';
 import { learn } from '../lessons';
 import type { Session } from '../session';
-import { startUndo } from '../steps/undo';
+import { followSpec } from '../spec-moves';
+import { changeWithout } from '../steps/measure';
+import { requireSnapshots, startUndo } from '../steps/undo';
 
 /** The reply, once the events have brought it about. Null is "not yet". It throws if the command has failed. */
 type Pending = (event: LoopEvent, state: State) => string | null;
@@ -26,7 +29,8 @@ export async function applyCommand(
   command: Command,
   runner: RunnerState,
 ): Promise<{ reply: Promise<Reply> }> {
-  const { events, task: key, undo } = handleCommand(session.state, command, runner);
+  followSpec(session);
+  const { events, task: key, undo, disown } = handleCommand(session.state, command, runner);
   for (const event of events) session.record(event);
   if (key !== undefined && command.type === 'reject' && command.remember) {
     const attempt = attemptsOf(taskAt(session.state, key)).length;
@@ -37,7 +41,9 @@ export async function applyCommand(
       ? outcomeForRun(command, events[0])
       : undo
         ? await undoTask(session, key, undo.skip)
-        : outcomeForTask(session.state, command, key, runner);
+        : disown
+          ? await disownFinished(session, key, disown)
+          : outcomeForTask(session.state, command, key, runner);
   const message = typeof outcome === 'string' ? Promise.resolve(outcome) : awaitOutcome(session, outcome);
   const whileLive: NextStep[] = command.type === 'pause' ? [{ type: 'resume' }] : [];
   const nextSteps = (): NextStep[] => (runner === 'none' ? nextStepsAtRest(session.state) : whileLive);
@@ -55,6 +61,16 @@ async function undoTask(session: Session, key: TaskKey, skip: boolean): Promise<
     commit ? 'Its commit stays, and the undo is an uncommitted change.' : [],
   ];
   return ({ type }) => (type === 'task-undone' ? sentences.flat().join(' ') : null);
+}
+
+async function disownFinished(session: Session, key: TaskKey, paths: string[]): Promise<string> {
+  const task = session.startedTask(key);
+  const before = changeOf(task.work) as Change;
+  await requireSnapshots(session, task, before);
+  const change = await changeWithout(session, before, paths);
+  for (const path of paths) session.record({ type: 'file-disowned', task: key, path, change });
+  const commit = task.work.tick?.commit ? ' Its commit still holds the file.' : '';
+  return `${paths[0] ?? ''} is no longer part of the change of task ${labelOf(task)}, so undo leaves it alone.${commit}`;
 }
 
 function outcomeForTask(state: State, command: Command, key: TaskKey, runner: RunnerState): string | Pending {
@@ -85,7 +101,16 @@ function approvalOutcome(event: LoopEvent, state: State, key: TaskKey): string |
     return `${name} was not ticked, and will be done again in your working tree. ${event.reason}`;
   if (event.type === 'approval-refused') {
     const ifRed: NextStep[] = ['Fix the checks and approve again.', { type: 'reject' }, { type: 'force' }];
-    const nextSteps = event.cause === 'red' ? ifRed : ['Approve again once its files have stopped changing.'];
+    const byCause: Partial<Record<string, NextStep[]>> = {
+      red: ifRed,
+      vanished: [
+        'Bring the change back, for example with "git stash pop", and approve again.',
+        { type: 'reject' },
+        { type: 'force' },
+      ],
+      unlisted: [{ type: 'status' }],
+    };
+    const nextSteps = byCause[event.cause ?? ''] ?? ['Approve again once its files have stopped changing.'];
     throw new UserError('person-needed', { problem: `${name} was not ticked. ${event.reason}`, nextSteps });
   }
   if (event.type !== 'task-ticked') return null;

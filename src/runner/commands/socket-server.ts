@@ -6,7 +6,7 @@ import type { Command } from '../../core/commands/table';
 import { problemOf, UserError } from '../../core/errors';
 import { LineSplitter } from '../../process/lines';
 import { CommandSchema } from '../../store/command-schema';
-import type { Reply, Response } from '../../store/socket-client';
+import { type Reply, type Response, SIGN_OF_LIFE_MS } from '../../store/socket-client';
 
 export interface ControlServer {
   /** Takes no more commands. Replies that are due still go out. */
@@ -22,9 +22,7 @@ export async function serveCommands(
   const connections = new Set<net.Socket>();
   const server = net.createServer((connection) => {
     connections.add(connection);
-    const lines = new LineSplitter(
-      (line) => void answer(line, handle).then((reply) => connection.end(`${JSON.stringify(reply)}\n`)),
-    );
+    const lines = new LineSplitter((line) => void serve(connection, () => answer(line, handle)));
     connection.on('data', (chunk: Buffer) => lines.push(chunk));
     connection.on('error', () => undefined).on('close', () => connections.delete(connection));
   });
@@ -35,6 +33,15 @@ export async function serveCommands(
     close: () => server.close(),
     hangUp: () => setImmediate(() => connections.forEach((connection) => connection.end().unref())),
   };
+}
+
+async function serve(connection: net.Socket, respond: () => Promise<Response>): Promise<void> {
+  // A command that arrived while the runner was suspended has been reported as not carried out, and its sender is gone.
+  if (await new Promise((resolve) => connection.write(' ', resolve))) return;
+  const timer = setInterval(() => connection.write(' '), SIGN_OF_LIFE_MS);
+  const response = await respond();
+  clearInterval(timer);
+  connection.end(`${JSON.stringify(response)}\n`);
 }
 
 async function answer(line: string, handle: (command: Command) => Promise<Reply>): Promise<Response> {

@@ -11,6 +11,7 @@ import { count } from '../../text/format';
 import { openSession } from '../open-session';
 import type { Listener, Session } from '../session';
 import { perform } from '../steps';
+import { recordTaskList } from '../steps/read-tasks';
 import { abandonAgent } from '../steps/recover';
 import { writeReports } from '../write-reports';
 import { applyCommand } from './apply';
@@ -28,9 +29,10 @@ export async function commandWithoutRun(
     session.listen({ onEvent: (event) => event.type === 'notice' && notices.push(event.text) });
     const withNotices = (reply: string): string => [...notices, reply].join('\n');
     if (command.type === 'stop') return { message: withNotices(await clearUp(session, leftovers)), nextSteps: [] };
-    if (command.type === 'skip' && command.keep) await abandonAgent(session);
+    const { isOnItsBranch } = session;
+    if (command.type === 'skip' && command.keep) abandonAgent(session);
     await performAll(session, leftOver);
-    refreshTaskList(session);
+    if (isOnItsBranch) refreshTaskList(session);
     await performAll(session, decideBeforeCommand);
     const removesFiles = command.type === 'undo' || (command.type === 'skip' && !command.keep);
     if (removesFiles && session.editedAfterCrash.length > 0) {
@@ -45,7 +47,7 @@ export async function commandWithoutRun(
     // A refusal is thrown further down, once the steps have ended.
     reply.catch(() => undefined);
     await performAll(session, decideWithoutRun);
-    if (session.state.run) await writeReports(location, session.state);
+    if (session.state.run && isOnItsBranch) await writeReports(session);
     const { message, nextSteps } = await reply;
     return { message: withNotices(message), nextSteps };
   } finally {
@@ -74,8 +76,8 @@ async function clearUp(session: Session, leftovers: number): Promise<string> {
 
 function refreshTaskList(session: Session): void {
   try {
-    const { event } = readTaskList(session.location, session.state);
-    if (event.units) session.record(event);
+    const taskList = readTaskList(session.location, session.state);
+    if (taskList.event.units) recordTaskList(session, taskList);
   } catch (error) {
     // Undoing the task that broke the task file has to work.
     if (problemOf(error).code !== 'bad-spec') throw error;

@@ -1,10 +1,10 @@
 // Finding, in the task file as it is now, boxes that the journal knows.
 import { UserError } from '../../core/errors';
+import { isLightlyReworded } from '../../core/identity';
 import type { TaskRef } from '../../core/units';
 import { readSpec } from '../../spec/parse';
 import type { Spec, SpecLocation, Task } from '../../spec/types';
 import { writeMarks } from '../../spec/write/tick';
-import { differOnlyInLostLetters } from '../../text/decode';
 
 /** A box that has gone, or that cannot be told from another, is passed over. */
 export function findBoxes({ tasks }: Spec, refs: readonly TaskRef[]): Task[] {
@@ -14,8 +14,7 @@ export function findBoxes({ tasks }: Spec, refs: readonly TaskRef[]): Task[] {
       tasks.find((task) => task.name === name && task.title === title) ??
       only(tasks.filter((task) => task.title === title && task.id === id)) ??
       only(tasks.filter((task) => task.title === title)) ??
-      only(tasks.filter((task) => id !== null && task.id === id)) ??
-      tasks.find((task) => task.name === name && differOnlyInLostLetters(task.title, title)) ??
+      only(tasks.filter((task) => task.name === name && isLightlyReworded(task.title, title))) ??
       [],
   );
 }

@@ -1,22 +1,19 @@
 import { detectorFor } from '../../checks/detect';
-import { runCheck } from '../../checks/run-check';
+import { isNamedLikeOutput } from '../../checks/output-files';
 import { checksOf, needsSecondCheckRun } from '../../core/checks';
 import type { Step } from '../../core/decide';
-import type { Check, CheckResult, Tree } from '../../core/evidence';
+import type { FileChange, Tree } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
-import { changedPaths, taskAt } from '../../core/tasks';
+import { changedPaths, changeOf, taskAt } from '../../core/tasks';
+import { statInTree } from '../../git/snapshots';
+import type { Difference } from '../../git/trees';
 import { differences } from '../../git/trees';
+import { isSourceFile } from '../../text/source-file';
 import type { Checkout } from '../checkouts/checkout';
-import { registryOf, type Session } from '../session';
+import { type Session } from '../session';
+import { runChecks } from './run-checks';
 
 const MAX_WRITTEN_LISTED = 200;
-const MAX_GREEN_CHARS = 1000;
-
-interface CheckRequest {
-  checkout: Checkout;
-  task: TaskKey | null;
-  checks: Check[];
-}
 
 export async function check(session: Session, { purpose, task }: Extract<Step, { type: 'check' }>): Promise<void> {
   const key = purpose === 'attempt' ? task : null;
@@ -28,56 +25,49 @@ export async function check(session: Session, { purpose, task }: Extract<Step, {
   const before = known ?? (await checkout.snapshot());
   session.record({ type: 'checks-started', purpose, task, commands: checks.map(({ command }) => command) });
 
-  let round = await runAndSnapshot(session, { checkout, task: key, checks }, before);
-  const own = key === null ? [] : changedPaths(taskAt(state, key));
-  if (round && needsSecondCheckRun(round.wrote, own)) {
-    const { wrote } = round;
-    round = await runAndSnapshot(session, { checkout, task: key, checks }, round.tree);
-    if (round) round.wrote = [...new Set([...wrote, ...round.wrote])];
+  const startedMs = Date.now();
+  const request = { checkout, task: key, checks };
+  let results = await runChecks(session, request);
+  if (!results) return;
+  let tree = results.length === 0 ? before : await checkout.snapshot();
+  let written = await writtenBetween(checkout, before, tree);
+  const output =
+    key === null || results.length === 0 ? [] : outputAmongOwnFiles(session, checkout, key, { startedMs, written });
+  const own = key === null ? [] : changedPaths(taskAt(state, key)).filter((file) => !output.includes(file));
+  if (needsSecondCheckRun(pathsOf(written), own)) {
+    results = await runChecks(session, request);
+    if (!results) return;
+    const first = tree;
+    tree = await checkout.snapshot();
+    written = [...written, ...(await writtenBetween(checkout, first, tree))];
   }
-  if (round)
-    session.record({ type: 'checks-ended', purpose, task, ...round, wrote: round.wrote.slice(0, MAX_WRITTEN_LISTED) });
+  const wrote = pathsOf(written).slice(0, MAX_WRITTEN_LISTED);
+  const created = pathsOf(written.filter((each) => !each.before)).slice(0, MAX_WRITTEN_LISTED);
+  session.record({ type: 'checks-ended', purpose, task, results, tree, wrote, created, output });
 }
 
-async function runAndSnapshot(
-  session: Session,
-  round: CheckRequest,
-  before: Tree,
-): Promise<{ results: CheckResult[]; tree: Tree; wrote: string[] } | null> {
-  const { checkout } = round;
-  const results = await runChecks(session, round);
-  if (!results) return null;
-  const tree = results.length === 0 ? before : await checkout.snapshot();
-  const wrote = (await differences(session.store.root, before, tree)).map(({ path }) => path);
-  // The person may tick or add tasks at any time, and no check reads the task file.
-  const isRead = (file: string): boolean => !checkout.files.isReport(file) && file !== checkout.location.path;
-  return { results, tree, wrote: wrote.filter(isRead) };
+const pathsOf = (written: Difference[]): string[] => [...new Set(written.map((each) => each.path))];
+
+/** The person may tick or add tasks at any time, and no check reads the task file. */
+async function writtenBetween({ root, files, location }: Checkout, before: Tree, after: Tree): Promise<Difference[]> {
+  const changed = await differences(root, before, after);
+  return changed.filter((each) => !files.isRunnersFile(each.path) && each.path !== location.path);
 }
 
-/** Null if the run was stopped. */
-export async function runChecks(
+/**
+ * A builder that runs the tests writes their output too. It is known by the checks writing it again, and by its name or
+ * their having created it. A source file that they changed may only have been reformatted, and stays the task's.
+ */
+function outputAmongOwnFiles(
   session: Session,
-  { checkout, task, checks }: CheckRequest,
-): Promise<CheckResult[] | null> {
-  const { store, settings, state } = session;
-  const results: CheckResult[] = [];
-  for (const each of checks) {
-    checkout.files.snapshots.isUntouched = false;
-    session.show({ kind: 'check', text: each.command }, task);
-    const result = await runCheck(each, {
-      root: checkout.root,
-      env: process.env,
-      registry: registryOf(store),
-      timeoutMs: settings.timeouts.check * 1000,
-      retries: settings.checkRetries,
-      isReal: state.realChecks.includes(each.command),
-      // A narrowed check that ran no test can only be told from one that passed by what it printed.
-      greenChars: state.scout ? MAX_GREEN_CHARS : 0,
-      logFile: () => session.newLogFile('check'),
-      signal: session.stopper.signal,
-    });
-    if (!result) return null;
-    results.push(result);
-  }
-  return results;
+  { root }: Checkout,
+  key: TaskKey,
+  { startedMs, written }: { startedMs: number; written: Difference[] },
+): string[] {
+  const [created, changed] = [new Set(session.state.createdByChecks), new Set(pathsOf(written))];
+  const isOutput = ({ path: file, status }: FileChange): boolean =>
+    (created.has(file) || (status === 'added' && isNamedLikeOutput(file))) &&
+    !(isSourceFile(file) && changed.has(file)) &&
+    (statInTree(root, file)?.ctimeMs ?? 0) > startedMs;
+  return (changeOf(session.startedTask(key).work)?.files ?? []).filter(isOutput).map((file) => file.path);
 }

@@ -1,12 +1,13 @@
 // Performs the steps that `decide` chooses. A step asks src/core wherever a rule applies.
 import type { Step } from '../../core/decide';
 import type { Intent } from '../../core/state';
-import { readTaskList } from '../../store/task-list';
 import type { AgentLauncher } from '../agents/launcher';
 import { withdrawLessons } from '../lessons';
 import type { Session } from '../session';
+import { followSpec } from '../spec-moves';
 import { check } from './check';
 import { compareFiles, measure } from './measure';
+import { readTasks } from './read-tasks';
 import { recoverAgent } from './recover';
 import { runAgent } from './run-agent';
 import { listCandidates } from './scout';
@@ -17,11 +18,12 @@ import { finishLanding, prepareWorktree, startLanding } from './worktree';
 
 /** Only a live run can start agents, so only it has a launcher. */
 export function perform(session: Session, step: Step, launcher?: AgentLauncher): Promise<void> | void {
+  followSpec(session);
   switch (step.type) {
     case 'record':
       return session.record(step.event);
     case 'read-tasks':
-      return session.record(readTaskList(session.location, session.state).event);
+      return readTasks(session);
     case 'start-task':
       return startTask(session, step);
     case 'prepare-worktree':

@@ -9,6 +9,7 @@ import { statInTree } from '../../git/snapshots';
 import { type Difference, differences } from '../../git/trees';
 import { roleNamed } from '../../roles';
 import { listOf } from '../../text/format';
+import { afterBuilder } from '../agents/effects';
 import { lastHeartbeatMs, restoreProtectedFiles } from '../agents/protected-files';
 import type { Session } from '../session';
 import { recordAgentEnd } from './run-agent';
@@ -19,22 +20,22 @@ export async function recoverAgent(session: Session, key: TaskKey | null): Promi
   const agent = agentOn(session.state, key);
   const builder = agent && roleNamed(agent.role).mayWrite ? agent : undefined;
   // On another branch, all that differs between the two would pass for the builder's work.
-  if (builder && !builder.inWorktree && key !== null) await session.requireBranchOf(key);
+  if (agent && !agent.inWorktree && key !== null) session.requireBranchOf(key);
   const checkout = await session.checkoutOf(key);
   const heartbeatMs = lastHeartbeatMs(session, checkout) ?? Infinity;
-  restoreProtectedFiles(session, checkout);
+  const hasCleaned = restoreProtectedFiles(session, checkout);
   // What has changed since the crash may be anyone's, so it is not held against a read-only agent.
-  let tree = builder ? await checkout.snapshot() : null;
-  if (builder && tree && !builder.inWorktree)
-    tree = await withoutPersonsEdits(session, [builder.tree, tree], heartbeatMs);
-  recordAgentEnd(session, key, { ...INTERRUPTED, tree });
+  if (!builder) return recordAgentEnd(session, key, INTERRUPTED);
+  const { tree: now, effects } = await afterBuilder(session, checkout, builder);
+  const tree = builder.inWorktree ? now : await withoutPersonsEdits(session, [builder.tree, now], heartbeatMs);
+  recordAgentEnd(session, key, { ...INTERRUPTED, tree, effects: { ...effects, ...(hasCleaned && { hasCleaned }) } });
 }
 
 /** Gives the files as the builder left them, and names those whose author is not known. */
 async function withoutPersonsEdits(session: Session, [start, now]: [Tree, Tree], heartbeatMs: number): Promise<Tree> {
   const { main, location, settings } = session;
   const changed = (await differences(main.root, start, now)).filter(
-    ({ path }) => !main.files.isReport(path) && path !== location.path,
+    ({ path }) => !main.files.isRunnersFile(path) && path !== location.path,
   );
   const writtenBy = (author: ReturnType<typeof authorAfterCrash>): Difference[] =>
     changed.filter(({ path }) => {
@@ -53,8 +54,8 @@ async function withoutPersonsEdits(session: Session, [start, now]: [Tree, Tree],
 }
 
 /** Ends an agent that was cut off on another branch, without looking at the files of this one. */
-export async function abandonAgent(session: Session): Promise<void> {
+export function abandonAgent(session: Session): void {
   const { task, agent } = mainAgent(session.state) ?? {};
-  if (!task || !agent || task.work?.branch === (await currentBranch(session.main.files.repository))) return;
+  if (!task || !agent || task.work?.branch === currentBranch(session.store)) return;
   recordAgentEnd(session, task.key, { ...INTERRUPTED, tree: roleNamed(agent.role).mayWrite ? agent.tree : null });
 }

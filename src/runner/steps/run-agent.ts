@@ -10,10 +10,12 @@ import { lostFromStage, readStaged } from '../../git/staged';
 import { differences } from '../../git/trees';
 import { roleNamed } from '../../roles';
 import { listOf } from '../../text/format';
+import { afterBuilder, beforeBuilder } from '../agents/effects';
 import type { AgentLauncher } from '../agents/launcher';
 import { promptSourcesOf } from '../agents/prompt-sources';
 import { backUpProtectedFiles, recordHeartbeat, restoreProtectedFiles } from '../agents/protected-files';
 import { toolsFor } from '../dock/tools';
+import { progressFileOf } from '../reports-aside';
 import type { Session } from '../session';
 
 const MAX_MOVED_LISTED = 20;
@@ -24,13 +26,14 @@ export async function runAgent(
   { role: name, task: key }: Extract<Step, { type: 'run-agent' }>,
 ): Promise<void> {
   const role = roleNamed(name);
-  if (role.mayWrite && key !== null) await session.requireBranchOf(key);
+  if (role.mayWrite && key !== null) session.requireBranchOf(key);
   const checkout = await session.checkoutOf(key);
-  const sources = promptSourcesOf(session.location, session.state, key);
+  const sources = promptSourcesOf(session, key, progressFileOf(session));
   const subject = subjectOf(session, key);
-  const staged = role.mayWrite && checkout === session.main ? await keepStaged(session) : null;
-  // A reviewer judges the files that were checked, whatever has been edited since.
-  const tree = role.mayWrite || key === null ? await checkout.snapshot() : session.latestAttempt(key).tree;
+  const [staged, { tree, head }] = await Promise.all([
+    role.mayWrite && checkout === session.main ? keepStaged(session) : null,
+    role.mayWrite ? beforeBuilder(session, checkout) : treeToRead(session, key),
+  ]);
   checkout.files.snapshots.isUntouched = false;
   const logFile = session.newLogFile(name);
 
@@ -50,17 +53,37 @@ export async function runAgent(
     logFile,
     onStart: (start) => {
       backUpProtectedFiles(session, checkout);
-      session.record({ type: 'agent-started', ...subject, role: name, ...start, log: path.basename(logFile), tree });
+      session.record({
+        type: 'agent-started',
+        ...subject,
+        role: name,
+        ...start,
+        log: path.basename(logFile),
+        tree,
+        head,
+      });
     },
     onActivity: (activity) => session.show(activity, key),
   });
   const end = await running.finally(() => clearInterval(heartbeat));
 
-  restoreProtectedFiles(session, checkout);
-  const after = role.mayWrite ? await checkout.snapshot() : null;
+  // On another branch the files are not those that the agent was given. It is dealt with once the person is back.
+  if (checkout === session.main) session.requireBranchOf(key);
+  const hasCleaned = restoreProtectedFiles(session, checkout);
+  const builder = role.mayWrite ? agentOn(session.state, key) : undefined;
+  const [after, stagedAfter] = await Promise.all([
+    builder && afterBuilder(session, checkout, builder),
+    staged && keepStaged(session),
+  ]);
   const moved = key === null && !role.mayWrite ? await filesChangedSince(session, tree) : undefined;
-  recordAgentEnd(session, key, { ...end, tree: after, moved });
-  if (staged) await reportUnstaged(session, staged);
+  const effects = after && { ...after.effects, ...(hasCleaned && { hasCleaned }) };
+  recordAgentEnd(session, key, { ...end, tree: after?.tree ?? null, effects, moved });
+  if (staged && stagedAfter && staged !== stagedAfter) await reportUnstaged(session, staged, stagedAfter);
+}
+
+/** A reviewer judges the files that were checked, whatever has been edited since. */
+async function treeToRead(session: Session, key: TaskKey | null): Promise<{ tree: Tree; head?: Tree }> {
+  return { tree: key === null ? await session.main.snapshot() : session.latestAttempt(key).tree };
 }
 
 export function recordAgentEnd(session: Session, key: TaskKey | null, end: AgentEnd & { moved?: string[] }): void {
@@ -68,6 +91,12 @@ export function recordAgentEnd(session: Session, key: TaskKey | null, end: Agent
   if (!agent) throw new Error('No agent was running.');
   const moved = key === null ? (end.moved ?? []) : undefined;
   session.record({ type: 'agent-ended', ...subjectOf(session, key), role: agent.role, ...end, moved });
+  const { unignored = [] } = end.effects ?? {};
+  if (unignored.length === 0) return;
+  session.notice(
+    `The builder changed what git ignores, and these files of yours are no longer ignored: ${listOf(unignored, 10)}. ` +
+      'They are kept out of diffs, prompts and commits until you commit them. If one is private, ignore it again.',
+  );
 }
 
 function subjectOf(session: Session, key: TaskKey | null): Subject {
@@ -76,7 +105,7 @@ function subjectOf(session: Session, key: TaskKey | null): Subject {
 
 async function filesChangedSince({ main }: Session, tree: Tree): Promise<string[]> {
   const changed = (await differences(main.root, tree, await main.snapshot())).map((each) => each.path);
-  return changed.filter((file) => !main.files.isReport(file)).slice(0, MAX_MOVED_LISTED);
+  return changed.filter((file) => !main.files.isRunnersFile(file)).slice(0, MAX_MOVED_LISTED);
 }
 
 /** What the person has staged may exist only in the index, where an agent's `git reset` would destroy it. */
@@ -85,9 +114,8 @@ async function keepStaged(session: Session): Promise<Tree | null> {
   return tree && session.refs.keep(tree);
 }
 
-async function reportUnstaged(session: Session, before: Tree): Promise<void> {
-  const after = await keepStaged(session);
-  const lost = after ? await lostFromStage(session.main.files.repository, before, after) : [];
+async function reportUnstaged(session: Session, before: Tree, after: Tree): Promise<void> {
+  const lost = await lostFromStage(session.main.files.repository, before, after);
   if (lost.length === 0) return;
   session.notice(
     `What was staged in ${listOf(lost, 5)} was unstaged while the builder ran. ` +

@@ -4,14 +4,15 @@ import { hasEditedTaskFile } from '../../core/ownership';
 import type { TaskKey } from '../../core/state';
 import { attemptsOf, isWorkable, taskAt } from '../../core/tasks';
 import { currentBranch } from '../../git/repository';
-import { readTaskList, unitIn } from '../../store/task-list';
+import { readTaskList, requireFittingText, unitIn } from '../../store/task-list';
 import type { Session } from '../session';
 
 export async function startTask(
   session: Session,
   { task: key, slot }: Extract<Step, { type: 'start-task' }>,
 ): Promise<void> {
-  const branch = await currentBranch(session.main.files.repository);
+  session.requireBranchOf(null);
+  const branch = currentBranch(session.store);
   const place =
     slot === undefined ? {} : { side: { slot, tree: session.state.freshTree ?? (await session.main.snapshot()) } };
   // The person may have skipped it meanwhile.
@@ -20,13 +21,11 @@ export async function startTask(
 }
 
 export async function startAttempt(session: Session, key: TaskKey): Promise<void> {
-  await session.requireBranchOf(key);
+  session.requireBranchOf(key);
   const task = session.startedTask(key);
   const attempt = attemptsOf(task).length + 1;
-  // A worktree has just been reset to its tree, and the builder's step scans it next. The targets for --jobs 8 have no
-  // room for a second scan.
-  const justReset = attempt === 1 ? task.work.worktree?.tree : undefined;
-  const tree = justReset ?? (await (await session.checkoutOf(key)).snapshot());
+  // The builder's step scans the files next. The targets at 20,000 files have no room for a second scan.
+  const tree = await (await session.checkoutOf(key)).lastSnapshot();
   session.record({ type: 'attempt-started', task: key, attempt, tree, text: textOf(session, key) });
 }
 
@@ -34,5 +33,7 @@ function textOf({ location, state }: Session, key: TaskKey): string {
   const { work, unit } = taskAt(state, key);
   if (state.scout?.plan) return `${unit.title}\n\nTarget: ${state.scout.plan.target}`;
   if (work && hasEditedTaskFile(work, location.path)) return work.text;
-  return unitIn(readTaskList(location, state), state, key)?.text ?? work?.text ?? unit.title;
+  const listed = unitIn(readTaskList(location, state), state, key);
+  if (listed) requireFittingText(location, listed);
+  return listed?.text ?? work?.text ?? unit.title;
 }

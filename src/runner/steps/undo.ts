@@ -1,8 +1,8 @@
 // Taking a task back, and reopening one.
 import { problemOf, UserError } from '../../core/errors';
-import type { Tree } from '../../core/evidence';
+import type { Change, Tree } from '../../core/evidence';
 import { changeToUndo } from '../../core/ownership';
-import type { Intent, TaskKey, Work } from '../../core/state';
+import type { Intent, TaskKey, TaskState, Work } from '../../core/state';
 import { changeOf, labelOf, latestKeptWork, taskAt } from '../../core/tasks';
 import { applyChange, mergeChange } from '../../git/apply';
 import { replaceEntries } from '../../git/replace-entries';
@@ -19,14 +19,9 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   const { repository, snapshots } = session.main.files;
   const task = taskAt(session.state, key);
   const work = latestKeptWork(task);
-  if (work && work === task.work && !work.tick && !work.worktree) await session.requireBranchOf(key);
+  if (work && work === task.work && !work.tick && !work.worktree) session.requireBranchOf(key);
   const change = changeToUndo(work);
-  if (change && !(await treeExists(repository.root, change.base, change.tree))) {
-    throw new UserError('not-now', {
-      problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
-      nextSteps: ['Take it back with git.', { type: 'reopen', task: task.unit.name }],
-    });
-  }
+  if (change) await requireSnapshots(session, task, change);
   const from = await session.refs.keep(await withoutTick(session, await session.main.snapshot(), work));
   const merge = change
     ? await mergeChange(repository, [change.tree, change.base], from, snapshots.leftOut)
@@ -39,6 +34,14 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   }
   session.record({ type: 'undo-started', task: key, from, to: await session.refs.keep(merge.tree), skip });
   return (work?.worktree && changeOf(work)?.tree) ?? from;
+}
+
+export async function requireSnapshots({ store }: Session, task: TaskState, { base, tree }: Change): Promise<void> {
+  if (await treeExists(store.root, base, tree)) return;
+  throw new UserError('not-now', {
+    problem: `The snapshots of task ${labelOf(task)} are old, and have been pruned.`,
+    nextSteps: ['Take it back with git.', { type: 'reopen', task: task.unit.name }],
+  });
 }
 
 /** Where the task itself edited the task file, its tick next to that edit must not pass for an overlap. */

@@ -12,7 +12,8 @@ import { differences } from '../../git/trees';
 import type { Checkout } from '../checkouts/checkout';
 import { detectSetup, lendDependencies, setupStamp } from '../checkouts/dependencies';
 import type { Session } from '../session';
-import { runChecks } from './check';
+import { landUnstored } from './land-unstored';
+import { runChecks } from './run-checks';
 
 /** A worktree that cannot be used is no reason to stop: its task, and every later one, is done in the working tree. */
 export async function prepareWorktree(session: Session, key: TaskKey, setup: string | undefined): Promise<void> {
@@ -72,7 +73,7 @@ async function firstRed(
 
 /** The change is merged on trees first, where a conflict costs nothing. */
 export async function startLanding(session: Session, key: TaskKey): Promise<void> {
-  await session.requireBranchOf(key);
+  session.requireBranchOf(key);
   const { repository, snapshots } = session.main.files;
   const change = changeOf(session.startedTask(key).work);
   const from = await (change ? session.main.partialSnapshot([change.base, change.tree]) : session.main.snapshot());
@@ -99,14 +100,15 @@ export async function finishLanding(
   seen?: Tree,
 ): Promise<void> {
   const { main } = session;
-  await session.requireBranchOf(task);
+  session.requireBranchOf(task);
   const now = seen ?? (await main.partialSnapshot([from, to]));
   const onDisk = await filesInWorktree(session, task);
   const missed = await applyChange(main.files.repository, [from, to], { now, isUndo: false, onDisk });
   // The target for --jobs 8 at 20,000 files has no room for a scan here. Any check that follows takes a full
   // snapshot, and the files are looked at once more before the tick.
   const tree = now === from ? to : await main.snapshot();
-  session.record({ type: 'task-landed', task, tree, missed });
+  const leftBehind = await landUnstored(session, task);
+  session.record({ type: 'task-landed', task, tree, missed, leftBehind });
 }
 
 /** A blocked task's worktree has rested, and may no longer be as it was measured. */

@@ -1,4 +1,4 @@
-import { matchTasks } from '../../core/units';
+import { matchTasks } from '../../core/identity';
 import type { Spec, Task, TaskEntry } from '../types';
 
 export const isOpen = ({ task }: TaskEntry): boolean => task.status === 'open';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { matchTasks } from '../../core/units';
+import { matchTasks } from '../../core/identity';
 import { applyEdits, decode, type Edit } from '../../text/decode';
 import { parseSpec, readTaskFile } from '../parse';
 import { scan } from '../parse/scan';
@@ -61,11 +61,14 @@ export function restoreMarks(location: SpecLocation, before: Buffer): Task[] {
   const bytes = readTaskFile(location);
   if (bytes.equals(before)) return [];
   const { entries } = scan(location, bytes);
-  const earlier = earlierEntriesOf(scan(location, before).entries, entries);
+  const known = scan(location, before).entries;
+  const earlier = earlierEntriesOf(known, entries);
+  const titles = new Set(known.map(({ task }) => task.title));
   const restored = entries.flatMap((entry, index) => {
     const { task, mark } = entry;
     const was = earlier[index];
-    const status = was?.task.status ?? 'open';
+    // Opening a ticked copy of a task would have that task built twice.
+    const status = was?.task.status ?? (titles.has(task.title) ? task.status : 'open');
     // The earlier mark can be copied only if the story had "passes" then and still has it.
     const copy = was?.mark.text && mark.text ? was.mark.text : undefined;
     const text = copy ?? (task.status === status ? mark.text : mark.spelling[status]);

@@ -1,0 +1,98 @@
+// What the person should know before they walk away.
+import path from 'node:path';
+import { expectsRed, redWindow } from '../core/checks';
+import type { State } from '../core/state';
+import { changeOf, labelOf, unfinishedTask } from '../core/tasks';
+import { currentBranch } from '../git/repository';
+import { suggestsSections } from '../spec/units';
+import { isPlaceholder } from '../spec/write/new-spec';
+import { readStateIfPossible } from '../store/journal-reader';
+import type { Store } from '../store/paths';
+import { knownSpecs, specStoreOf } from '../store/spec-store';
+import { type TaskList } from '../store/task-list';
+import { listOf } from '../text/format';
+import { shellWord } from '../text/shell-quote';
+import type { SpecSource } from './checkouts/files';
+import type { Setup } from './setup';
+import { tasksWithChanges } from './start';
+import { isForeignSummary, keptSummaryOf } from './write-reports';
+
+/** The flags that say how work is judged or paid for. A later run that lacks one may not mean to. */
+const LASTING_FLAG = /^--(?:mode|check|commit|reviewer|max-.*)$/;
+
+function droppedFlags({ run, pastRuns }: State): string[] {
+  const last = pastRuns.at(-1);
+  if (!last || last.end?.outcome === 'complete' || last.end?.outcome === 'idle') return [];
+  const given = new Set(run?.invocation.flags.map(([flag]) => flag));
+  return last.invocation.flags
+    .filter(([flag = '']) => LASTING_FLAG.test(flag) && !given.has(flag))
+    .map((words) => words.map(shellWord).join(' '));
+}
+
+const MAX_OTHER_SPECS = 20;
+
+/** This run would take such a change for the person's own work, and build on it. */
+function unfinishedElsewhere(store: Store, specPath: string): string[] {
+  const { id } = specStoreOf(store, specPath);
+  const others = knownSpecs(store).filter((other) => other.id !== id);
+  return others.slice(0, MAX_OTHER_SPECS).flatMap((other) => {
+    const state = readStateIfPossible(other.journal);
+    const task = state && unfinishedTask(state);
+    const change = task && changeOf(task.work);
+    if (!task || !change?.fileCount || task.work.branch !== currentBranch(store)) return [];
+    const flags = change.flags.map(({ message }) => message);
+    return (
+      `Task ${labelOf(task)} of ${other.path} is unfinished, and this run builds on its change to ${listOf(
+        change.files.map((file) => file.path),
+        3,
+      )}. ` +
+      (flags.length > 0 ? `That change is flagged: ${flags.slice(0, 3).join(' ')} ` : '') +
+      `"ralph-loop undo ${shellWord(other.path)}" takes it back, once this run is stopped.`
+    );
+  });
+}
+
+/** `state` has the run started. */
+export function advice(
+  store: Store,
+  { state, reports }: SpecSource,
+  { spec, units }: TaskList,
+  setup: Setup,
+): string[] {
+  const { builder, reviewer } = setup;
+  const settings = state.run?.settings ?? setup.settings;
+  const agents = reviewer && reviewer.name !== builder.name ? [builder, reviewer] : [builder];
+  const window = redWindow(state).filter(({ unit }) => unit.parts.length > 0);
+  const namesOf = (tasks: typeof window): string => tasks.map(({ unit }) => unit.name).join(', ');
+  const failing = window.filter((task) => expectsRed(state, task));
+  const following = window.filter((task) => !expectsRed(state, task));
+  const unenforced = (title: string, what: string): string =>
+    `${title} reports no ${what}, so --max-${what} cannot be enforced for it. Use --max-minutes or --max-iterations.`;
+  const dropped = droppedFlags(state);
+  const unwritten = spec.tasks.find(({ status, title }) => status === 'open' && isPlaceholder(title));
+  return [
+    unwritten !== undefined &&
+      `Task ${unwritten.name} is still a placeholder. Stop the run, and write the tasks first.`,
+    dropped.length > 0 && `This run does not have these flags of the last, unfinished run: ${dropped.join(' ')}`,
+    ...unfinishedElsewhere(store, spec.location.path),
+    isForeignSummary(reports) &&
+      `${reports.path('summary')} is not a report of Ralph Loop's. It will be moved to ${path.basename(keptSummaryOf(reports))}.`,
+    ...spec.warnings.slice(0, 20).map(({ line, message }) => `${spec.location.path}:${line}: ${message}`),
+    spec.warnings.length > 20 && `"ralph-loop tasks" shows ${spec.warnings.length - 20} more warnings.`,
+    failing.length > 0 && `Tests are expected to fail after task ${namesOf(failing)}.`,
+    following.length > 0 && `Tests that an earlier task left failing may stay red during task ${namesOf(following)}.`,
+    settings.granularity !== setup.settings.granularity &&
+      !state.scout &&
+      `This run uses --granularity ${settings.granularity}, ${tasksWithChanges(state).length > 0 ? 'as its unfinished work did' : 'since that is what runs side by side'}.`,
+    setup.settings.jobs > 1 &&
+      !units.some(({ independence, parts }) => independence && parts.length > 0) &&
+      'No open task is declared independent at this granularity, so --jobs has no effect, and the tasks run in order.',
+    settings.granularity === 'task' &&
+      suggestsSections(spec) &&
+      'This list has many short tasks under headings. --granularity section would save most of the agent runs.',
+    ...agents.flatMap(({ title, reportsCost, reportsTokens }) => [
+      settings.maxCost !== null && !reportsCost && unenforced(title, 'cost'),
+      settings.maxTokens !== null && !reportsTokens && unenforced(title, 'tokens'),
+    ]),
+  ].filter((line) => line !== false);
+}
