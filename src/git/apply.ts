@@ -6,6 +6,7 @@ import { systemCodeOf } from '../core/errors';
 import type { Tree } from '../core/evidence';
 import { fieldsOf, git, zeroEnded } from './git';
 import { ignoredAmong } from './ignored';
+import { applyByLines } from './line-merge';
 import { mergeEntry } from './merge';
 import { replaceEntries } from './replace-entries';
 import { type Entries, type Repository, setEntries, withScratchPath } from './repository';
@@ -17,7 +18,7 @@ export async function mergeChange(
   repository: Repository,
   [from, to]: [Tree, Tree],
   now: Tree,
-  leftOut: ReadonlySet<string>,
+  { leftOut, isUndo }: { leftOut: ReadonlySet<string>; isUndo: boolean },
 ): Promise<{ tree: Tree } | { conflicts: string[] }> {
   const { root } = repository;
   const since = new Map((await differences(root, from, now)).map(({ path: file, after }) => [file, after]));
@@ -25,7 +26,8 @@ export async function mergeChange(
   const conflicts: string[] = [];
   for (const { path: file, before, after } of await differences(root, from, to)) {
     const current = since.has(file) ? (since.get(file) ?? null) : before;
-    const merged = await mergeEntry(repository, current, [before, after]);
+    // Two tasks that wrote neighbouring lines have not seen each other's work, so only an undo goes by single lines.
+    const merged = await (isUndo ? mergeSingleLines : mergeEntry)(repository, current, [before, after]);
     // A file that no snapshot holds could not be brought back if it were overwritten.
     const isLeftOut = leftOut.has(file) || (!current && after && statInTree(root, file));
     if (merged === 'conflict' || isLeftOut) conflicts.push(file);
@@ -41,6 +43,11 @@ export async function mergeChange(
   const obstructed = [...entries.keys()].filter((file) => !isRemoved(file) && isObstructed(root, file, isRemoved));
   return obstructed.length > 0 ? { conflicts: obstructed } : { tree };
 }
+
+const mergeSingleLines: typeof mergeEntry = async (repository, current, change) => {
+  const { entry, overlaps } = await applyByLines(repository, current, change);
+  return overlaps ? 'conflict' : entry;
+};
 
 /** Whether something that no snapshot holds, such as an ignored file, is where this file or its folder belongs. */
 function isObstructed(root: string, file: string, isRemoved: (file: string) => boolean): boolean {

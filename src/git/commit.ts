@@ -6,8 +6,7 @@ import { messageOf, UserError } from '../core/errors';
 import type { Tree } from '../core/evidence';
 import { fieldsOf, git, runGit } from './git';
 import { ignoredAmong } from './ignored';
-import { mergePreferring } from './line-merge';
-import { mergeEntry } from './merge';
+import { applyByLines } from './line-merge';
 import { replaceEntries } from './replace-entries';
 import { headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
 import { differences, type Entry, readBlobs, sameEntry } from './trees';
@@ -117,18 +116,6 @@ async function changeOnHead(
   const ignored = await ignoredAmong(repository.root, added);
   for (const file of ignored) result.entries.delete(file);
   return { ...result, builtOn: result.builtOn.filter((file) => !ignored.has(file)) };
-}
-
-/** Makes the change in another version of the file. Where that differs in the same lines, the change wins. */
-async function applyByLines(
-  repository: Repository,
-  other: Entry | null,
-  [ancestor, preferred]: [Entry | null, Entry | null],
-): Promise<{ entry: Entry | null; overlaps: boolean }> {
-  const entry = await mergeEntry(repository, other, [ancestor, preferred]);
-  return entry === 'conflict'
-    ? mergePreferring(repository, { ancestor, preferred, other })
-    : { entry, overlaps: false };
 }
 
 export function isInNestedRepository(root: string, file: string): boolean {

@@ -1,7 +1,7 @@
 // Merging two edits of a file line by line. `git merge-file` takes edits of neighbouring lines for a conflict, and so
 // cannot tell a task's lines from the person's.
 import { git } from './git';
-import { isPlainFile, MAX_MERGE_BYTES, mergedMode } from './merge';
+import { isPlainFile, MAX_MERGE_BYTES, mergedMode, mergeEntry } from './merge';
 import { type Repository, writeBlob } from './repository';
 import { type Entry, isBinary, readBlobs, sameEntry } from './trees';
 
@@ -18,6 +18,18 @@ export interface LineMerge {
   overlaps: boolean;
   /** Some of the other edit is in the result. */
   tookOther: boolean;
+}
+
+/** Makes the change in another version of the file. Where that differs in the same lines, the change wins. */
+export async function applyByLines(
+  repository: Repository,
+  other: Entry | null,
+  [ancestor, preferred]: [Entry | null, Entry | null],
+): Promise<{ entry: Entry | null; overlaps: boolean }> {
+  const entry = await mergeEntry(repository, other, [ancestor, preferred]);
+  return entry === 'conflict'
+    ? mergePreferring(repository, { ancestor, preferred, other })
+    : { entry, overlaps: false };
 }
 
 /** All of the edit from `ancestor` to `preferred`, and those parts of the edit to `other` that do not overlap it. */

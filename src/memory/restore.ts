@@ -5,8 +5,15 @@ import { TextFile } from '../text/line-file';
 import { replaceWhole } from '../text/replace-file';
 import { addLesson, lessonsIn, likenessOf } from './progress';
 
-/** Returns whether anything was missing. `copy` is what the file has to hold. */
-export function restoreProgress(file: string, copy: string, specName: string): boolean {
+/**
+ * Returns whether anything was put back. `copy` is what the file has to hold. Single lessons that went while a read-only
+ * agent ran were taken out by the person.
+ */
+export function restoreProgress(
+  file: string,
+  copy: string,
+  { specName, mayWrite }: { specName: string; mayWrite: boolean },
+): boolean {
   if (!fs.existsSync(copy) || haveSameBytes(file, copy)) return false;
   const [lines, earlier] = [readableLines(file), readableLines(copy)];
   const [present, known] = [new Set(lines.map(likenessOf)), new Set(earlier.map(likenessOf))];
@@ -17,6 +24,7 @@ export function restoreProgress(file: string, copy: string, specName: string): b
     if (added.some((line) => line.trim())) appendNotes(file, added);
     return true;
   }
+  if (!mayWrite) return false;
   const kept = new Set(lessonsIn(file).map(({ text }) => likenessOf(text)));
   const missing = lessonsIn(copy).filter(({ text }) => !kept.has(likenessOf(text)));
   return missing.filter((lesson) => addLesson(file, specName, lesson)).length > 0;

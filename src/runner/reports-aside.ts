@@ -6,7 +6,7 @@ import { trackedAmong } from '../git/ignored';
 import { filesUnder, fromRoot } from '../spec/files';
 import { findSpecs } from '../spec/find';
 import type { Store } from '../store/paths';
-import { reportsOf } from '../store/reports';
+import { reportPathsBeside } from '../store/reports';
 import { isScoutPath } from '../store/scout-loops';
 import { knownSpecs } from '../store/spec-store';
 import type { Checkout } from './checkouts/checkout';
@@ -27,7 +27,7 @@ export function progressFileOf({ store, reports }: Session): string {
 export function runnersFilesIn({ store, reports }: Session, { root }: Checkout): string[] {
   const specs = new Set([...knownSpecs(store), ...findSpecs(store.root)].map((spec) => spec.path));
   const others = [...specs].flatMap((taskFile) => [
-    ...reportsOf(store, { root: store.root, path: taskFile }).paths,
+    ...reportPathsBeside(taskFile),
     ...(isScoutPath(taskFile) ? [taskFile] : []),
   ]);
   const isThere = (file: string): boolean =>

@@ -52,7 +52,7 @@ export class Session implements SpecSource {
   readonly main: Checkout;
   readonly pool: Pool;
   readonly refs: SnapshotRefs;
-  readonly branches = new BranchGuard(this);
+  readonly branches: BranchGuard;
   /** Ends whatever agent or check is running. */
   readonly stopper = new AbortController();
   /** Files that this process found changed after a crash, and has had to count as a builder's. */
@@ -78,6 +78,7 @@ export class Session implements SpecSource {
     this.reports = reportsOf(store, location);
     this.journal = new Journal(this.spec.journal, () => saveSpecStore(this.spec));
     this.refs = snapshotRefsOf(store, this.spec);
+    this.branches = new BranchGuard(store.root, this.spec.folder, this.refs);
     const listeners = snapshotListenersOf(this);
     const open = (repository: Repository): Checkout => new Checkout(new Files(repository, this, listeners), this.refs);
     this.main = open(repositoryOf(store));

@@ -47,6 +47,11 @@ export class Reports {
   }
 }
 
+/** Every path that a report of this task file can have. */
+export function reportPathsBeside(taskFile: string): string[] {
+  return [false, true].flatMap((isPrefixed) => new Reports({ root: '', path: taskFile }, isPrefixed).paths);
+}
+
 /** Of the task files in one folder, the one that ran first has the plain names. */
 export function reportsOf(store: Store | null, location: Place): Reports {
   const prefixed = new Reports(location, true);

@@ -23,6 +23,8 @@ interface Suspect extends Difference {
   committed: Entry | null;
   /** What earlier tasks did to it. */
   taskEdits: Difference[];
+  /** One of those tasks changed no file that this change has left alone. */
+  isAllOfATask: boolean;
 }
 
 type Lines = Set<string>;
@@ -58,13 +60,23 @@ async function suspectsAmong(root: string, touched: Difference[], base: Tree, sc
   const [uncommitted, stillUncommitted] = [await byPath(atStart, base), await byPath(now, base)];
   const suspects = touched
     .filter(({ path }) => uncommitted.has(path) && stillUncommitted.has(path))
-    .map((edit): Suspect => ({ ...edit, committed: uncommitted.get(edit.path)?.before ?? null, taskEdits: [] }));
+    .map((edit): Suspect => ({
+      ...edit,
+      committed: uncommitted.get(edit.path)?.before ?? null,
+      taskEdits: [],
+      isAllOfATask: false,
+    }));
   const paths = new Set(suspects.map(({ path }) => path));
   for (const earlier of paths.size > 0 ? scope.earlier() : []) {
     if (!earlier.files.some(({ path }) => paths.has(path)) || !(await treeExists(root, earlier.base, earlier.tree)))
       continue;
     const edits = await byPath(earlier.base, earlier.tree);
-    for (const { path, taskEdits } of suspects) taskEdits.push(...[edits.get(path) ?? []].flat());
+    const isAll = [...edits.keys()].every((path) => paths.has(path));
+    for (const suspect of suspects) {
+      const edit = edits.get(suspect.path);
+      if (edit) suspect.taskEdits.push(edit);
+      if (edit && isAll) suspect.isAllOfATask = true;
+    }
   }
   return suspects;
 }
@@ -91,7 +103,8 @@ function wipesTasksWork(suspect: Suspect, linesOf: LinesOf, written: Lines, hasC
   if (after ? sameEntry(after, committed) || isReset(suspect, linesOf) : hasCleaned && !committed) return true;
   // Whatever takes its place speaks of the same things.
   const isReplaced = shareIn(wordsOf(work), new Set(wordsOf([...written]))) >= 1 / 3;
-  return !isReplaced && (!after || now?.size === 0 || work.length >= MIN_LINES);
+  // A line or two may be a placeholder that has served its purpose, unless that was the whole task.
+  return !isReplaced && (work.length >= MIN_LINES || (suspect.isAllOfATask && now?.size === 0));
 }
 
 /** The committed lines that the work had removed are all back. */

@@ -19,9 +19,10 @@ const IN_EVERY_KIND = [
   ...['complete', 'blocked', 'limit', 'stopped'].map((outcome) => `run-ended ${outcome}`),
   ...['question', 'attempts', 'flagged', 'no-verdict'].map((kind) => `task-blocked ${kind}`),
 ];
+const WITH_A_SPEC = [...IN_EVERY_KIND, 'regenerate', 'renumber', 'spec-moved', 'reworded', 'unlisted', 'vanished'];
 const REACHED = {
-  'in order': IN_EVERY_KIND,
-  'side by side': [...IN_EVERY_KIND, 'task-landed', 'task-recalled'],
+  'in order': WITH_A_SPEC,
+  'side by side': [...WITH_A_SPEC, 'task-landed', 'task-recalled'],
   'from a goal': [
     ...IN_EVERY_KIND,
     'consent-given',
@@ -98,6 +99,21 @@ test.each([
         CORE.decide(state, new Map([...busy].map(([checkoutId, step]) => [checkoutId, { ...step, role: 'reviewer' }]))),
     },
     caught: /builders ran/,
+  },
+  {
+    bug: 'a task with the same number is the same task',
+    kind: 'in order',
+    core: { apply: foldingAs((event) => ({ ...event, keys: undefined })), objectionToTick: () => null },
+    caught: /ticked on the work of another task/,
+  },
+  {
+    bug: 'a verdict covers a text that was written after it',
+    kind: 'in order',
+    core: {
+      objectionToTick: (state, task, listing) =>
+        CORE.objectionToTick(state, task, listing && { ...listing, isReworded: false }),
+    },
+    caught: /verdict for another text/,
   },
   {
     bug: "the Planner's command needs no consent",

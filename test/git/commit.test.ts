@@ -12,7 +12,7 @@ test("a file that also has the person's staged and unstaged edits is committed w
   bench.writeAll({ a: lines('a staged', 'j unstaged'), untracked: 'mine\n' });
   const change = await bench.task(() => bench.write('a', lines('a staged', 'e task', 'j unstaged')));
 
-  expect(await bench.commitTask(change)).toEqual({ commit: bench.git('rev-parse', 'HEAD'), whole: [], nested: [] });
+  expect(await bench.commitTask(change)).toEqual({ commit: bench.git('rev-parse', 'HEAD'), builtOn: [], nested: [] });
 
   expect(committed(bench)).toEqual(['M\ta', 'M\ttasks.md']);
   expect(`${bench.git('show', 'HEAD:a')}\n`).toBe(lines('e task'));
@@ -24,7 +24,7 @@ test('a file whose uncommitted lines the task built on goes in whole, and is nam
   const bench = benchWith();
   bench.write('draft', 'mine\n');
 
-  expect((await bench.commitTask(await bench.task('echo task >> draft'))).whole).toEqual(['draft']);
+  expect((await bench.commitTask(await bench.task('echo task >> draft'))).builtOn).toEqual(['draft']);
   expect(bench.git('show', 'HEAD:draft')).toBe('mine\ntask');
 });
 

@@ -56,15 +56,29 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
       return {
         ...change,
         summary: change.files.map(({ status, from, path }) => `${status} ${from ? `${from} to ` : ''}${path}`),
-        wiped: () => wipedFiles(root, origin, change, () => headTree(live.repository)),
+        wiped: ({ earlier = [], hasCleaned = false } = {}) =>
+          wipedFiles(root, change, {
+            heads: async () => [origin.head, await headTree(live.repository)],
+            earlier: () => earlier,
+            hasCleaned,
+          }),
       };
+    },
+
+    /** The change of the builders that ran between these pairs of snapshots, in the files as they are now. */
+    async measure(spans) {
+      const tree = await live.take();
+      return { ...(await baseOf(live.repository, { spans, isExempt: () => false }, tree)), tree };
     },
 
     /** Takes the change back from a new process. Resolves to the files in conflict. */
     async undo(change) {
       const { repository, snapshots, take } = open();
       const now = await take();
-      const plan = await mergeChange(repository, [change.tree, change.base], now, snapshots.leftOut);
+      const plan = await mergeChange(repository, [change.tree, change.base], now, {
+        leftOut: snapshots.leftOut,
+        isUndo: true,
+      });
       if ('conflicts' in plan) return plan.conflicts;
       await applyChange(repository, [now, plan.tree], { now, isUndo: true });
       return [];

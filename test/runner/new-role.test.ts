@@ -8,6 +8,7 @@ import { Session } from '../../src/runner/session';
 import { setUp } from '../../src/runner/setup';
 import { perform } from '../../src/runner/steps';
 import { gatherReport } from '../../src/runner/write-reports';
+import { reportsOf } from '../../src/store/reports';
 import { locateSpec } from '../../src/spec/find';
 import { runEndOf } from '../../src/status/endings';
 import { specStatusOf } from '../../src/status/spec';
@@ -79,7 +80,7 @@ test('it gets its prompt, gives a verdict on the spec, and is in the status and 
   expect(project.prompts('proofreader')).toEqual([expect.stringMatching(/^You check the spelling\.[^]*Now judge\./)]);
   expect(agents).toMatchObject([{ title: 'Proofreader', verdict: { label: { text: 'Rejected by the proofreader' } } }]);
   expect(roles.map(({ title }) => title)).toEqual(['Builder', 'Reviewer', 'Proofreader']);
-  expect(renderSummary(await gatherReport(location, current))).toMatch(
+  expect(renderSummary(await gatherReport(location, reportsOf(null, location), current))).toMatch(
     /Timeline[^]*Proofreader[^]*Tokens and cost[^]*Proofreader/,
   );
 });

@@ -71,7 +71,7 @@ async function endOf(project, run, moment) {
 }
 
 /** Numbers from 0 up to 1, the same for the same seed. */
-function randomFrom(seed) {
+export function randomFrom(seed) {
   let count = 0;
   return () => createHash('sha256').update(`${seed} ${count++}`).digest().readUInt32BE() / 2 ** 32;
 }

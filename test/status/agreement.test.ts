@@ -13,11 +13,12 @@ import { TrackedSpec } from '../../src/editor/specs/tracked-spec';
 import { renderSummary } from '../../src/report/html';
 import { renderMarkdown } from '../../src/report/markdown';
 import { gatherReport } from '../../src/runner/write-reports';
+import { reportsOf } from '../../src/store/reports';
 import { locateSpec } from '../../src/spec/find';
 import { specStatusOf } from '../../src/status/spec';
 import { currentOf } from '../../src/store/current-state';
 import { readState } from '../../src/store/journal-reader';
-import { createSpecStore, specStoreOf } from '../../src/store/spec-store';
+import { saveSpecStore, specStoreOf } from '../../src/store/spec-store';
 import { KINDS, SEED } from '../core/simulation/scenarios.mjs';
 import { CORE, simulate } from '../core/simulation/simulate.mjs';
 
@@ -51,11 +52,11 @@ async function readThreeWays({ events, boxes, isLive }, isScout) {
     events.at(-1).type === 'agent-started' &&
     events.at(-1).role === 'builder' &&
     !events.some(({ side }) => side);
-  const lines = boxes.map(({ name, done }) => `- [${done || isCheating ? 'x' : ' '}] ${name}. Task ${name}\n`);
+  const lines = boxes.map(({ id, title, done }) => `- [${done || isCheating ? 'x' : ' '}] ${id}. ${title}\n`);
   fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
   fs.writeFileSync(path.join(root, file), lines.join('') + (isCheating ? '- [ ] 9. More\n' : ''));
   const spec = specStoreOf(store, file);
-  createSpecStore(spec);
+  saveSpecStore(spec);
   fs.writeFileSync(spec.journal, events.map((event) => `${JSON.stringify({ v: 1, ...event })}\n`).join(''));
   const location = locateSpec(root, file);
   const now = events.at(-1).at;
@@ -70,7 +71,7 @@ async function readThreeWays({ events, boxes, isLive }, isScout) {
 
   const tracked = new TrackedSpec(location, store, () => undefined);
   tracked.refresh(isLive ? { pid: 1, startTime: '', spec: file, socket: 'socket' } : null);
-  const report = await gatherReport(location, current);
+  const report = await gatherReport(location, reportsOf(null, location), current);
   return {
     json: JSON.parse(JSON.stringify(statusJson(status))),
     terminal,

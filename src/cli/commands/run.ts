@@ -98,7 +98,7 @@ function reportEnd({ end, state, reports, summaryProblem }: RunResult, json: boo
   const outputs = scoutOutputs(status);
   const nextSteps = wordNextSteps(end.nextSteps, state);
   const exitCode = EXIT_CODES[end.outcome];
-  if (summaryProblem) printError(['yellow', `! ${reports.path('summary')} was not written. ${summaryProblem}`]);
+  if (summaryProblem) printError(['yellow', `! ${reports.path('summary')} could not be written. ${summaryProblem}`]);
   if (json) {
     if (status.scout) printEvent('scout-report', { report: reports.path('scout'), outputs });
     printEvent('run-ended', { ...end, ...nextStepFields(nextSteps), exitCode });

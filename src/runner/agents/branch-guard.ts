@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type LostTip, lostTips, readTips, type Tips } from '../../git/branches';
+import type { SnapshotRefs } from '../../git/refs';
 import { treeExists } from '../../git/trees';
 import { shellWord } from '../../text/shell-quote';
-import type { Session } from '../session';
 import { takeNote } from './notes';
 
 /** All checkouts share the repository's refs, so builders that run side by side are watched as one. */
@@ -12,11 +12,16 @@ export class BranchGuard {
   private builders = 0;
   private tips: Promise<Tips> | undefined;
 
-  constructor(private readonly session: Session) {}
+  /** `folder` is the spec's, in the store. */
+  constructor(
+    private readonly root: string,
+    private readonly folder: string,
+    private readonly refs: SnapshotRefs,
+  ) {}
 
   beforeBuilder(): Promise<Tips> {
     this.builders++;
-    return (this.tips ??= readTips(this.session.store.root).then((tips) => {
+    return (this.tips ??= readTips(this.root).then((tips) => {
       fs.writeFileSync(this.file, JSON.stringify(tips));
       return tips;
     }));
@@ -28,24 +33,23 @@ export class BranchGuard {
     if (this.builders > 0) return [];
     this.tips = undefined;
     const tips = takeNote(this.file) as Tips | undefined;
-    const lost = tips ? await lostTips(this.session.store.root, tips) : [];
+    const lost = tips ? await lostTips(this.root, tips) : [];
     return Promise.all(lost.map((tip) => this.keepAndDescribe(tip)));
   }
 
   private get file(): string {
-    return path.join(this.session.spec.folder, 'guard-branches');
+    return path.join(this.folder, 'guard-branches');
   }
 
   private async keepAndDescribe({ kind, name, commit }: LostTip): Promise<string> {
-    const { store, refs } = this.session;
     const [loss, wayBack] = {
       stash: [`The stash "${name}" was dropped or popped`, `git stash apply ${commit}`],
       deleted: [`The branch "${name}" was deleted`, `git branch ${shellWord(name)} ${commit}`],
       moved: [`The branch "${name}" lost commits`, `git branch ${shellWord(`${name}-before`)} ${commit}`],
     }[kind] as [string, string];
-    if (!(await treeExists(store.root, commit)))
+    if (!(await treeExists(this.root, commit)))
       return `${loss} while a builder ran, and git has pruned its commit ${commit}.`;
-    await refs.keep(commit);
+    await this.refs.keep(commit);
     return `${loss} while a builder ran. "${wayBack}" brings it back.`;
   }
 }

@@ -2,8 +2,10 @@
 // afterwards, even after a crash.
 import fs from 'node:fs';
 import path from 'node:path';
+import { mainAgent } from '../../core/agents';
 import { problemOf } from '../../core/errors';
 import { restoreProgress } from '../../memory/restore';
+import { roleNamed } from '../../roles';
 import { isFile } from '../../spec/files';
 import { restoreMarks } from '../../spec/write/tick';
 import { findMovedSpec } from '../../store/moved-spec';
@@ -57,6 +59,7 @@ export function restoreProtectedFiles(session: Session, checkout: Checkout): boo
 
 function restoreReports(session: Session): boolean {
   const { reports, spec, location } = session;
+  const { mayWrite } = roleNamed(mainAgent(session.state)?.agent.role ?? 'builder');
   const copies = [
     { file: reports.file('progress'), copy: progressCopyOf(spec) },
     { file: reports.file('times'), copy: timesCopyOf(session) },
@@ -66,7 +69,7 @@ function restoreReports(session: Session): boolean {
     replaceWhole(file, fs.readFileSync(copy));
     session.notice(`${path.basename(file)} was deleted while an agent ran, and has been put back.`);
   }
-  if (restoreProgress(reports.file('progress'), progressCopyOf(spec), location.name))
+  if (restoreProgress(reports.file('progress'), progressCopyOf(spec), { specName: location.name, mayWrite }))
     session.notice(
       `Corrections or entries were taken out of ${reports.path('progress')} while an agent ran, and have been put back.`,
     );

@@ -12,7 +12,7 @@ import { isFile } from '../../spec/files';
 import { documentsOf, locateSpec } from '../../spec/find';
 import type { SpecLocation } from '../../spec/types';
 import type { Store } from '../../store/paths';
-import { Reports } from '../../store/reports';
+import { reportPathsBeside, type Reports } from '../../store/reports';
 
 /** The spec as it is now. All three can change while a run goes on. */
 export interface SpecSource {
@@ -55,11 +55,10 @@ export class Files {
 
   /** A report, wherever the spec has been, or a file that holds the run's output. */
   isRunnersFile(file: string): boolean {
-    const { reports, state, location } = this.spec;
-    if (reports.paths.includes(file) || state.run?.outputFiles.includes(file)) return true;
-    const isReportOf = (taskFile: string): boolean =>
-      [false, true].some((isPrefixed) => new Reports({ ...location, path: taskFile }, isPrefixed).paths.includes(file));
-    return this.otherPaths().some(isReportOf);
+    const { reports, state } = this.spec;
+    return [reports.paths, state.run?.outputFiles ?? [], ...this.otherPaths().map(reportPathsBeside)].some((paths) =>
+      paths.includes(file),
+    );
   }
 
   ownershipOf(work: Work, now: Tree): Ownership {

@@ -1,7 +1,13 @@
 // What the person is told about the files that go into snapshots, or do not.
 import path from 'node:path';
+import type { NewEvent } from '../../core/events';
 import type { SnapshotOptions, TakenFile } from '../../git/snapshots';
-import type { Session } from '../session';
+import type { SpecSource } from './files';
+
+interface Recorder extends SpecSource {
+  record: (event: NewEvent) => void;
+  holdsOutput: (file: string) => boolean;
+}
 
 const MANY_FILES = 1000;
 const MANY_BYTES = 50 * 2 ** 20;
@@ -9,10 +15,10 @@ const MANY_BYTES = 50 * 2 ** 20;
 const MAX_SEARCHED = 200;
 
 /** Each thing is said once in a process, whichever checkout meets it. */
-export function snapshotListenersOf(session: Session): Omit<SnapshotOptions, 'always'> {
+export function snapshotListenersOf(session: Recorder): Omit<SnapshotOptions, 'always'> {
   const said = new Set<string>();
   const sayOnce = (subject: string, text: string): void => {
-    if (!said.has(subject)) session.notice(text);
+    if (!said.has(subject)) session.record({ type: 'notice', text });
     said.add(subject);
   };
   return {
@@ -30,13 +36,13 @@ export function snapshotListenersOf(session: Session): Omit<SnapshotOptions, 'al
   };
 }
 
-function findOutput(session: Session, files: TakenFile[]): void {
+function findOutput(session: Recorder, files: TakenFile[]): void {
   const { run } = session.state;
   if (!run || run.end) return;
   const unknown = files.filter((file) => !run.outputFiles.includes(file.path));
   const depthOf = (file: TakenFile): number => file.path.split('/').length;
   for (const file of unknown.sort((a, b) => depthOf(a) - depthOf(b)).slice(0, MAX_SEARCHED))
-    if (session.holdsOutput(path.join(session.store.root, file.path)))
+    if (session.holdsOutput(path.join(session.location.root, file.path)))
       session.record({ type: 'output-found', path: file.path });
 }
 

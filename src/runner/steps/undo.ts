@@ -24,7 +24,7 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   if (change) await requireSnapshots(session, task, change);
   const from = await session.refs.keep(await withoutTick(session, await session.main.snapshot(), work));
   const merge = change
-    ? await mergeChange(repository, [change.tree, change.base], from, snapshots.leftOut)
+    ? await mergeChange(repository, [change.tree, change.base], from, { leftOut: snapshots.leftOut, isUndo: true })
     : { tree: from };
   if ('conflicts' in merge) {
     throw new UserError('person-needed', {

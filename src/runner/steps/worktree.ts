@@ -78,7 +78,7 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
   const change = changeOf(session.startedTask(key).work);
   const from = await (change ? session.main.partialSnapshot([change.base, change.tree]) : session.main.snapshot());
   const merge = change
-    ? await mergeChange(repository, [change.base, change.tree], from, snapshots.leftOut)
+    ? await mergeChange(repository, [change.base, change.tree], from, { leftOut: snapshots.leftOut, isUndo: false })
     : { tree: from };
   const to = 'tree' in merge ? await session.refs.keep(merge.tree) : from;
   // A person's command came in meanwhile, and goes first.

@@ -6,6 +6,10 @@ export class Ledger {
   /** By task: who has approved its present work. A tick uses that up. */
   #approvals = new Map();
   #failures = new Map();
+  /** By task: the text that its latest attempt was given. */
+  #given = new Map();
+  /** What the person has written into files. */
+  #persons = new Set();
   #lastCheck = null;
   #builders = 0;
   #agents = 0;
@@ -37,9 +41,22 @@ export class Ledger {
     this.#agents--;
   }
 
+  given(name, text) {
+    this.#given.set(name, text);
+  }
+
+  personWrote(text) {
+    this.#persons.add(text);
+  }
+
+  /** The runner replaces a file. An edit of the person's may go only if the change that lands or is undone covers it. */
+  overwriting(text, inChange) {
+    assert(!this.#persons.has(text) || text === inChange, `The person's edit "${text}" is lost.`);
+  }
+
   builderStarted(name) {
     const { maxAttempts } = this.scenario.settings;
-    assert(!this.world.box(name).done, `Task ${name} is built again after its tick.`);
+    assert(!this.world.box(name)?.done, `Task ${name} is built again after its tick.`);
     assert(!this.#approvals.has(name), `Task ${name} is built again although its approval stands.`);
     assert((this.#failures.get(name) ?? 0) < maxAttempts, `Task ${name} gets more than ${maxAttempts} attempts.`);
     this.#criticApproves = false;
@@ -90,6 +107,11 @@ export class Ledger {
     for (const [path, text] of Object.entries(own))
       assert.equal(checked[path], text, `Task ${name} is ticked on a version of ${path} that was never checked.`);
     if (hasAttempt) {
+      assert(this.#given.has(name), `Task ${name} is ticked on the work of another task.`);
+      assert(
+        person || this.#given.get(name) === this.world.box(name).text,
+        `Task ${name} is ticked on a verdict for another text.`,
+      );
       assert(person || reviewer || !this.scenario.settings.reviewer, `Task ${name} is ticked with no approval.`);
       assert(person || mode === 'auto', `Task ${name} is ticked in manual mode without the person.`);
     } else assert(this.world.box(name).checkpoint && passes, `Task ${name} is ticked with no work done.`);

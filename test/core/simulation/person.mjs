@@ -23,6 +23,9 @@ export function whim(sim) {
     { type: 'resume' },
     { type: 'stop' },
     { type: 'edit', path: world.pick('notes', '1', 'shared') },
+    { type: 'edit', path: world.pick('1', '2', '3') },
+    { type: 'vanish' },
+    ...['regenerate', 'renumber', 'reword', 'move'].map((how) => ({ type: 'rewrite', how })),
   );
 }
 

@@ -16,13 +16,14 @@ import { DEFAULT_SETTINGS } from '../../../src/core/settings';
 import { EMPTY_STATE } from '../../../src/core/state';
 import { runEndOf } from '../../../src/status/endings';
 import { fromStored, toStored } from '../../../src/store/event-format';
-import { isOpen } from '../../../src/core/tasks';
+import { changeOf, isOpen, unfinishedTask } from '../../../src/core/tasks';
+import { objectionToTick } from '../../../src/core/tick';
 import { Ledger } from './ledger.mjs';
 import { remedy, whim } from './person.mjs';
 import { perform, readTaskList, startUndo } from './steps.mjs';
-import { filesOf, treeOf, World } from './world.mjs';
+import { filesOf, nameOf, treeOf, World } from './world.mjs';
 
-export const CORE = { decide, apply, dock };
+export const CORE = { decide, apply, dock, objectionToTick };
 
 const MAX_TURNS_PER_RUN = 3000;
 const MAX_CALM_RUNS = 25;
@@ -44,6 +45,8 @@ class Simulation {
   state = EMPTY_STATE;
   journal = [];
   isLive = false;
+  /** Where the runner last found the task file. */
+  path = 'tasks.md';
   /** By task: the files as they were when last looked at. */
   compared = new Map();
   /** The tasks whose checks were red, or whose files moved, since their latest builder began. */
@@ -57,7 +60,9 @@ class Simulation {
   isFinished() {
     const { run, scout, intent } = this.state;
     if (!run?.end || run.isEndOutdated || intent) return false;
-    return (run.end.outcome === 'complete' && !this.state.tasks.some(isOpen)) || scout?.chosen?.length === 0;
+    return (
+      (run.end.outcome === 'complete' && this.world.boxes.every(({ done }) => done)) || scout?.chosen?.length === 0
+    );
   }
 
   replayed() {
@@ -72,14 +77,15 @@ class Simulation {
     this.afterEvent(this);
   }
 
-  #account({ type, task, outcome, done, block, by, approved, force }) {
+  #account({ type, task, outcome, done, block, by, approved, force, failure, cause }) {
     const { ledger } = this;
-    const name = this.state.tasks[task]?.unit.name;
+    const name = this.state.tasks[task] && nameOf(this.state.tasks[task].unit);
     if (type === 'verdict' && task === null) {
       ledger.note(`verdict of the ${by} on the spec`);
       return;
     }
     ledger.note([type, outcome ?? block?.kind ?? []].flat().join(' '));
+    if (failure?.kind === 'reworded' || ['vanished', 'unlisted'].includes(cause)) ledger.note(cause ?? 'reworded');
     if (type === 'run-ended' && done) ledger.done();
     if (type === 'consent-given') ledger.consented();
     if (type === 'approval-refused') ledger.approvalRefused(name);
@@ -87,7 +93,12 @@ class Simulation {
     if (type === 'attempt-started') this.redSince.delete(name);
     if (type === 'attempt-failed') ledger.attemptFailed(name);
     // A failure takes an approval away only if the world gave a cause. A new run may follow any block.
-    if ((type === 'attempt-failed' && this.redSince.has(name)) || type === 'task-blocked') ledger.overtaken(name);
+    if (
+      (type === 'attempt-failed' &&
+        (this.redSince.has(name) || failure.kind === 'reworded' || this.task(task).attempt.hasVanished)) ||
+      type === 'task-blocked'
+    )
+      ledger.overtaken(name);
     if (type === 'verdict' && by === 'person' && approved) ledger.approved(name, 'person', force);
     const isSentBack = type === 'verdict' && by === 'person' && !approved;
     if (isSentBack || ['task-undone', 'task-skipped', 'task-recalled', 'task-reopened'].includes(type))
@@ -105,7 +116,7 @@ class Simulation {
       assert.equal(held.owner, key, 'Two tasks share a worktree.');
       return held.files;
     };
-    return { name: unit.name, work, attempt, at: { task: key, attempt: attempt?.number }, files };
+    return { name: nameOf(unit), work, attempt, at: { task: key, attempt: attempt?.number }, files };
   }
 
   #finish(next) {
@@ -124,7 +135,9 @@ class Simulation {
       const fixed = Object.entries(world.main).map(([path, text]) => [path, text.replace(/^(red|clash)/, 'good')]);
       world.main = Object.fromEntries(fixed);
     }
-    const skipped = world.isCalm ? this.state.tasks.find((task) => task.skipped && isOpen(task)) : undefined;
+    const skipped = world.isCalm
+      ? this.state.tasks.find((task) => task.skipped && isOpen(task) && world.box(nameOf(task.unit)))
+      : undefined;
     const settings = { ...DEFAULT_SETTINGS, ...scenario.settings, allowRed: world.rarely(10) };
     const tree = treeOf(world.main);
     readTaskList(this);
@@ -181,12 +194,24 @@ class Simulation {
     this.#finish(decideWithoutRun);
   }
 
+  #touchFiles({ type, path, how }) {
+    const { world, state, ledger } = this;
+    if (type === 'edit') {
+      world.main = { ...world.main, [path]: world.fresh('good') };
+      ledger.personWrote(world.main[path]);
+    } else if (type === 'vanish') {
+      const change = unfinishedTask(state) && changeOf(unfinishedTask(state).work);
+      if (change) world.main = filesOf(change.base);
+    } else if (!state.scout && !(this.isLive && state.isTaskListFresh)) {
+      // The runner acts at once on a task file that it has just read.
+      world.rewrite(how);
+      ledger.note(how);
+    }
+  }
+
   /** People click twice. */
   #command(command, runner) {
-    if (command.type === 'edit') {
-      this.world.main = { ...filesOf(treeOf(this.world.main)), [command.path]: this.world.fresh('good') };
-      return;
-    }
+    if (['edit', 'vanish', 'rewrite'].includes(command.type)) return this.#touchFiles(command);
     for (let clicks = command.type === 'approve' ? 2 : 1; clicks > 0; clicks--) {
       try {
         const { events, task, undo } = handleCommand(this.state, command, runner);

@@ -2,19 +2,33 @@
 // test/runner/simulated-journal.test.ts checks that both write the same events.
 import assert from 'node:assert/strict';
 import { agentOn } from '../../../src/core/agents';
+import { taskListFields } from '../../../src/core/fold/task-list';
 import { boxesToLeaveOpen, builderSpans, changeToUndo, whoseFilesChanged } from '../../../src/core/ownership';
 import { INTERRUPTED } from '../../../src/core/state';
 import { attemptsOf, changeOf, isWorkable, latestKeptWork } from '../../../src/core/tasks';
 import { runAgent } from './agents.mjs';
-import { CHECK, differing, filesOf, isGreen, merged, treeOf } from './world.mjs';
+import { CHECK, differing, filesOf, isGreen, merged, nameOf, newBox, treeOf } from './world.mjs';
 
 export function* perform(sim, step) {
   yield;
+  followSpec(sim);
   yield* STEPS[step.type](sim, step) ?? [];
 }
 
+function followSpec(sim) {
+  const [from, to] = [sim.path, sim.world.path];
+  sim.path = to;
+  if (from !== to) sim.record({ type: 'spec-moved', from, to });
+}
+
+/** The box that the state takes for this task, in the file as it is now. */
+function listedBox({ state, world, core }, key) {
+  const { order } = core.apply(state, { type: 'plan-read', at: state.now, ...taskListFields(state, world.units()) });
+  return world.boxes[order.indexOf(key)];
+}
+
 export function readTaskList(sim) {
-  sim.record({ type: 'plan-read', digest: '', units: sim.world.units() });
+  sim.record({ type: 'plan-read', digest: '', ...taskListFields(sim.state, sim.world.units()) });
 }
 
 /** By path: what each file was before the task's builders, or its landing, first changed it. */
@@ -56,7 +70,10 @@ const STEPS = {
 
   'start-attempt'(sim, { task: key }) {
     const attempt = attemptsOf(sim.state.tasks[key]).length + 1;
-    sim.record({ type: 'attempt-started', task: key, attempt, tree: treeOf(sim.task(key).files()), text: '' });
+    const { files, name } = sim.task(key);
+    const { text = '' } = listedBox(sim, key) ?? {};
+    sim.ledger.given(name, sim.world.box(name)?.text);
+    sim.record({ type: 'attempt-started', task: key, attempt, tree: treeOf(files()), text });
   },
 
   measure(sim, { task: key }) {
@@ -109,7 +126,17 @@ const STEPS = {
 
   'start-tick'(sim, { task: key }) {
     if (sim.state.intent) return;
-    const { name, work, attempt } = sim.task(key);
+    const { work, attempt } = sim.task(key);
+    const box = listedBox(sim, key);
+    const listing = box && { checkpoint: box.checkpoint, isReworded: box.text !== work.text };
+    const objection = sim.core.objectionToTick(sim.state, sim.state.tasks[key], listing);
+    if (objection) {
+      for (const event of objection) sim.record(event);
+      return readTaskList(sim);
+    }
+    // The task has left the file, so no box is ticked.
+    if (!box) return sim.record({ type: 'tick-started', task: key, boxes: [], left: [] });
+    const { name } = box;
     assert(!work.worktree, `Task ${name} is ticked while its change is in a worktree.`);
     const seen = sim.compared.get(key) ?? {};
     const own = Object.fromEntries([...ownFiles(work).keys()].map((path) => [path, seen[path]]));
@@ -121,16 +148,20 @@ const STEPS = {
   *'carry-out'(sim, { intent }) {
     const { world } = sim;
     const { type, task, from, to } = intent;
-    const box = world.box(sim.state.tasks[task].unit.name);
+    const name = nameOf(intent.boxes?.[0] ?? sim.state.tasks[task].unit);
+    const box = world.box(name);
+    const change = from && latestKeptWork(sim.state.tasks[task]) && changeOf(latestKeptWork(sim.state.tasks[task]));
+    const known = change ? filesOf(type === 'undo' ? change.tree : change.base) : {};
     const [before, after] = from ? [filesOf(from), filesOf(to)] : [{}, {}];
     const paths = from ? differing(from, to) : [];
     const missed = paths.filter((path) => ![before[path], after[path]].includes(world.main[path]));
     for (const path of paths.filter((each) => !missed.includes(each))) {
+      if (world.main[path] !== after[path]) sim.ledger.overwriting(world.main[path], known[path]);
       if (after[path] === undefined) delete world.main[path];
       else world.main[path] = after[path];
     }
-    if (type === 'land' && missed.length > 0) sim.ledger.overtaken(box.name);
-    if (type !== 'land') box.done = type === 'tick';
+    if (type === 'land' && missed.length > 0) sim.ledger.overtaken(name);
+    if (type !== 'land' && box && intent.boxes?.length !== 0) box.done = type === 'tick';
     yield;
     const done = { tick: 'task-ticked', land: 'task-landed', undo: 'task-undone', reopen: 'task-reopened' }[type];
     sim.record({ type: done, task, commit: null, tree: treeOf(world.main), missed });
@@ -144,8 +175,7 @@ const STEPS = {
 
   *'list-candidates'(sim) {
     const { world } = sim;
-    for (const name of sim.state.scout.chosen.map(String))
-      if (!world.box(name)) world.boxes.push({ name, done: false });
+    for (const name of sim.state.scout.chosen.map(String)) if (!world.box(name)) world.boxes.push(newBox(name));
     yield;
     sim.record({ type: 'candidates-listed' });
   },

@@ -6,8 +6,9 @@ export class World {
   /** A tree's id is its content, so equal trees have equal ids. */
   main = {};
   worktrees = new Map();
-  /** The task file, as `{ name, done, checkpoint, independence }`. */
+  /** The task file, as `{ name, id, title, text, done, checkpoint, independence }`. Only `name` is always the same task's. */
   boxes;
+  path = 'tasks.md';
   clockMs = Date.parse('2026-01-01T00:00:00Z');
   #choices;
   #used = 0;
@@ -15,7 +16,7 @@ export class World {
 
   constructor({ tasks, isScout, startsRed, choices }) {
     this.#choices = choices;
-    this.boxes = isScout ? [] : tasks.map((task, index) => ({ ...task, name: String(index + 1), done: false }));
+    this.boxes = isScout ? [] : tasks.map((task, index) => ({ ...task, ...newBox(String(index + 1)) }));
     if (startsRed) this.main = { old: 'red' };
   }
 
@@ -43,16 +44,36 @@ export class World {
   }
 
   units() {
-    return this.boxes.map(({ name, done, checkpoint = false, independence }) => {
-      const ref = { id: name, name, title: `Task ${name}` };
+    return this.boxes.map(({ id, title, done, checkpoint = false, independence }) => {
+      const ref = { id, name: id, title };
       return { ...ref, parts: done ? [] : [ref], optional: false, checkpoint, expects: null, independence };
     });
+  }
+
+  /** What a person or a tool does to the task file. */
+  rewrite(how) {
+    const box = this.pick(...this.boxes);
+    const replace = (old) => ({ ...old, ...newBox(this.fresh('new').replace(' ', '')), id: old.id });
+    if (how === 'regenerate')
+      this.boxes = this.boxes.map((each) => (each === box || this.rarely(2) ? replace(each) : each));
+    if (how === 'renumber')
+      this.boxes = [box, ...this.boxes.filter((each) => each !== box)].map((each, index) => ({
+        ...each,
+        id: String(index + 1),
+      }));
+    if (how === 'reword') Object.assign(box, { title: `Task ${box.name} again`, text: this.fresh('text') });
+    if (how === 'move') this.path = `${this.fresh('folder')}/tasks.md`;
   }
 
   box(name) {
     return this.boxes.find((box) => box.name === name);
   }
 }
+
+export const newBox = (name) => ({ name, id: name, title: `Task ${name}`, text: '', done: false });
+
+/** Which task a unit of the state really is, whatever the state takes it for. */
+export const nameOf = ({ title }) => title.split(' ')[1];
 
 export const treeOf = (files) => JSON.stringify(Object.entries(files).sort());
 export const filesOf = (tree) => Object.fromEntries(JSON.parse(tree));

@@ -1,0 +1,134 @@
+// What is a task's, and what is not: the person's lines, earlier tasks' work, and the output of checks and of the run.
+import { expect, test } from 'vitest';
+import { lines } from '../git/workbench';
+import { append, projectWith, sh, TASKS, work, write } from '../support';
+
+const committed = (project) => project.git('show', '--format=', '--name-only', 'HEAD').split('\n');
+const cautionsOf = async (project) => (await project.status()).tasks[0].cautions.map(({ kind }) => kind);
+
+async function awaitingReview(options, ...flags) {
+  const project = projectWith(options);
+  const run = project.start('run', '--mode', 'manual', ...flags);
+  await project.recorded('review-requested');
+  return { project, run };
+}
+
+test("the person's edit of a task's test file is not flagged, shown or committed, unless it is to the task's line", async () => {
+  const cases = (...names) => names.map((name) => `test('${name}', () => {});\n`).join('');
+  const { project, run } = await awaitingReview(
+    {
+      files: { 'a.test.js': cases('one', 'two', 'three', 'four') },
+      script: { builder: [append('a.test.js', cases('task'))] },
+    },
+    '--commit',
+  );
+  project.write('a.test.js', cases('three', 'four', 'fixed'));
+
+  await project.exits(0, 'approve');
+
+  await run.ended;
+  expect(project.git('show', 'HEAD:a.test.js')).toBe(cases('one', 'two', 'three', 'four', 'fixed').trimEnd());
+  expect((await project.exits(0, 'diff')).stdout).not.toContain("-test('one'");
+  expect(await cautionsOf(project)).toEqual(['hand-edited']);
+});
+
+test('a change that has vanished is ticked only by force, and is then unverified', async () => {
+  const { project } = await awaitingReview({});
+  project.sh('rm -r src');
+
+  expect((await project.exits(3, 'approve')).stderr).toContain('no longer in the files');
+  await project.exits(0, 'approve', '--force');
+
+  expect((await project.status()).tasks[0]).toMatchObject({ state: 'done', verified: false });
+});
+
+test('`mine` takes a file out of a finished task, whichever it is, and undo then leaves the file', async () => {
+  const project = projectWith({
+    tasks: 2,
+    config: { reviewer: 'none' },
+    script: { 'builder 1': [work, write('notes.txt', 'mine\n')] },
+  });
+  await project.exits(0, 'run');
+
+  expect((await project.exits(0, 'mine', '--file', 'notes.txt')).stdout).toContain('task 1 "Add the cart"');
+  await project.exits(2, 'mine', '--file', 'notes.txt');
+  await project.exits(0, 'undo');
+  await project.exits(0, 'undo');
+
+  expect([project.read('notes.txt'), project.read('src/task-1.txt')]).toEqual(['mine\n', null]);
+});
+
+test('coverage that the builder writes by running the tests is not its change, and a file that a check reformats is', async () => {
+  const tests =
+    'if [ -d src ]; then mkdir -p coverage; echo 1 > coverage/lcov.info; sed -i s/var/let/ src/coverage/*.js; fi';
+  const builder = [write('src/coverage/plan.js', 'var plan;\n'), write('coverage/lcov.info', '1\n')];
+  const project = projectWith({ config: { checks: [tests] }, script: { builder } });
+
+  await project.exits(0, 'run', '--commit');
+
+  expect(committed(project)).toEqual([TASKS, 'src/coverage/plan.js']);
+  expect(project.prompts('reviewer')[0]).not.toContain('a/coverage/lcov.info');
+});
+
+test.each(['| tee run.log', '--json | tee -a run.log', '>> run.log 2>&1'])(
+  'the output of "run %s" is no part of a change',
+  async (rest) => {
+    const project = projectWith({ tasks: 2 });
+
+    project.sh(`$CLI run --commit ${rest}`);
+
+    expect(project.order()).toEqual(['builder 1', 'reviewer 1', 'builder 2', 'reviewer 2']);
+    expect(project.git('log', '--name-only', '--format=')).not.toContain('run.log');
+    expect((await project.status()).tasks.flatMap(({ cautions }) => cautions)).toEqual([]);
+  },
+);
+
+test.each([
+  ['git clean -fdq', 'src/task-1.txt'],
+  ['git stash -uq', 'src/task-1.txt'],
+  ['git checkout -q -- a; echo task >> a', 'a'],
+])('"%s" wipes the work of an earlier task', async (command, file) => {
+  const script = { 'builder 1': [work, write('a', lines('b first'))], 'builder 2': [sh(command), work] };
+  const project = projectWith({
+    tasks: 2,
+    files: { a: lines() },
+    config: { reviewer: 'none', maxAttempts: 1 },
+    script,
+  });
+
+  expect((await project.exits(3, 'run')).stderr).toContain(`${file} held uncommitted work`);
+});
+
+test('what the person wrote between two runs is guarded', async () => {
+  const script = { 'builder 2': [sh('git checkout -q -- a'), work] };
+  const project = projectWith({
+    tasks: 2,
+    files: { a: lines() },
+    config: { reviewer: 'none', maxAttempts: 1 },
+    script,
+  });
+  await project.exits(0, 'run', '--task', '1');
+  project.write('a', lines('c mine'));
+
+  expect((await project.exits(3, 'run')).stderr).toContain('a held uncommitted work');
+  await project.exits(0, 'skip');
+  expect(project.read('a')).toBe(lines('c mine'));
+});
+
+test('a file that stopped being ignored stays out of later changes too, until the person commits it', async () => {
+  const script = {
+    'builder 1': [work, write('.gitignore', 'dist\n'), append('.env', 'PORT=1\n'), write('lib/new.js', 'export {};\n')],
+    builder: [work, append('.env', 'TASK={task}\n')],
+  };
+  const project = projectWith({ tasks: 3, files: { '.gitignore': '.env\nlib/\n' }, script });
+  project.writeAll({ '.env': 'PASSWORD=made-up\n', 'lib/old.js': 'private\n' });
+
+  const { stdout } = await project.exits(0, 'run', '--commit', '--until', '2');
+
+  expect(stdout).toContain('no longer ignored: .env');
+  expect(project.git('ls-files', '.env', 'lib')).toBe('lib/new.js');
+  expect(project.prompts().join()).not.toContain('made-up');
+  project.sh('git add .env; git commit -qm env');
+  await project.exits(0, 'run', '--commit');
+  expect(committed(project)).toContain('.env');
+});
