@@ -10,6 +10,7 @@ import { AgentLauncher } from './agents/launcher';
 import { applyCommand } from './commands/apply';
 import { registryOf, type Session } from './session';
 import type { Setup } from './setup';
+import { followSpec } from './spec-moves';
 import { perform } from './steps';
 
 /** Timers stand still while a laptop sleeps, so a wait looks at the clock this often. */
@@ -91,9 +92,15 @@ export class Loop {
   private async begin(step: Step): Promise<void> {
     const checkoutId = checkoutIdOf(this.session.state, step);
     this.busy.set(checkoutId, step);
+    const { path } = this.session.location;
     // Even a step that fails at once ends only after the loop has gone on to wait for it.
     await Promise.resolve()
       .then(() => perform(this.session, step, this.launcher))
+      .catch((error: unknown) => {
+        // A step that lost the spec's files halfway is taken again at their new place.
+        followSpec(this.session);
+        if (this.session.location.path === path) throw error;
+      })
       .catch((error: unknown) => (this.failure ??= { error }));
     this.busy.delete(checkoutId);
     this.wake?.();

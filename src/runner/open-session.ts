@@ -9,8 +9,8 @@ import { endLeftovers } from '../process/start';
 import type { SpecLocation } from '../spec/types';
 import { type Holder, type Lock, takeLock } from '../store/lock';
 import type { Store } from '../store/paths';
-import { removeDrafts } from '../text/replace-file';
 import { scratchFolderOf } from './checkouts/files';
+import { clearDrafts } from './drafts';
 import { putReportsBack } from './reports-aside';
 import { registryOf, Session } from './session';
 import { followSpec } from './spec-moves';
@@ -83,9 +83,4 @@ function clearScratch(store: Store): void {
     if (Number(name) === process.pid || !processExists(Number(name)))
       fs.rmSync(path.join(folder, name), { recursive: true, force: true });
   }
-}
-
-function clearDrafts({ location, reports }: Session): void {
-  for (const file of [location.path, ...reports.paths].map((each) => path.join(location.root, each)))
-    removeDrafts(file, (pid) => pid !== process.pid && processExists(pid));
 }

@@ -16,7 +16,7 @@ export async function prune(store: Store, running: SpecStore): Promise<void> {
   const resting = knownSpecs(store).filter(
     (spec) => spec.id !== running.id && fs.existsSync(spec.logs) && isAtRest(spec),
   );
-  const jobs = [
+  const jobs: (() => Promise<void> | void)[] = [
     ...resting.map((spec) => async () => {
       await snapshotRefsOf(store, spec).releaseAll();
       fs.rmSync(spec.logs, { recursive: true, force: true });

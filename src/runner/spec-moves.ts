@@ -6,6 +6,7 @@ import { locateSpec } from '../spec/find';
 import { findMovedSpec } from '../store/moved-spec';
 import { plainNeighboursOf, Reports, reportsOf } from '../store/reports';
 import { knownSpecs, saveSpecStore } from '../store/spec-store';
+import { clearDrafts } from './drafts';
 import type { Session } from './session';
 
 /** Does nothing while the task file is in its place, or where it cannot be found. */
@@ -32,6 +33,7 @@ function moveSpec(session: Session, from: string, to: string): void {
   for (const kind of old.kinds)
     if (isFile(old.file(kind)) && !fs.existsSync(reports.file(kind))) fs.renameSync(old.file(kind), reports.file(kind));
   Object.assign(session, { location, reports });
+  clearDrafts(session);
   session.lock.moveTo(to);
   session.record({ type: 'spec-moved', from, to });
   session.notice(`The spec has moved from ${from} to ${to}, and keeps its history.`);

@@ -49,7 +49,7 @@ test('a check that was allowed to be red is shown to both agents, and counts aga
     tasks: 3,
     files: { red: 'old failure\n' },
     script: {
-      'builder 1': [write('red', 'new failure\n')],
+      'builder 1': [work, write('red', 'new failure\n')],
       'builder 2': [remove('red')],
       'builder 3': [write('red', '')],
     },
@@ -66,7 +66,7 @@ test('a check that was allowed to be red is shown to both agents, and counts aga
 test('tests that are expected to fail stay excused over a restart, up to the checkpoint', async () => {
   const project = projectWith({
     tasks: `- [ ] 1. Write a test for the bug\n  - EXPECTED OUTCOME: Test FAILS\n- [ ] 2. Add a helper\n- [ ] 3. Checkpoint - Ensure all tests pass\n`,
-    script: { 'builder 1': [write('red', 'the bug\n')], 'builder 3': [remove('red')] },
+    script: { 'builder 1': [work, write('red', 'the bug\n')], 'builder 3': [remove('red')] },
   });
 
   expect((await project.exits(4, '1', 'shop')).stdout).toContain('expected to fail after task 1');

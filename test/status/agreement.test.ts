@@ -179,7 +179,7 @@ test.each(Object.keys(KINDS))('status, the panel and the report agree about task
     }
   });
 
-  await fc.assert(property, { seed: SEED, numRuns: 100, endOnFailure: true, includeErrorInReport: true });
+  await fc.assert(property, { seed: SEED, numRuns: 130, endOnFailure: true, includeErrorInReport: true });
 
   expect(REACHED[kind].filter((what) => !seen.has(what))).toEqual([]);
 });

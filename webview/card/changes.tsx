@@ -78,6 +78,8 @@ function File({ card, change, file }: { card: TaskCard; change: ChangeView; file
   const spoken = [path, file.from === undefined ? status : `renamed from ${file.from}`, size, note]
     .filter(Boolean)
     .join(', ');
+  const mine = { type: 'mine', path, task: card.task.name, attempt: card.attempt ?? undefined } as const;
+  const disown = { type: 'command', spec: card.spec, command: mine } as const;
   const markViewed = (checked: boolean): void => {
     if (checked) setOpen(false);
     void act({ type: 'viewed', ...target, path, version: checked ? file.version : null });
@@ -122,11 +124,7 @@ function File({ card, change, file }: { card: TaskCard; change: ChangeView; file
             {status !== 'deleted' && !change.isInWorktree && (
               <Link action={{ type: 'open-file', spec: card.spec, path }}>Open file</Link>
             )}
-            {change.canDisown && card.ask && (
-              <Link action={{ type: 'reply', spec: card.spec, request: card.ask.id, command: { type: 'mine', path } }}>
-                This is mine
-              </Link>
-            )}
+            {change.canDisown && <Link action={disown}>This is mine</Link>}
           </div>
         </>
       )}

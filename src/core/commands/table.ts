@@ -67,7 +67,7 @@ export const COMMANDS = {
     options: { ...TARGET, keep: { kind: 'switch', flag: '--keep', help: 'keep its files' } },
   },
   mine: {
-    help: "take a file out of that task's change",
+    help: "take a file out of a task's change, a finished task's too",
     options: {
       ...TARGET,
       path: { kind: 'path', flag: '--file <path>', help: 'the file that you edited yourself', isRequired: true },

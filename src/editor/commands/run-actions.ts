@@ -104,13 +104,13 @@ class RunActions {
     return type === 'approve' && request.about.kind === 'consent' ? { verify: request.about.command } : {};
   }
 
-  /** A plain approval runs red checks again, which the person may have fixed. Only if they stay red is `--force` offered. */
+  /** A plain approval runs red checks again, which the person may have fixed. `--force` is offered only after a refusal. */
   private async approve(command: Command<'approve'>): Promise<boolean> {
     try {
       return await this.send(command);
     } catch (error) {
       if (!isUserError(error) || !suggests(error, 'force')) throw error;
-      const question = `Approve task ${command.task ?? ''} although its checks are red?`;
+      const question = `Approve task ${command.task ?? ''} anyway?`;
       const detail = `${plain(error.problem).slice(0, 1000)}\n\nThe task will be shown as forced and unverified.`;
       return (
         (await confirm(question, detail, 'Approve Anyway')) !== undefined && this.send({ ...command, force: true })

@@ -9,7 +9,8 @@ import { takeNote } from './notes';
 
 /** All checkouts share the repository's refs, so builders that run side by side are watched as one. */
 export class BranchGuard {
-  private builders = 0;
+  /** The checkouts in which a builder is running. */
+  private readonly building = new Set<string>();
   private tips: Promise<Tips> | undefined;
 
   /** `folder` is the spec's, in the store. */
@@ -19,8 +20,8 @@ export class BranchGuard {
     private readonly refs: SnapshotRefs,
   ) {}
 
-  beforeBuilder(): Promise<Tips> {
-    this.builders++;
+  beforeBuilder(checkoutRoot: string): Promise<Tips> {
+    this.building.add(checkoutRoot);
     return (this.tips ??= readTips(this.root).then((tips) => {
       fs.writeFileSync(this.file, JSON.stringify(tips));
       return tips;
@@ -28,9 +29,9 @@ export class BranchGuard {
   }
 
   /** Gives a sentence for each loss, once the last builder has ended. The file lets it do so after a crash too. */
-  async afterBuilder(): Promise<string[]> {
-    this.builders = Math.max(0, this.builders - 1);
-    if (this.builders > 0) return [];
+  async afterBuilder(checkoutRoot: string): Promise<string[]> {
+    this.building.delete(checkoutRoot);
+    if (this.building.size > 0) return [];
     this.tips = undefined;
     const tips = takeNote(this.file) as Tips | undefined;
     const lost = tips ? await lostTips(this.root, tips) : [];

@@ -21,7 +21,7 @@ export async function beforeBuilder(session: Session, checkout: Checkout): Promi
   const isMain = checkout === session.main;
   const [tree, { head }, ignored] = await Promise.all([
     checkout.snapshot(),
-    session.branches.beforeBuilder(),
+    session.branches.beforeBuilder(checkout.root),
     isMain ? checkout.files.snapshots.ignored() : null,
   ]);
   if (ignored) fs.writeFileSync(ignoredNoteOf(session), JSON.stringify(ignored));
@@ -38,7 +38,7 @@ export async function afterBuilder(
   const [tree, ignored, lostRefs] = await Promise.all([
     checkout.snapshot(),
     files.snapshots.ignored(),
-    session.branches.afterBuilder(),
+    session.branches.afterBuilder(root),
   ]);
   const isWritten = (file: string): boolean => isWrittenSince(root, file, sinceMs);
   const hidden = ignoredFilesWrittenSince(root, ignored, sinceMs).filter((file) => !files.isRunnersFile(file));

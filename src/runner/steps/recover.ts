@@ -25,7 +25,10 @@ export async function recoverAgent(session: Session, key: TaskKey | null): Promi
   const heartbeatMs = lastHeartbeatMs(session, checkout) ?? Infinity;
   const hasCleaned = restoreProtectedFiles(session, checkout);
   // What has changed since the crash may be anyone's, so it is not held against a read-only agent.
-  if (!builder) return recordAgentEnd(session, key, INTERRUPTED);
+  if (!builder) {
+    recordAgentEnd(session, key, INTERRUPTED);
+    return;
+  }
   const { tree: now, effects } = await afterBuilder(session, checkout, builder);
   const tree = builder.inWorktree ? now : await withoutPersonsEdits(session, [builder.tree, now], heartbeatMs);
   recordAgentEnd(session, key, { ...INTERRUPTED, tree, effects: { ...effects, ...(hasCleaned && { hasCleaned }) } });

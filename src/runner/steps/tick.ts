@@ -40,7 +40,8 @@ export async function startTick(session: Session, key: TaskKey): Promise<void> {
   const objection = objectionToTick(session.state, task, unit && { ...unit, isReworded });
   if (objection) {
     for (const event of objection) session.record(event);
-    return recordTaskList(session, taskList);
+    recordTaskList(session, taskList);
+    return;
   }
   const boxes = boxesToTick(taskList.spec, parts, leftOpen);
   const left = parts.filter(({ name }) => !boxes.some((box) => box.name === name));

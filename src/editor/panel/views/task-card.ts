@@ -72,6 +72,9 @@ function criteriaFor({ taskList }: TrackedSpec, { name }: TaskStatus, text: stri
   return cited.map((each) => ({ id: each.id, html: criterionHtmlOf(each) }));
 }
 
+const isTickedAt = ({ attempts }: TaskStatus, shown: AttemptStatus): boolean =>
+  shown === attempts.at(-1) && shown.outcome === 'accepted' && !shown.undone;
+
 async function changeViewOf(
   spec: TrackedSpec,
   task: TaskStatus,
@@ -108,6 +111,6 @@ async function changeViewOf(
     outside: shown.outsideEdits,
     isPruned: listing === null,
     isInWorktree,
-    canDisown: isAsking && !isInWorktree,
+    canDisown: (isAsking || isTickedAt(task, shown)) && !isInWorktree && listing !== null,
   };
 }
