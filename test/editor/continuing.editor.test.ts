@@ -1,5 +1,5 @@
 // What a click in the panel does to a run that has ended: it must mean what the same step means in a terminal.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -205,4 +205,43 @@ test('a run with two blocked tasks starts again only once both are answered', as
   const runs = project.events('run-started');
   expect(runs).toMatchObject([{ settings: { jobs: 2 } }, { settings: { jobs: 2 } }]);
   expect(answers.map(({ at }) => at < runs[1].at)).toEqual([true, true]);
+});
+
+describe('a finished task that did more than its diff shows', () => {
+  test('names its ignored source file and the branch that it deleted', async () => {
+    const files = {
+      'src/cart.js': 'export const cart = [];\n',
+      'src/lib/money.js': 'export {};\n',
+      'notes.txt': 'Mine\n',
+    };
+    project = new Project(editor.server, 'till', {
+      files: { [specFile('cart')]: tasksOf('Add the cart', 'Add the checkout'), '.gitignore': 'lib/\n' },
+      config: { mode: 'auto' },
+      script: { 'builder 1.1': [{ write: { ...files, '.git/refs/heads/idea': null } }] },
+    });
+    execFileSync('git', ['branch', 'idea'], { cwd: project.root, env: project.env });
+    expect(await runInTerminal('--task', '1')).toBe(0);
+    await openProject();
+    await window.row(/^1 Add the cart/).click();
+
+    await window.card.getByText(/source files that git ignores.*src\/lib\/money\.js/).waitFor();
+    await window.card.getByText(/The branch "idea" was deleted/).waitFor();
+    await window.inspect('unseen-and-destroyed');
+  });
+
+  test('gives up a file that is mine', async () => {
+    await window.button('Inline diff of notes.txt').click();
+    await window.button('This is mine').click();
+
+    await window.button(/^Outside edits/).waitFor();
+    await window.button(/^notes.txt, added/).waitFor({ state: 'detached' });
+  });
+
+  test('keeps its history when its spec is renamed', async () => {
+    fs.renameSync(path.join(project.root, '.kiro/specs/cart'), path.join(project.root, '.kiro/specs/basket'));
+
+    await window.row(/^basket, .*1 of 2/).waitFor();
+    await window.row(/^1 Add the cart/).click();
+    await window.button(/^src\/cart.js, added/).waitFor();
+  });
 });
