@@ -73,7 +73,7 @@ function aboutTheChange(task: TaskState): Record<string, string[]> {
     unchanged: when(isJudged && !unit.checkpoint && changeOf(work)?.fileCount === 0, 'It changed no file.'),
     'hand-edited': when(
       joined.length > 0,
-      `Its change holds edits that no builder made, to its own lines in ${listOf(joined, 5)}.`,
+      `Its change holds edits that no builder made, to its own lines in ${listOf(joined.map(codeSpan), 5)}.`,
     ),
     'edited-since': when(work?.tick?.editedSince, 'Other files were edited after its checks had run.'),
   };

@@ -54,7 +54,7 @@ test("a worker's ignored file lands, but never over the person's own", async () 
 
   expect([project.read('.env'), project.read('data/shop.db')]).toEqual(['FROM=person\n', 'rows\n']);
   expect(await concernsOf(project)).toEqual([
-    { kind: 'unseen', message: expect.stringMatching(/did not get.*: \.env\.$/) },
+    { kind: 'unseen', message: expect.stringMatching(/did not get.*: `\.env`\.$/) },
   ]);
 });
 
@@ -87,7 +87,7 @@ test('the commands that the run prints bring back a branch, its commits and a st
 
   project.sh('git reflog expire --expire=now --all; git gc -q --prune=now');
   const { cautions } = (await project.status()).tasks[0];
-  for (const { message } of cautions) project.sh(/"(git [^"]*)" brings it back/.exec(message)[1]);
+  for (const { message } of cautions) project.sh(/`(git [^`]*)` brings it back/.exec(message)[1]);
   expect([cautions.length, project.git('rev-parse', 'idea', 'main-before'), project.read('a')]).toEqual([
     3,
     tips,

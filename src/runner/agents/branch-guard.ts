@@ -4,6 +4,7 @@ import path from 'node:path';
 import { type LostTip, lostTips, readTips, type Tips } from '../../git/branches';
 import type { SnapshotRefs } from '../../git/refs';
 import { treeExists } from '../../git/trees';
+import { codeSpan } from '../../text/escape-markdown';
 import { shellWord } from '../../text/shell-quote';
 import { takeNote } from './notes';
 
@@ -43,14 +44,15 @@ export class BranchGuard {
   }
 
   private async keepAndDescribe({ kind, name, commit }: LostTip): Promise<string> {
+    const short = commit.slice(0, 12);
     const [loss, wayBack] = {
-      stash: [`The stash "${name}" was dropped or popped`, `git stash apply ${commit}`],
-      deleted: [`The branch "${name}" was deleted`, `git branch ${shellWord(name)} ${commit}`],
-      moved: [`The branch "${name}" lost commits`, `git branch ${shellWord(`${name}-before`)} ${commit}`],
+      stash: [`The stash "${name}" was dropped or popped`, `git stash apply ${short}`],
+      deleted: [`The branch "${name}" was deleted`, `git branch ${shellWord(name)} ${short}`],
+      moved: [`The branch "${name}" lost commits`, `git branch ${shellWord(`${name}-before`)} ${short}`],
     }[kind] as [string, string];
     if (!(await treeExists(this.root, commit)))
-      return `${loss} while a builder ran, and git has pruned its commit ${commit}.`;
+      return `${loss} while a builder ran, and git has pruned its commit ${short}.`;
     await this.refs.keep(commit);
-    return `${loss} while a builder ran. "${wayBack}" brings it back.`;
+    return `${loss} while a builder ran. ${codeSpan(wayBack)} brings it back.`;
   }
 }

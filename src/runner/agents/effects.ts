@@ -7,6 +7,7 @@ import type { AgentRun, Effects } from '../../core/state';
 import { worksOf } from '../../core/tasks';
 import { statInTree } from '../../git/snapshots';
 import { changedFiles, differences } from '../../git/trees';
+import { codeSpan } from '../../text/escape-markdown';
 import { shellWord } from '../../text/shell-quote';
 import type { Checkout } from '../checkouts/checkout';
 import type { Session } from '../session';
@@ -89,6 +90,6 @@ async function deletedOfUnignored(
     .slice(0, 20)
     .map(
       ({ path: file }) =>
-        `${file} was deleted while a builder ran. "git restore --source=${before} -- ${shellWord(file)}" brings it back.`,
+        `${file} was deleted while a builder ran. ${codeSpan(`git restore --source=${before.slice(0, 12)} -- ${shellWord(file)}`)} brings it back.`,
     );
 }

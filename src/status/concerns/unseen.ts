@@ -1,4 +1,5 @@
 import { changeOf, worksOf } from '../../core/tasks';
+import { codeSpan } from '../../text/escape-markdown';
 import { listOf } from '../../text/format';
 import type { Concern } from './concern';
 
@@ -13,9 +14,9 @@ export const unseen: Concern = {
     const leftBehind = works.flatMap(({ landing }) => landing?.leftBehind ?? []);
     return [
       written.length > 0 &&
-        `It wrote source files that git ignores, so no diff, commit or undo has them: ${listOf(written, MAX_NAMED)}.`,
+        `It wrote source files that git ignores, so no diff, commit or undo has them: ${listOf(written.map(codeSpan), MAX_NAMED)}.`,
       leftBehind.length > 0 &&
-        `These ignored or large files did not get from its worktree into the working tree, which may have its own: ${listOf(leftBehind, MAX_NAMED)}.`,
+        `These ignored or large files did not get from its worktree into the working tree, which may have its own: ${listOf(leftBehind.map(codeSpan), MAX_NAMED)}.`,
     ].filter((message) => message !== false);
   },
 };
