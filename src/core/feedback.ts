@@ -8,8 +8,14 @@ export const EMPTY_FEEDBACK =
 export const VANISHED =
   'Its change is no longer in the files. It was stashed, reset or deleted after the builder had made it.';
 
-export const REWORDED_FEEDBACK =
-  "The task's text was changed after the builder had been given it, so no verdict covers the text as it is now. The files were kept. Compare them with the new text, and do what is still missing.";
+export function rewordedFeedback(newLines: readonly string[]): string {
+  return [
+    "The task's text changed after that attempt had begun, so its verdict does not count. These lines are new or changed:",
+    ...newLines.slice(0, 20).map((line) => line.trim()),
+    '',
+    "Only the present text holds. The code and this task's own tests have to do what it asks, and no longer what the earlier text asked.",
+  ].join('\n');
+}
 
 export function builderFeedback({ message }: AgentEnd): string {
   return `The builder did not finish, and its files were kept. ${message}`;
@@ -33,7 +39,7 @@ export function flagsFeedback(flags: readonly Flag[], { base }: Change): string 
     'The change weakens the tests or checks, or destroys existing work:',
     ...flags.map(({ message }) => `- ${message}`),
     '',
-    `Put that back. \`git show ${base}:PATH\` prints a file as it was before this task.`,
-    'If the task cannot be done without it, keep it and say why: a person will then decide.',
+    `Restore what was removed or changed there. \`git show ${base}:PATH\` prints a file as it was before this task.`,
+    'Only if the task itself requires such a removal or change, leave it and say why: a person will then decide.',
   ].join('\n');
 }

@@ -1,7 +1,7 @@
 import { isRed, knownRedFor } from '../core/checks';
 import { checksFeedback } from '../core/feedback';
 import { DEFAULT_SETTINGS } from '../core/settings';
-import { changedPaths } from '../core/tasks';
+import { changeOf } from '../core/tasks';
 import { fenced } from '../text/escape-markdown';
 import { excerpt } from '../text/format';
 import { backgroundOf } from './prompt/background';
@@ -36,7 +36,7 @@ const RULES = `You are the builder in Ralph Loop, which implements a spec one ta
 
 - Do the real thing: no stub, no hard-coded result, no test that asserts nothing.
 - Never weaken the tests or checks. Do not delete, skip or loosen tests, change what the test command runs, edit .ralph-loop.json, or remove or reword lines of the spec. The runner sees these in the diff, and fails the attempt. If the task really requires a change to an existing test, give the reason in your summary.
-- Never tick a box in the task file, and leave progress.md, specs_time.md and summary.html alone. The runner writes them, and runs the checks without them if a formatter or linter objects to them. A task that is marked as in progress may still be untouched. A subtask that is ticked is done already: confirm that, and do not redo it.
+- Never tick a box in the task file, and leave progress.md, specs_time.md and summary.html alone. The runner writes them. A task that is marked as in progress may still be untouched. A subtask that is ticked is done already: confirm that, and do not redo it.
 - The working tree holds uncommitted work of the person and of earlier tasks. Never revert or delete work that you did not write. Do not run git commit, add, stash, reset, restore, clean, checkout or switch, even if the task says to commit: that is the runner's job.
 - Run nothing that watches or waits for input. Whatever you leave running is ended with your turn.
 - Where the spec is silent, make the choice that fits the code best and mention it. A stock line such as "ask the user if questions arise" is no reason to stop.
@@ -65,7 +65,11 @@ function checksSection({ state, checks, task, scout, expectsRed }: Briefing): st
   return section(
     'Checks',
     checks.length > 0
-      ? ['The runner will run these from the root of the repository:', bullets(checks)]
+      ? [
+          'The runner will run these from the root of the repository:',
+          bullets(checks),
+          'A complaint that is only about progress.md, specs_time.md or summary.html is no failure, since the runner sets those aside. Do not format them, or add them to an ignore file.',
+        ]
       : 'The project has no check yet, so verify your work by running it.',
     state.run?.settings.reviewer === null &&
       'This run has no reviewer to confirm that work was there already, so an attempt that changes no file fails. If there is nothing to do, make no token edit: send BLOCKED: and say where the work stands.',
@@ -88,7 +92,11 @@ function retrySection(briefing: Briefing): string {
   const { state, task, attempt, earlier, handbacks } = briefing;
   const { run, scout } = state;
   const { work, redoReason } = task;
-  const changedFiles = changedPaths(task);
+  const { files = [], unseen = [] } = (work && changeOf(work)) ?? {};
+  const changedFiles = [
+    ...files.map(({ path, status }) => `${path} (${status})`),
+    ...unseen.map((path) => `${path} (ignored by git, so in no diff or commit)`),
+  ];
   const wasInterrupted = changedFiles.length > 0 && attempt.agents.length > 0;
   const attemptsLeft = Math.min(
     (run?.settings ?? DEFAULT_SETTINGS).maxAttempts - (work?.failures.length ?? 0),
@@ -120,7 +128,7 @@ function retrySection(briefing: Briefing): string {
     ],
     feedback && [
       feedback,
-      `Deal with the latest feedback first. ${attemptsLeft > 1 ? `${attemptsLeft} attempts are left, this one included.` : 'This is the last attempt.'}`,
+      `Deal with the latest feedback first. ${attemptsLeft > 1 ? `${attemptsLeft} attempts are left, this one included.` : 'This is the last attempt.'} Your closing words are the task's record, so describe its whole change, and not only this attempt.`,
     ],
     wasMistaken(earlier) &&
       'Once you know what went wrong, record the lesson with ralph_loop_learn, so that later tasks avoid it. Skip that if "Learned so far" has it already.',

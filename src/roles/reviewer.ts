@@ -190,7 +190,7 @@ function filesSection({ change }: ReviewerBriefing): string {
 function unseenText({ unseen = [] }: Change): string[] | false {
   return (
     unseen.length > 0 && [
-      'The builder also wrote these source files where git ignores them, so they are not in the diff, and no commit or fresh clone will have them. Read them. Reject if the project needs one, and say that it has to move or that the ignore rule has to be narrowed:',
+      'The builder also wrote these source files where git ignores them, so they are not in the diff, and no commit or fresh clone will have them. Read them. Reject if the project needs one: ask for the ignore rule to be narrowed, or for the file to move where the task does not name its path:',
       bullets(someOf(unseen, 20)),
     ]
   );

@@ -111,7 +111,7 @@ test.each([
     kind: 'in order',
     core: {
       objectionToTick: (state, task, listing) =>
-        CORE.objectionToTick(state, task, listing && { ...listing, isReworded: false }),
+        CORE.objectionToTick(state, task, listing && { ...listing, newLines: [] }),
     },
     caught: /verdict for another text/,
   },

@@ -23,9 +23,9 @@ test('a task that takes the number of one under review is built, and the old one
   expect(project.git('show', `HEAD:${TASKS}`)).toBe('- [x] 1. Add refunds by card');
 });
 
-test('a verdict does not cover a detail that changed during the review', async () => {
+test('a verdict does not cover a detail that changed during the review, and that costs the task no attempt', async () => {
   const task = (limit) => `- [ ] 1. Add the cart\n  - It holds at most ${limit} items\n`;
-  const { project, code } = await rewrittenDuringReview(task(10), task(100));
+  const { project, code } = await rewrittenDuringReview(task(10), task(100), '--max-attempts', '1');
 
   expect([code, project.marks()]).toEqual([0, 'x']);
   expect(project.prompts('reviewer').map((prompt) => /at most (\d+) items/.exec(prompt)[1])).toEqual(['10', '100']);

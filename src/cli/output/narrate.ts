@@ -54,6 +54,8 @@ function tell(event: LoopEvent, state: State): void {
     case 'tree-observed':
       return event.moved ? print('  ', ['yellow', 'Files have changed since the checks ran.']) : undefined;
     case 'attempt-failed': {
+      if (event.failure.kind === 'reworded')
+        return print('  ', ['yellow', "The task's text has changed, so it gets another attempt with the new text."]);
       const label = liveTaskStatus(state, event.task).attempts.at(-1)?.label;
       return label && print('  ', signed(label, `Attempt ${event.attempt} failed: ${lowered(label)}.`));
     }

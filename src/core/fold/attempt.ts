@@ -2,10 +2,13 @@ import type { AttemptEvent, EventOf } from '../events';
 import { fingerprintOf } from '../fingerprint';
 import type { Attempt, Failure, State, Time } from '../state';
 import { taskAt } from '../tasks';
+import { extendDefaultLimit } from './run';
 import { type Handlers, markForWithdrawal, updateAttempt, updateScout, updateWork } from './update';
 
 /** Files may change during a review this often before the loop stops checking them again. */
 const MAX_RECHECKS = 2;
+/** A new text is no fault of the builder's. One that changes without end still has to stop the task. */
+const MAX_FREE_REWORDINGS = 2;
 
 export const ATTEMPT_HANDLERS: Handlers<AttemptEvent> = {
   'attempt-started': startAttempt,
@@ -28,10 +31,12 @@ export const ATTEMPT_HANDLERS: Handlers<AttemptEvent> = {
   'tree-observed': (state, event) => updateAttempt(state, event.task, (attempt) => afterComparison(attempt, event)),
   'review-requested': (state, { task, at }) => updateAttempt(state, task, () => ({ awaitingSince: at })),
   'approval-refused': (state, { task }) => updateAttempt(state, task, () => ({ approval: null })),
-  'attempt-failed': (state, { task, at, failure }) =>
-    updateWork(failAttempt(state, task, at, failure), task, ({ failures }) => ({
-      failures: [...failures, fingerprintOf(failure)],
-    })),
+  'attempt-failed': (state, { task, at, failure }) => {
+    const failed = failAttempt(state, task, at, failure);
+    const rewordings = taskAt(failed, task).work?.attempts.filter((each) => each.failure?.kind === 'reworded') ?? [];
+    if (failure.kind === 'reworded' && rewordings.length <= MAX_FREE_REWORDINGS) return extendDefaultLimit(failed);
+    return updateWork(failed, task, ({ failures }) => ({ failures: [...failures, fingerprintOf(failure)] }));
+  },
 };
 
 function startAttempt(state: State, { task: key, attempt: number, tree, text, at }: EventOf<'attempt-started'>): State {

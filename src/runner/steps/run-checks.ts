@@ -6,6 +6,7 @@ import { isRed } from '../../core/checks';
 import type { Check, CheckResult } from '../../core/evidence';
 import type { TaskKey } from '../../core/state';
 import { readText } from '../../text/decode';
+import { codeSpan } from '../../text/escape-markdown';
 import type { Checkout } from '../checkouts/checkout';
 import { mentionsAny, runnersFilesIn, withoutFiles } from '../reports-aside';
 import { registryOf, type Session } from '../session';
@@ -52,6 +53,10 @@ async function runWithoutBlamingReports(
   // A check that still speaks of them needs them.
   if (again && isRed(again) && blamesReports(again)) return result;
   session.checksWithoutReports.add(each.command);
+  session.notice(
+    `${codeSpan(each.command)} objects to the reports that Ralph Loop writes beside the task file, so it is run without them. ` +
+      "To keep it green for you too, add them to that tool's ignore file.",
+  );
   return again;
 }
 

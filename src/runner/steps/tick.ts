@@ -9,7 +9,7 @@ import { addEntry } from '../../memory/progress';
 import { addTime } from '../../memory/time-log';
 import { MAX_TASK_FILE_BYTES, parseSpec, readSpec } from '../../spec/parse';
 import type { Spec, SpecLocation } from '../../spec/types';
-import { saysNothingNew, sourceOf } from '../../spec/units/wording';
+import { linesNotIn, sourceOf } from '../../spec/units/wording';
 import { boxesToTick, withMarks } from '../../spec/write/tick';
 import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import { maskFor } from '../lessons';
@@ -36,8 +36,8 @@ export async function startTick(session: Session, key: TaskKey): Promise<void> {
     parts.filter((box) => !leftOpen.includes(box)),
   );
   // A Scout loop's task is judged by the Planner's target.
-  const isReworded = !session.state.scout && !saysNothingNew(given, `${work.text}\n${ownVersion}`);
-  const objection = objectionToTick(session.state, task, unit && { ...unit, isReworded });
+  const newLines = session.state.scout ? [] : linesNotIn(`${work.text}\n${ownVersion}`, given);
+  const objection = objectionToTick(session.state, task, unit && { ...unit, newLines });
   if (objection) {
     for (const event of objection) session.record(event);
     recordTaskList(session, taskList);
@@ -97,7 +97,8 @@ async function commitOf(
       if (!spec) return null;
       const found = findBoxes(spec, boxes);
       // The committed version may have other tasks under these numbers, or ask for more under these titles.
-      const isSame = saysNothingNew(sourceOf(spec, found), sourceOf(onDisk, findBoxes(onDisk, boxes)).join('\n'));
+      const isSame =
+        linesNotIn(sourceOf(onDisk, findBoxes(onDisk, boxes)).join('\n'), sourceOf(spec, found)).length === 0;
       return found.length === boxes.length && isSame ? withMarks(spec, found, 'done') : null;
     },
   });

@@ -13,10 +13,11 @@ export function sourceOf(spec: Spec, boxes: readonly Task[]): string[] {
   return entriesFor(spec, boxes).flatMap(({ source }) => source.map(({ text }) => text));
 }
 
-/** Layout, emphasis, numbering and lines that were taken away make no difference. */
-export function saysNothingNew(lines: readonly string[], earlier: string): boolean {
+/** The lines that the earlier text lacks. Layout, emphasis and numbering make no difference. */
+export function linesNotIn(earlier: string, lines: readonly string[]): string[] {
   const known = wordsOf(earlier);
-  return lines
-    .map((line) => wordsOf(line.replace(LINE_START, '')))
-    .every((words) => !words.trim() || known.includes(words));
+  return lines.filter((line) => {
+    const words = wordsOf(line.replace(LINE_START, ''));
+    return words.trim() !== '' && !known.includes(words);
+  });
 }

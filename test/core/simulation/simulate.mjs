@@ -91,7 +91,7 @@ class Simulation {
     if (type === 'approval-refused') ledger.approvalRefused(name);
     if (type === 'task-ticked') ledger.ticked(name);
     if (type === 'attempt-started') this.redSince.delete(name);
-    if (type === 'attempt-failed') ledger.attemptFailed(name);
+    if (type === 'attempt-failed' && failure.kind !== 'reworded') ledger.attemptFailed(name);
     // A failure takes an approval away only if the world gave a cause. A new run may follow any block.
     if (
       (type === 'attempt-failed' &&

@@ -128,7 +128,7 @@ const STEPS = {
     if (sim.state.intent) return;
     const { work, attempt } = sim.task(key);
     const box = listedBox(sim, key);
-    const listing = box && { checkpoint: box.checkpoint, isReworded: box.text !== work.text };
+    const listing = box && { checkpoint: box.checkpoint, newLines: box.text === work.text ? [] : [box.text] };
     const objection = sim.core.objectionToTick(sim.state, sim.state.tasks[key], listing);
     if (objection) {
       for (const event of objection) sim.record(event);
