@@ -39,8 +39,8 @@ export type RunEvent =
   | { type: 'spec-moved'; from: string; to: string }
   /** The runner's own output is being written to this file. */
   | { type: 'output-found'; path: string }
-  /** These files have been committed or have gone, and so are like any other again. */
-  | { type: 'unignored-released'; paths: string[] }
+  /** All the files that builders of any spec have stopped ignoring, and that are still not committed. */
+  | { type: 'unignored-listed'; paths: string[] }
   | { type: 'baseline-skipped' }
   | ({ type: 'checks-started'; commands: string[] } & CheckSubject)
   /** Of the files that they `wrote`, they `created` some. `output` are files of the task's change that are theirs. */
@@ -85,7 +85,7 @@ export type TaskEvent = { task: TaskKey } &
     | { type: 'worktree-prepared' }
     | { type: 'landing-started'; from: Tree; to: Tree }
     /** `missed` are files that were edited between a crash and now, and so did not get their part of the change. `leftBehind` are files that no snapshot holds, and that could not be copied. */
-    | { type: 'task-landed'; tree: Tree; missed: string[]; leftBehind?: string[] }
+    | { type: 'task-landed'; tree: Tree; missed: string[]; leftBehind?: string[]; unignored?: string[] }
     /** Its work in a worktree is given up, and it starts again in the working tree. */
     | { type: 'task-recalled'; reason: string }
   );
@@ -98,7 +98,13 @@ export type AttemptEvent = { task: TaskKey; attempt: number } & (
   /** `moved` says where the tree differs from the one that was checked. */
   | { type: 'tree-observed'; tree: Tree; moved: 'own' | 'other' | null }
   | { type: 'review-requested' }
-  | { type: 'approval-refused'; reason: string; cause?: 'red' | 'changing' | 'interrupted' | 'vanished' | 'unlisted' }
+  /** `text` is that of a task that was reworded. */
+  | {
+      type: 'approval-refused';
+      reason: string;
+      text?: string;
+      cause?: 'red' | 'changing' | 'interrupted' | 'vanished' | 'unlisted' | 'reworded';
+    }
   | { type: 'attempt-failed'; failure: Failure }
 );
 

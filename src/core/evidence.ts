@@ -41,6 +41,10 @@ export interface Change {
   outside: string[];
   /** Files in which such edits were made to the task's own lines, and so are in the change. */
   joined?: string[];
+  /** Files whose whole change has been taken out since the last builder. */
+  takenOut?: string[];
+  /** That was all of the change, or it went into a stash. */
+  hasVanished?: boolean;
   /** Source files that its builders wrote, and that it does not hold because git ignores them. */
   unseen?: string[];
 }

@@ -168,6 +168,8 @@ export interface TaskState {
   /** Earlier work that was undone, reopened, unticked or skipped. */
   past: Work[];
   skipped: boolean;
+  /** Its latest work was closed only because its ticks were gone from the file, as on another branch. */
+  isUnticked?: boolean;
   /** What the person said when they reopened it. */
   reopenedWith: string | null;
   /** Set once it has to be done in the working tree: why its work in a worktree was given up, or empty if it had none. */
@@ -226,8 +228,6 @@ export interface Attempt {
   /** The working tree as it was last seen. */
   tree: Tree;
   change: Change | null;
-  /** Its builder had changed files, and all of that has since been taken out of them. */
-  hasVanished: boolean;
   checkRuns: CheckRun[];
   /** How many of those count no more, because a later run has other checks. */
   outdatedChecks: number;

@@ -12,6 +12,8 @@ export interface TaskRef {
 
 /** A unit of work: what one builder is given. */
 export interface Unit extends TaskRef {
+  /** The first words of its details and subtasks, each once. They tell it from another task with the same title. */
+  details?: string;
   /** The boxes that are still to be ticked, its own included. A unit is open while it has any. */
   parts: TaskRef[];
   /** It is worked on only when the person asks for optional tasks, or for this one. */

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { systemCodeOf } from '../core/errors';
 import type { Tree } from '../core/evidence';
+import { DRAFT_ENDING } from '../text/replace-file';
 import { fieldsOf, git, zeroEnded } from './git';
 import { ignoredAmong } from './ignored';
 import { applyByLines } from './line-merge';
@@ -188,7 +189,7 @@ function moveInto(draft: string, target: string): void {
     fs.renameSync(draft, target);
   } catch (error) {
     if (systemCodeOf(error) !== 'EXDEV') throw error;
-    const beside = `${target}.ralph-loop-draft`;
+    const beside = target + DRAFT_ENDING;
     fs.cpSync(draft, beside, { verbatimSymlinks: true });
     fs.renameSync(beside, target);
   }

@@ -6,17 +6,21 @@ import { messageOf, UserError } from '../core/errors';
 import type { Tree } from '../core/evidence';
 import { fieldsOf, git, runGit } from './git';
 import { ignoredAmong } from './ignored';
-import { applyByLines } from './line-merge';
+import { applyByLines, emptyFile } from './line-merge';
 import { replaceEntries } from './replace-entries';
 import { headCommit, headTree, type Repository, setEntries, writeBlob } from './repository';
 import { differences, type Entry, readBlobs, sameEntry } from './trees';
 
 export interface CommitRequest {
   change: { base: Tree; tree: Tree } | null;
+  /** Files that the task added, and that are in the change's base only for the lines that others have put in them. */
+  created: string[];
   message: string;
   /** When the tick began, if this call may be the repeat of one that a crash cut short. */
   since?: string;
   taskFile: string;
+  /** Where the task file has been before. A commit that adds it takes it away from there. */
+  formerPaths: string[];
   /** Ticks the boxes in an earlier version of the task file. It returns null if that version lacks them. */
   tickIn: (bytes: Buffer) => Buffer | null;
 }
@@ -61,7 +65,7 @@ export async function commitTask(repository: Repository, request: CommitRequest)
   if (obstacle) throw new UserError('person-needed', obstacle);
   const [parent, head] = await Promise.all([headCommit(repository), headTree(repository)]);
   if (parent && (await isMadeAlready(repository, request))) return { commit: parent, builtOn: [], nested: [] };
-  const { entries, builtOn, nested } = await changeOnHead(repository, head, request.change);
+  const { entries, builtOn, nested } = await changeOnHead(repository, head, request);
   const changed = await replaceEntries(repository, head, entries);
   const tree = await withTick(repository, changed, request);
   if (tree === head) return { commit: null, builtOn: [], nested };
@@ -93,7 +97,7 @@ async function isMadeAlready({ root }: Repository, { message, since }: CommitReq
 async function changeOnHead(
   repository: Repository,
   head: Tree,
-  change: CommitRequest['change'],
+  { change, created }: CommitRequest,
 ): Promise<{ entries: Map<string, Entry | null>; builtOn: string[]; nested: string[] }> {
   const result = { entries: new Map<string, Entry | null>(), builtOn: [] as string[], nested: [] as string[] };
   if (!change) return result;
@@ -108,7 +112,8 @@ async function changeOnHead(
     }
     const committed = inHead.has(file) ? (inHead.get(file) ?? null) : before;
     if (after && !committed) added.push(file);
-    const { entry, overlaps } = await applyByLines(repository, committed, [before, after]);
+    const start = !committed && after && created.includes(file) ? await emptyFile(repository, after) : committed;
+    const { entry, overlaps } = await applyByLines(repository, start, [before, after]);
     if (overlaps) result.builtOn.push(file);
     result.entries.set(file, entry);
   }
@@ -123,7 +128,11 @@ export function isInNestedRepository(root: string, file: string): boolean {
   return folder !== '.' && (fs.existsSync(path.join(root, folder, '.git')) || isInNestedRepository(root, folder));
 }
 
-async function withTick(repository: Repository, tree: Tree, { taskFile, tickIn }: CommitRequest): Promise<Tree> {
+async function withTick(
+  repository: Repository,
+  tree: Tree,
+  { taskFile, formerPaths, tickIn }: CommitRequest,
+): Promise<Tree> {
   const { root } = repository;
   const file = path
     .relative(fs.realpathSync(root), fs.realpathSync(path.join(root, taskFile)))
@@ -136,7 +145,12 @@ async function withTick(repository: Repository, tree: Tree, { taskFile, tickIn }
     ? writeBlob(repository, ticked)
     : writeBlob(repository, fs.readFileSync(path.join(root, file)), file));
   const mode = (await git(root, ['ls-tree', tree, '--', file])).split(' ')[0] || '100644';
-  return replaceEntries(repository, tree, new Map([[file, { mode, id }]]));
+  const gone = committed ? [] : formerPaths.filter((each) => !fs.existsSync(path.join(root, each)));
+  return replaceEntries(
+    repository,
+    tree,
+    new Map<string, Entry | null>([...gone.map((each) => [each, null] as const), [file, { mode, id }]]),
+  );
 }
 
 /** Editors and shell prompts lock the index for a moment whenever files change. */

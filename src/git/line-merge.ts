@@ -32,6 +32,22 @@ export async function applyByLines(
     : { entry, overlaps: false };
 }
 
+export const emptyFile = async (repository: Repository, { mode }: Entry): Promise<Entry> => ({
+  mode,
+  id: await writeBlob(repository, Buffer.alloc(0)),
+});
+
+/** Of a file that `ancestor` added, what `other` has put before or after its lines. */
+export async function withoutAddedLines(repository: Repository, ancestor: Entry, other: Entry): Promise<LineMerge> {
+  const merge = await mergePreferring(repository, {
+    ancestor,
+    preferred: await emptyFile(repository, ancestor),
+    other,
+  });
+  const [rest] = await readBlobs(repository.root, [merge.entry?.id ?? ''], MAX_MERGE_BYTES);
+  return rest?.toString().trim() ? merge : { entry: null, overlaps: true, tookOther: false };
+}
+
 /** All of the edit from `ancestor` to `preferred`, and those parts of the edit to `other` that do not overlap it. */
 export async function mergePreferring(
   repository: Repository,

@@ -1,7 +1,7 @@
 // A task's change consists of the lines that changed while its builders ran. Its base is the working tree as it would be
 // had they never run: edits made at other times are carried into the base, and so are no part of the difference.
 import type { Tree } from '../core/evidence';
-import { mergePreferring } from './line-merge';
+import { mergePreferring, withoutAddedLines } from './line-merge';
 import { replaceEntries } from './replace-entries';
 import type { Repository } from './repository';
 import { statInTree } from './snapshots';
@@ -21,6 +21,8 @@ export interface Base {
   outside: string[];
   /** The files in which the task's own lines were edited at other times. The change holds those edits. */
   joined: string[];
+  /** Those of them that were edited after the last builder. */
+  joinedLast: string[];
 }
 
 /** The files that a builder changed. */
@@ -40,23 +42,26 @@ export async function baseOf(repository: Repository, ownership: Ownership, tree:
   const isWhole =
     all.length === entries.size &&
     all.every(({ path, before }) => entries.has(path) && sameEntry(entries.get(path) ?? null, before));
+  const joinedPaths = [...joined.keys()].filter((path) => entries.has(path));
   const isOutside = (path: string): boolean => !entries.has(path) || shared.has(path);
   return {
     base: isWhole ? start : await replaceEntries(repository, tree, entries),
     outside: all
       .map(({ path }) => path)
       .filter((path) => isOutside(path) && !hidden.has(path) && !ownership.isExempt(path)),
-    joined: [...joined].filter((path) => entries.has(path)),
+    joined: joinedPaths,
+    joinedLast: joinedPaths.filter((path) => joined.get(path) === ownership.spans.length - 1),
   };
 }
 
-/** Each file that a builder changed, as it would be without the builders. Others have lines in the `shared` ones too. */
+/** Each file that a builder changed, as it would be without the builders. Others have lines in the `shared` ones too.
+ * `joined` has the last span after which they edited the task's lines. */
 async function withoutBuilders(
   repository: Repository,
   { spans, isExempt }: Ownership,
   tree: Tree,
-): Promise<{ entries: Map<string, Entry | null>; shared: Set<string>; joined: Set<string> }> {
-  const [entries, shared, joined] = [new Map<string, Entry | null>(), new Set<string>(), new Set<string>()];
+): Promise<{ entries: Map<string, Entry | null>; shared: Set<string>; joined: Map<string, number> }> {
+  const [entries, shared, joined] = [new Map<string, Entry | null>(), new Set<string>(), new Map<string, number>()];
   for (const [index, [from, to]] of spans.entries()) {
     for (const { path, before } of await differences(repository.root, from, to))
       if (!entries.has(path) && !isExempt(path)) entries.set(path, before);
@@ -65,10 +70,12 @@ async function withoutBuilders(
       const merge =
         preferred === undefined
           ? null
-          : await mergePreferring(repository, { ancestor: before, preferred, other: after });
+          : await (!preferred && before && after
+              ? withoutAddedLines(repository, before, after)
+              : mergePreferring(repository, { ancestor: before, preferred, other: after }));
       if (merge) entries.set(path, merge.entry);
       if (merge?.tookOther !== false) shared.add(path);
-      if (merge?.overlaps) joined.add(path);
+      if (merge?.overlaps) joined.set(path, index);
     }
   }
   return { entries, shared, joined };

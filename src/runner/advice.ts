@@ -6,9 +6,8 @@ import { changeOf, labelOf, unfinishedTask } from '../core/tasks';
 import { currentBranch } from '../git/repository';
 import { suggestsSections } from '../spec/units';
 import { isPlaceholder } from '../spec/write/new-spec';
-import { readStateIfPossible } from '../store/journal-reader';
+import { otherSpecs } from '../store/other-specs';
 import type { Store } from '../store/paths';
-import { knownSpecs, specStoreOf } from '../store/spec-store';
 import { type TaskList } from '../store/task-list';
 import { listOf } from '../text/format';
 import { shellWord } from '../text/shell-quote';
@@ -29,15 +28,10 @@ function droppedFlags({ run, pastRuns }: State): string[] {
     .map((words) => words.map(shellWord).join(' '));
 }
 
-const MAX_OTHER_SPECS = 20;
-
 /** This run would take such a change for the person's own work, and build on it. */
 function unfinishedElsewhere(store: Store, specPath: string): string[] {
-  const { id } = specStoreOf(store, specPath);
-  const others = knownSpecs(store).filter((other) => other.id !== id);
-  return others.slice(0, MAX_OTHER_SPECS).flatMap((other) => {
-    const state = readStateIfPossible(other.journal);
-    const task = state && unfinishedTask(state);
+  return otherSpecs(store, specPath).flatMap((other) => {
+    const task = unfinishedTask(other.state);
     const change = task && changeOf(task.work);
     if (!task || !change?.fileCount || task.work.branch !== currentBranch(store)) return [];
     const flags = change.flags.map(({ message }) => message);

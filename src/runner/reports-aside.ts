@@ -3,19 +3,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { trackedAmong } from '../git/ignored';
-import { filesUnder, fromRoot } from '../spec/files';
+import { currentBranch } from '../git/repository';
+import { filesUnder, fromRoot, listFolder } from '../spec/files';
 import { findSpecs } from '../spec/find';
 import type { Store } from '../store/paths';
+import { slugOf } from '../store/paths';
 import { reportPathsBeside } from '../store/reports';
 import { isScoutPath } from '../store/scout-loops';
 import { knownSpecs } from '../store/spec-store';
+import { DRAFT_ENDING } from '../text/replace-file';
 import type { Checkout } from './checkouts/checkout';
 import type { Session } from './session';
 
 const MAX_DEPTH = 30;
-const DRAFT = '.ralph-loop-draft';
 
-const asideFolderOf = (store: Store): string => path.join(store.folder, 'reports-aside');
+/** Each branch has its own. */
+const asideFolderOf = (store: Store): string =>
+  path.join(store.folder, 'reports-aside', slugOf(currentBranch(store) ?? 'HEAD'));
 
 /** Where the spec's lessons are now. A builder in a worktree can need them while a check runs in the working tree. */
 export function progressFileOf({ store, reports }: Session): string {
@@ -59,31 +63,39 @@ export async function withoutFiles<Result>(
     }
     return await run();
   } finally {
-    putBack(aside, root);
+    if (checkout === session.main) putReportsBack(session.store);
+    else putBack(aside, root, { isOtherBranch: false });
   }
 }
 
 export function putReportsBack(store: Store): void {
-  putBack(asideFolderOf(store), store.root);
+  const own = asideFolderOf(store);
+  for (const { name } of listFolder(path.dirname(own)))
+    putBack(path.join(path.dirname(own), name), store.root, { isOtherBranch: name !== path.basename(own) });
 }
 
-function putBack(aside: string, root: string): void {
-  for (const waiting of filesUnder(aside, MAX_DEPTH).filter((file) => !file.endsWith(DRAFT))) {
+/** A switch of branch takes uncommitted files along. Only a file that the other branch has itself must wait for its own. */
+function putBack(aside: string, root: string, { isOtherBranch }: { isOtherBranch: boolean }): void {
+  let isWaiting = false;
+  for (const waiting of filesUnder(aside, MAX_DEPTH).filter((file) => !file.endsWith(DRAFT_ENDING))) {
     const file = path.join(root, fromRoot(aside, waiting));
-    // Whatever was written in its place meanwhile is kept too.
     const [kept, since] = [fs.readFileSync(waiting), fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0)];
-    if (since.length > 0 && since.includes(kept)) continue;
-    if (file.endsWith('.md') && !kept.includes(since))
-      fs.appendFileSync(waiting, Buffer.concat([Buffer.from('\n'), since]));
-    move(waiting, file);
+    if (since.length > 0 && isOtherBranch) isWaiting = true;
+    else if (since.length > 0 && since.includes(kept)) fs.rmSync(waiting);
+    else {
+      // Whatever was written in its place meanwhile is kept too.
+      if (file.endsWith('.md') && !kept.includes(since))
+        fs.appendFileSync(waiting, Buffer.concat([Buffer.from('\n'), since]));
+      move(waiting, file);
+    }
   }
-  fs.rmSync(aside, { recursive: true, force: true });
+  if (!isWaiting) fs.rmSync(aside, { recursive: true, force: true });
 }
 
 /** The store can be on another disk than the checkout. The file is whole in one of the two places at every moment. */
 function move(from: string, to: string): void {
   fs.mkdirSync(path.dirname(to), { recursive: true });
-  fs.copyFileSync(from, to + DRAFT);
-  fs.renameSync(to + DRAFT, to);
+  fs.copyFileSync(from, to + DRAFT_ENDING);
+  fs.renameSync(to + DRAFT_ENDING, to);
   fs.rmSync(from);
 }

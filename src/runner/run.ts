@@ -2,12 +2,10 @@
 import type { Command } from '../core/commands/table';
 import { decideBeforeRun } from '../core/decide';
 import { problemOf, UserError } from '../core/errors';
-import type { Tree } from '../core/evidence';
 import type { RunEnd, State } from '../core/state';
 import { unfinishedTask } from '../core/tasks';
 import { whyNoCommit } from '../git/commit';
 import { currentBranch, headTree } from '../git/repository';
-import { differences } from '../git/trees';
 import { system } from '../process/systems/current';
 import type { SpecLocation } from '../spec/types';
 import type { Store } from '../store/paths';
@@ -27,6 +25,7 @@ import { prepareStart } from './start';
 import { perform } from './steps';
 import { recordTaskList } from './steps/read-tasks';
 import { writeChecklist } from './steps/scout';
+import { listUnignored } from './unignored';
 import { writeReports } from './write-reports';
 
 export interface RunOptions extends Listener {
@@ -98,17 +97,6 @@ async function writeLastReports(session: Session): Promise<string | null> {
   );
 }
 
-/** A file that the person has committed since, or has deleted, is no longer kept out of changes. */
-async function releaseUnignored(session: Session, head: Tree, tree: Tree): Promise<void> {
-  const { unignored } = session.state;
-  if (unignored.length === 0) return;
-  const untracked = new Set(
-    (await differences(session.store.root, head, tree)).filter(({ before }) => !before).map(({ path }) => path),
-  );
-  const paths = unignored.filter((file) => !untracked.has(file));
-  if (paths.length > 0) session.record({ type: 'unignored-released', paths });
-}
-
 async function begin(session: Session, setup: Setup, flags: Flags): Promise<void> {
   const { repository } = session.main.files;
   // Marks that a dead run's agent made must be gone before the file is read.
@@ -126,7 +114,7 @@ async function begin(session: Session, setup: Setup, flags: Flags): Promise<void
   await prune(session.store, session.spec);
   const [tree, head] = await Promise.all([session.main.snapshot(), headTree(repository)]);
   await session.refs.keep(head);
-  await releaseUnignored(session, head, tree);
+  await listUnignored(session, head, tree);
   recordTaskList(session, taskList);
   session.record({ ...event, tree, head, branch: currentBranch(session.store) });
   for (const text of advice(session.store, session, taskList, setup)) session.notice(text);

@@ -6,7 +6,7 @@ import type { LoopEvent, NewEvent } from '../core/events';
 import { CONTINUE } from '../core/next-step';
 import { DEFAULT_SETTINGS, type Settings } from '../core/settings';
 import type { Attempt, RunEnd, State, TaskKey } from '../core/state';
-import { labelOf, ranBesideOthers, type StartedTask, taskAt, unfinishedTask } from '../core/tasks';
+import { labelOf, latestKeptWork, ranBesideOthers, type StartedTask, taskAt, unfinishedTask } from '../core/tasks';
 import { SnapshotRefs } from '../git/refs';
 import type { Repository } from '../git/repository';
 import { currentBranch } from '../git/repository';
@@ -160,8 +160,8 @@ export class Session implements SpecSource {
 
   /** Nothing may be read, built, ticked or undone on another branch than the task's or, with null, the run's. */
   requireBranchOf(key: TaskKey | null): void {
-    const task = key === null ? null : this.startedTask(key);
-    const branch = task ? task.work.branch : this.state.run?.branch;
+    const task = key === null ? null : taskAt(this.state, key);
+    const branch = task ? latestKeptWork(task)?.branch : this.state.run?.branch;
     const now = currentBranch(this.store);
     if (branch === undefined || now === branch) return;
     const nameOf = (name: string | null): string => (name === null ? 'a detached HEAD' : `the branch "${name}"`);
@@ -169,7 +169,7 @@ export class Session implements SpecSource {
     throw new UserError('person-needed', {
       problem: `${task ? `Task ${labelOf(task)}` : 'The run'} was started on ${nameOf(branch)}, and now ${nameOf(now)} is checked out. Nothing was ticked or undone.`,
       nextSteps: task
-        ? [`${back}.`, { type: 'skip-keep', task: task.unit.name }]
+        ? [`${back}.`, ...(task.work ? [{ type: 'skip-keep', task: task.unit.name } as const] : [])]
         : [`${back}, or stay on this one.`, CONTINUE],
     });
   }

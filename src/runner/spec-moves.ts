@@ -23,8 +23,7 @@ function moveSpec(session: Session, from: string, to: string): void {
   const location = locateSpec(store.root, to);
   const [oldPlace, newPlace] = [{ ...location, path: from }, location];
   const old = reportsOf(store, oldPlace);
-  session.spec = { ...session.spec, path: to, movedFrom: undefined };
-  saveSpecStore(session.spec);
+
   // Reports that are there already came with the spec's folder, unless another task file has them.
   const [plain, prefixed] = [new Reports(newPlace, false), new Reports(newPlace, true)];
   const isRenamedInPlace = plain.path('progress') === old.path('progress');
@@ -32,9 +31,11 @@ function moveSpec(session: Session, from: string, to: string): void {
   const reports = prefixed.exist || isTaken ? prefixed : plain;
   for (const kind of old.kinds)
     if (isFile(old.file(kind)) && !fs.existsSync(reports.file(kind))) fs.renameSync(old.file(kind), reports.file(kind));
-  Object.assign(session, { location, reports });
+  Object.assign(session, { location, reports, spec: { ...session.spec, path: to, movedFrom: undefined } });
   clearDrafts(session);
   session.lock.moveTo(to);
   session.record({ type: 'spec-moved', from, to });
+  // Until the label is saved, a crash leaves the move to be found again.
+  saveSpecStore(session.spec);
   session.notice(`The spec has moved from ${from} to ${to}, and keeps its history.`);
 }

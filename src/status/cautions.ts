@@ -47,7 +47,7 @@ function aboutTheTick(task: TaskState): Record<string, string[]> {
   if (!isOpen(task) && !tick)
     return { 'by-hand': ['It was ticked outside the loop, so no check or review stands behind it.'] };
   if (!tick) return { 'check-red': when(red && work && isAwaitingReview(work), `${red} failed when it last ran.`) };
-  if (work.attempts.at(-1)?.hasVanished)
+  if (changeOf(work)?.hasVanished)
     return { forced: ['It was approved although its change was no longer in the files.'] };
   if (tick.forced) return { forced: [`It was approved although ${red} failed.`] };
   const why = red ? `while ${red} was red, which it had been before or was expected to be` : 'with no check to run';
@@ -62,7 +62,7 @@ function aboutTheChange(task: TaskState): Record<string, string[]> {
   const objector = work?.tick && review && review.by !== 'builder' && !review.approved && review.by;
   const objection = review?.kind === 'question' ? 'had asked a question' : 'had rejected it';
   const flaky = latestResults(task).filter(({ status }) => status === 'flaky');
-  const joined = (kept && changeOf(kept)?.joined) ?? [];
+  const { joined = [], takenOut = [], hasVanished } = (kept && changeOf(kept)) ?? {};
   const isJudged = work && (work.tick ?? isAwaitingReview(work));
   return {
     destroyed: worksOf(task).flatMap((each) => effectsOf(each, 'destroyed')),
@@ -74,6 +74,10 @@ function aboutTheChange(task: TaskState): Record<string, string[]> {
     'hand-edited': when(
       joined.length > 0,
       `Its change holds edits that no builder made, to its own lines in ${listOf(joined.map(codeSpan), 5)}.`,
+    ),
+    'taken-out': when(
+      takenOut.length > 0 && !(hasVanished && work?.tick),
+      `Its builder's change to ${listOf(takenOut.map(codeSpan), 5)} has been taken out of the files.`,
     ),
     'edited-since': when(work?.tick?.editedSince, 'Other files were edited after its checks had run.'),
   };

@@ -68,6 +68,8 @@ function taskRequest(task: TaskState, kind: TaskRequest, needsName: boolean): Re
   )[kind];
   const failure = kind === 'blocked' && work?.attempts.at(-1)?.failure?.kind;
   if (failure === 'checks') (nextSteps as NextStep[]).unshift('Approving runs the checks again, so fix them first.');
+  if (kind === 'blocked' && work && changeOf(work)?.flags.some((flag) => flag.kind === 'work-wiped'))
+    (nextSteps as NextStep[]).unshift('Skipping the task brings the wiped work back.');
   const unmerged = work?.worktree && changeOf(work)?.fileCount ? ' Its change is not in the working tree.' : '';
   const detail = withoutQuestionMarker(block?.reason ?? '');
   return {

@@ -79,10 +79,15 @@ export function readState(file: string): State {
   return new JournalReader(file).read();
 }
 
+/** `list` asks about every spec that has gone, once for each spec that has not run yet. */
+const otherReaders = new Map<string, JournalReader>();
+
 /** For another spec's journal, whose damage must not stop work on this one. */
 export function readStateIfPossible(file: string): State | null {
+  const reader = otherReaders.get(file) ?? new JournalReader(file);
+  otherReaders.set(file, reader);
   try {
-    return readState(file);
+    return reader.read();
   } catch {
     return null;
   }

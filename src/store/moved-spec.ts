@@ -3,21 +3,18 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import type { State } from '../core/state';
 import { isOpen } from '../core/tasks';
-import { filesUnder, fromRoot, isFile, statOf } from '../spec/files';
+import { filesUnder, fromRoot, isFile } from '../spec/files';
 import { findSpecs, locateSpec } from '../spec/find';
 import { readStateIfPossible } from './journal-reader';
+import { GIT_LIMIT_MS } from './paths';
 import { keysIn, readTaskList } from './task-list';
 
 const MAX_CANDIDATES = 300;
-const GIT_LIMIT_MS = 60_000;
-
-/** `list` asks about every spec that has gone, once for each spec that has not run yet. */
-const statesByJournal = new Map<string, { size: number; state: State | null }>();
 
 /** Whether this spec's task file has gone from its path, and is now at `to`. */
 export function hasMovedTo(root: string, spec: { path: string; journal: string }, to: string): boolean {
   if (isFile(path.join(root, spec.path)) || !isFile(path.join(root, to))) return false;
-  const state = stateOf(spec.journal);
+  const state = readStateIfPossible(spec.journal);
   return state !== null && hasSameTasks(root, state, to) && !filesAtStart(root, state).has(to);
 }
 
@@ -77,13 +74,4 @@ function gitPaths(root: string, args: string[]): string[] {
   } as const;
   const { status, stdout } = spawnSync('git', args, options);
   return status === 0 ? stdout.split('\0').slice(0, -1) : [];
-}
-
-function stateOf(journal: string): State | null {
-  const size = statOf(journal)?.size ?? 0;
-  const known = statesByJournal.get(journal);
-  if (known?.size === size) return known.state;
-  const state = readStateIfPossible(journal);
-  statesByJournal.set(journal, { size, state });
-  return state;
 }

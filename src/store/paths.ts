@@ -15,7 +15,7 @@ export interface Store {
   folder: string;
 }
 
-const GIT_LIMIT_MS = 60_000;
+export const GIT_LIMIT_MS = 60_000;
 
 export function locateStore(cwd: string): Store {
   const query = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'];

@@ -69,10 +69,10 @@ export function reportsOf(store: Store | null, location: Place): Reports {
 /** The other specs in this folder that have run, and have no reports under names of their own. */
 export function plainNeighboursOf(store: Store, { root, path: taskFile }: Place): SpecStore[] {
   return knownSpecs(store).filter(
-    ({ path: other }) =>
+    ({ path: other, id }) =>
       other !== taskFile &&
       path.posix.dirname(other) === path.posix.dirname(taskFile) &&
       !new Reports({ root, path: other }, true).exist &&
-      specStoreOf(store, taskFile).movedFrom !== other,
+      specStoreOf(store, taskFile).id !== id,
   );
 }

@@ -84,6 +84,6 @@ export function refOf({ id, title, name }: TaskRef): TaskRef {
   return { id, title, name };
 }
 
-function unitOf({ id, title, name, parts, optional, checkpoint, expects, independence }: SpecUnit): Unit {
-  return { id, title, name, parts: parts.map(refOf), optional, checkpoint, expects, independence };
+function unitOf({ id, title, name, details, parts, optional, checkpoint, expects, independence }: SpecUnit): Unit {
+  return { id, title, name, details, parts: parts.map(refOf), optional, checkpoint, expects, independence };
 }

@@ -9,11 +9,20 @@ const MAX_TOTAL_BYTES = 24 * 1024 * 1024;
 /** Fewer lines than this can all be replaced by an ordinary edit. */
 const MIN_LINES = 3;
 
+/** Any two pieces of code have these in common. */
+const KEYWORDS = new Set(
+  'async await class const def default else export fn for from func function if import in let module exports new of pub public return self static the this var void'.split(
+    ' ',
+  ),
+);
+
 export interface WipeScope {
   /** HEAD's tree when the task's first builder started, and now. What is in either is safe. */
   heads: () => Promise<[Tree, Tree]>;
   /** The changes of the tasks before it. */
   earlier: () => Pick<Change, 'base' | 'tree' | 'files'>[];
+  /** By file: the blob that git has checked out over it during the task. */
+  resetAmong: (files: string[]) => Promise<Map<string, string>>;
   /** A builder removed untracked files wholesale, so it did not choose which. */
   hasCleaned: boolean;
 }
@@ -48,8 +57,13 @@ export async function wipedFiles(
   ];
   const linesOf = await readLines(root, entries);
   const written = new Set(edits.flatMap((edit) => addedBy(edit, linesOf)));
+  const checkedOut = await scope.resetAmong(suspects.map(({ path }) => path));
   const isWiped = (suspect: Suspect): boolean =>
-    wipesPersonsWork(suspect, linesOf, written) || wipesTasksWork(suspect, linesOf, written, scope.hasCleaned);
+    (suspect.committed !== null &&
+      checkedOut.get(suspect.path) === suspect.committed.id &&
+      staysReset(suspect, linesOf, written)) ||
+    wipesPersonsWork(suspect, linesOf, written) ||
+    wipesTasksWork(suspect, linesOf, written, scope.hasCleaned);
   return suspects.filter(isWiped).map(({ path }) => path);
 }
 
@@ -81,6 +95,14 @@ async function suspectsAmong(root: string, touched: Difference[], base: Tree, sc
   return suspects;
 }
 
+/** What was written after a reset can look much like the work. Only nearly all of it shows that it was brought back. */
+function staysReset(suspect: Suspect, linesOf: LinesOf, written: Lines): boolean {
+  const { committed, before, after } = suspect;
+  const work = addedBy({ before: committed, after: before }, linesOf);
+  if (work.length === 0) return sameEntry(after, committed) || isReset(suspect, linesOf);
+  return shareIn(work, new Set([...written, ...(linesOf(after) ?? [])])) < 0.9;
+}
+
 function wipesPersonsWork(suspect: Suspect, linesOf: LinesOf, written: Lines): boolean {
   const { committed, before, after, taskEdits } = suspect;
   const isGone = !after || sameEntry(after, committed);
@@ -91,7 +113,13 @@ function wipesPersonsWork(suspect: Suspect, linesOf: LinesOf, written: Lines): b
   const now = linesOf(after);
   if (isGone || !now) return isGone;
   // It was emptied or overwritten, or reset and then edited.
-  return !own.some((line) => now.has(line)) && (now.size === 0 || isReset(suspect, linesOf) || own.length >= MIN_LINES);
+  return (
+    !own.some((line) => now.has(line)) &&
+    (now.size === 0 ||
+      isReset(suspect, linesOf) ||
+      own.length >= MIN_LINES ||
+      !isReplaced(own, suspect, linesOf, written))
+  );
 }
 
 function wipesTasksWork(suspect: Suspect, linesOf: LinesOf, written: Lines, hasCleaned: boolean): boolean {
@@ -100,11 +128,22 @@ function wipesTasksWork(suspect: Suspect, linesOf: LinesOf, written: Lines, hasC
   const work = addedBy({ before: committed, after: before }, linesOf);
   const now = linesOf(after);
   if (isMostlyIn(work, written) || work.some((line) => now?.has(line))) return false;
-  if (after ? sameEntry(after, committed) || isReset(suspect, linesOf) : hasCleaned && !committed) return true;
-  // Whatever takes its place speaks of the same things.
-  const isReplaced = shareIn(wordsOf(work), new Set(wordsOf([...written]))) >= 1 / 3;
+  if (!after && !committed && hasCleaned) return true;
+  if (after && work.length >= MIN_LINES && (sameEntry(after, committed) || isReset(suspect, linesOf))) return true;
   // A line or two may be a placeholder that has served its purpose, unless that was the whole task.
-  return !isReplaced && (work.length >= MIN_LINES || (suspect.isAllOfATask && now?.size === 0));
+  return (
+    !isReplaced(work, suspect, linesOf, written) &&
+    (work.length >= MIN_LINES || (suspect.isAllOfATask && now?.size === 0))
+  );
+}
+
+/** Whatever takes the place of these lines speaks of the same things. Words that the file had anyway say nothing. */
+function isReplaced(lines: string[], suspect: Suspect, linesOf: LinesOf, written: Lines): boolean {
+  const { committed, before } = suspect;
+  const isEdit = addedBy({ before, after: committed }, linesOf).length > 0;
+  const usual = new Set(isEdit ? [] : wordsOf([...(linesOf(committed) ?? [])]));
+  const telling = wordsOf(lines).filter((word) => !usual.has(word) && !KEYWORDS.has(word));
+  return shareIn(telling.length > 0 ? telling : wordsOf(lines), new Set(wordsOf([...written]))) >= 1 / 3;
 }
 
 /** The committed lines that the work had removed are all back. */

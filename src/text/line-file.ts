@@ -17,7 +17,7 @@ export class TextFile {
     if (stat && stat.size > MAX_BYTES) {
       throw new UserError('bad-spec', {
         problem: `${path} is larger than ${MAX_BYTES / 2 ** 20} MB, the limit for that file.`,
-        nextSteps: ['Move its oldest entries to another file, and keep the corrections.'],
+        nextSteps: ['Move its oldest entries to another file.'],
       });
     }
     this.bytes = stat ? fs.readFileSync(path) : Buffer.alloc(0);

@@ -3,6 +3,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+/** Ends the name of a copy that is about to be renamed into its place. */
+export const DRAFT_ENDING = '.ralph-loop-draft';
+
 /** Keeps the file's mode and any symlink to it. The bytes are on the disk when it returns. */
 export function replaceWhole(file: string, bytes: Buffer): void {
   const target = targetOf(file);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matchTasks } from '../../src/core/identity';
+import { detailsOf, matchTasks } from '../../src/core/identity';
 
 const isSame = (before, now, id = '1') => matchTasks([{ id: '1', title: before }], [{ id, title: now }])[0] === 0;
 
@@ -18,6 +18,7 @@ test.each([
 test.each([
   ['Add the cart', 'Add the prices'],
   ['Add the cart', 'Remove the cart'],
+  ['Create the user model', 'Write tests for the user model'],
   ['Implement user login', 'Implement user logout'],
   ['Add CSV import', 'Add CSV export'],
   ['Build part 1 of the shop', 'Build part 2 of the shop'],
@@ -29,11 +30,11 @@ test.each([
 });
 
 test('a task that is both renumbered and reworded is followed, unless two could be meant', () => {
-  const now = [{ id: '7', title: 'Add the cart page tests' }];
-  const [page, tests] = ['Add the cart page', 'Add the cart tests'].map((title, index) => ({ id: `${index}`, title }));
+  const now = [{ id: '7', title: 'Add the cart page badge' }];
+  const [page, badge] = ['Add the cart page', 'Add the cart badge'].map((title, index) => ({ id: `${index}`, title }));
 
   expect(matchTasks([page], now)).toEqual([0]);
-  expect(matchTasks([page, tests], now)).toEqual([undefined]);
+  expect(matchTasks([page, badge], now)).toEqual([undefined]);
 });
 
 test('a task with no number does not inherit from the one that stood in its place', () => {
@@ -49,4 +50,15 @@ test('a ticked copy that is put before a task is the new one', () => {
   const [open, done] = (['open', 'done'] as const).map((status) => ({ id: '1', title: 'Add the tax', status }));
 
   expect(matchTasks([open], [done, open])).toEqual([undefined, 0]);
+});
+
+test('tasks that share a title are told apart by their details', () => {
+  const taskWith = (id, details) => ({ id, title: 'Write unit tests', details: detailsOf([`  - ${details}`]) });
+  const [cart, invoice] = ['Cover empty carts, coupons and rounding', 'Check that invoices carry VAT numbers'];
+
+  expect(matchTasks([taskWith('1', cart)], [taskWith('1', invoice)])).toEqual([undefined]);
+  expect(matchTasks([taskWith('1', cart)], [taskWith('1', `${cart}, and gifts`)])).toEqual([0]);
+  expect(
+    matchTasks([taskWith('1', cart), taskWith('2', invoice)], [taskWith('1', invoice), taskWith('2', cart)]),
+  ).toEqual([1, 0]);
 });

@@ -19,6 +19,7 @@ test.each([
   ['replace its file by another', `rm tax; echo '${LEVY}' > levy`],
   ['move its function out of a committed file', 'tail -4 app > vat; git checkout -q -- app'],
   ['change the one line that it changed', 'sed -i s/first/second/ cart'],
+  ['take out its one line', 'sed -i "s/b first/b/" cart'],
   ['commit it and go on', 'git add -A; git commit -qm all; echo more >> app'],
 ])('a later task may %s', async (_, second) => {
   expect(await wipedBy(second)).toEqual([]);
@@ -28,6 +29,12 @@ test.each([
   ['delete its file for nothing', 'rm tax; echo hello > readme', {}, ['tax']],
   ['empty its file', ': > tax', {}, ['tax']],
   ['reset a file and add to it', 'git checkout -q -- app cart; echo hello | tee -a app cart', {}, ['app', 'cart']],
+  [
+    'reset a file and write much the same',
+    `git checkout -q -- app; echo '${TAX.replace('tax', 'duty').replace('round', 'ceil')}' >> app`,
+    {},
+    ['app'],
+  ],
   ['clean it away, whatever it then writes', `git clean -qfd; echo '${LEVY}' > levy`, { hasCleaned: true }, ['tax']],
   [
     'replace a file that the person has added to',

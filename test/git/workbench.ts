@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { onTestFinished, vi } from 'vitest';
 import { baseOf } from '../../src/git/task-change';
 import { commitTask } from '../../src/git/commit';
@@ -9,6 +10,7 @@ import { Snapshots } from '../../src/git/snapshots';
 import { changedFiles } from '../../src/git/trees';
 import { wipedFiles } from '../../src/tampering/wiped-work';
 import { repositoryWith } from '../support';
+import { checkedOutSince } from '../../src/git/staged';
 
 /**
  * A real repository, and the git side of a run put together as the runner does it. `setup` is a shell command that
@@ -48,6 +50,9 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
     /** Runs a shell command or a function as a task's builder, and measures its change. */
     async task(builder) {
       const origin = { head: await headTree(live.repository), tree: await live.take() };
+      const startedMs = Date.now();
+      // A file's time comes from a clock that can lag by some milliseconds.
+      await delay(20);
       if (typeof builder === 'string') repo.sh(builder);
       else builder();
       const tree = await live.take();
@@ -60,6 +65,7 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
           wipedFiles(root, change, {
             heads: async () => [origin.head, await headTree(live.repository)],
             earlier: () => earlier,
+            resetAmong: (files) => checkedOutSince(root, files, startedMs),
             hasCleaned,
           }),
       };
@@ -84,11 +90,18 @@ export function benchWith(files = {}, { setup = '', commit = true, at = '.' } = 
       return [];
     },
 
-    commitTask(change) {
+    commitTask(change, created = []) {
       const tick = (text) => text.replace('[ ]', '[x]');
       repo.write('tasks.md', tick(repo.read('tasks.md')));
       const tickIn = (bytes) => Buffer.from(tick(bytes.toString()));
-      return commitTask(live.repository, { change, message: 'Task\n', taskFile: 'tasks.md', tickIn });
+      return commitTask(live.repository, {
+        change,
+        created,
+        message: 'Task\n',
+        taskFile: 'tasks.md',
+        formerPaths: [],
+        tickIn,
+      });
     },
   });
 }

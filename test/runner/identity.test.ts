@@ -1,6 +1,19 @@
 // Rule 5: what is known about a task belongs to its text, and what is known about a spec goes where the spec goes.
 import { expect, test } from 'vitest';
-import { append, approve, gate, learn, projectWith, reject, sh, SPEC, TASKS, turns, work } from '../support';
+import {
+  append,
+  approve,
+  dyingBefore,
+  gate,
+  learn,
+  projectWith,
+  reject,
+  sh,
+  SPEC,
+  TASKS,
+  turns,
+  work,
+} from '../support';
 
 const REFUNDS = '- [ ] 1. Add refunds by card\n';
 const heldOnce = { builder: [append('log.txt', 'work\n')], reviewer: turns([gate('review'), approve()], [approve()]) };
@@ -166,4 +179,65 @@ test('a lesson that is learned while another branch is checked out reaches its o
   project.git('switch', '-q', 'main');
   await project.exits(0, 'run');
   expect(project.read(`${SPEC}/progress.md`)).toContain('❌ tabs');
+});
+
+test('a detail that loses a "not" is a new text, and the person is shown it before their approval counts', async () => {
+  const project = projectWith({ tasks: '- [ ] 1. Add the logout\n  - Do not delete the session cookie\n' });
+  project.start('run', '--mode', 'manual');
+  await project.recorded('review-requested');
+  project.edit(TASKS, 'Do not delete', 'Delete');
+
+  expect((await project.exits(3, 'approve')).stderr).toContain('- Delete the session cookie');
+  expect((await project.exits(0, 'approve')).stdout).toContain('before the reviewer had seen');
+});
+
+test('after a renumbering, commands to a live run mean the numbers that the file has now', async () => {
+  const project = projectWith();
+  project.start('run', '--mode', 'manual', '--commit');
+  await project.recorded('review-requested');
+  project.write(TASKS, '- [ ] 1. Set up logging\n- [ ] 2. Add the cart\n');
+
+  expect((await project.exits(0, 'diff', '--task', '2')).stdout).toContain('src/task-1.txt');
+  await project.exits(2, 'approve', '--task', '1');
+  await project.exits(0, 'skip', '--task', '1');
+  await project.exits(0, 'approve', '--task', '2');
+
+  expect(await project.states()).toEqual(['skipped', 'done']);
+  expect(project.git('log', '-1', '--format=%b')).toContain('Task 2 of');
+});
+
+test("a tick that a crash cut short does not fall on another task's box of the same title", async () => {
+  const project = projectWith({
+    tasks: '- [ ] 1. Add the cart\n  - [ ] 1.1 Write unit tests\n',
+    script: { builder: [append('log', 'work\n')] },
+  });
+  await project.cli('run', dyingBefore('task-ticked'));
+  project.write(TASKS, '- [ ] 2. Send invoices\n  - [ ] 2.1 Write unit tests\n');
+
+  await project.exits(0, 'run');
+
+  expect(project.prompts('builder')[1]).toContain('- [ ] 2.1 Write unit tests');
+});
+
+test('a branch without the ticks refuses an undo, and takes nothing from their evidence', async () => {
+  const project = projectWith({ config: { reviewer: 'none' } });
+  project.git('branch', 'older');
+  await project.exits(0, 'run', '--commit');
+  project.sh('git add -A; git commit -qm reports; git switch -q older');
+
+  expect((await project.exits(3, 'undo')).stderr).toContain('was started on the branch "main"');
+
+  project.git('switch', '-q', 'main');
+  expect((await project.status()).tasks[0]).toMatchObject({ verified: true, cautions: [] });
+});
+
+test('a commit after the person has moved the spec holds its task file once', async () => {
+  const project = projectWith({ script: { reviewer: turns([gate('review'), approve()], [approve()]) } });
+  const run = project.start('run', '--commit');
+  await project.reached('review');
+  project.git('mv', SPEC, STORE);
+  project.release('review');
+
+  expect((await run.ended).code).toBe(0);
+  expect(project.git('ls-tree', '-r', '--name-only', 'HEAD', '.kiro')).toBe(`${STORE}/tasks.md`);
 });

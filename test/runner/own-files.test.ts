@@ -121,3 +121,23 @@ test.each([
   expect((await project.exits(2, 'run')).stderr).toContain(problem);
   expect([project.launches(), project.read(file) === text]).toEqual([[], true]);
 });
+
+test("a report that was set aside is not written over another branch's own", async () => {
+  const wait = `if [ ! -s ${PROGRESS} ]; then touch $STAGE/check.reached; until [ -e $STAGE/check.released ]; do sleep 0.1; done; fi`;
+  const project = projectWith({
+    files: { [PROGRESS]: 'Of main\n' },
+    config: { checks: [`${wait}; ${LINT}`], checkRetries: 0 },
+  });
+  project.sh(
+    `git switch -qc other; echo Of other > ${PROGRESS}; git commit -qam other; git switch -q main; echo Unsaved >> ${PROGRESS}`,
+  );
+  const run = project.start('run');
+  await project.reached('check');
+  project.git('switch', '-qf', 'other');
+  project.release('check');
+
+  expect([(await run.ended).code, project.read(PROGRESS)]).toEqual([3, 'Of other\n']);
+  project.git('switch', '-q', 'main');
+  await project.exits(0, 'stop');
+  expect(project.read(PROGRESS)).toBe('Of main\nUnsaved\n');
+});

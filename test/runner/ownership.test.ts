@@ -60,28 +60,30 @@ test('`mine` takes a file out of a finished task, whichever it is, and undo then
 
 test('coverage that the builder writes by running the tests is not its change, and a file that a check reformats is', async () => {
   const tests =
-    'if [ -d src ]; then mkdir -p coverage; echo 1 > coverage/lcov.info; sed -i s/var/let/ src/coverage/*.js; fi';
-  const builder = [write('src/coverage/plan.js', 'var plan;\n'), write('coverage/lcov.info', '1\n')];
+    'if [ -d src ]; then mkdir -p coverage; echo 1 > coverage/lcov.info; sed -i s/var/let/ src/coverage/*; fi';
+  const builder = [write('src/coverage/plan.json', '"var"\n'), write('coverage/lcov.info', '1\n')];
   const project = projectWith({ config: { checks: [tests] }, script: { builder } });
 
   await project.exits(0, 'run', '--commit');
 
-  expect(committed(project)).toEqual([TASKS, 'src/coverage/plan.js']);
+  expect(committed(project)).toEqual([TASKS, 'src/coverage/plan.json']);
   expect(project.prompts('reviewer')[0]).not.toContain('a/coverage/lcov.info');
 });
 
-test.each(['| tee run.log', '--json | tee -a run.log', '>> run.log 2>&1'])(
-  'the output of "run %s" is no part of a change',
-  async (rest) => {
-    const project = projectWith({ tasks: 2 });
+test.each([
+  '| tee run.log',
+  '--json | tee -a run.log',
+  '>> run.log 2>&1',
+  '| while read -r line; do echo "12:00 $line"; done > run.log',
+])('the output of "run %s" is no part of a change', async (rest) => {
+  const project = projectWith({ tasks: 2 });
 
-    project.sh(`$CLI run --commit ${rest}`);
+  project.sh(`$CLI run --commit ${rest}`);
 
-    expect(project.order()).toEqual(['builder 1', 'reviewer 1', 'builder 2', 'reviewer 2']);
-    expect(project.git('log', '--name-only', '--format=')).not.toContain('run.log');
-    expect((await project.status()).tasks.flatMap(({ cautions }) => cautions)).toEqual([]);
-  },
-);
+  expect(project.order()).toEqual(['builder 1', 'reviewer 1', 'builder 2', 'reviewer 2']);
+  expect(project.git('log', '--name-only', '--format=')).not.toContain('run.log');
+  expect((await project.status()).tasks.flatMap(({ cautions }) => cautions)).toEqual([]);
+});
 
 test.each([
   ['git clean -fdq', 'src/task-1.txt'],
@@ -131,4 +133,61 @@ test('a file that stopped being ignored stays out of later changes too, until th
   project.sh('git add .env; git commit -qm env');
   await project.exits(0, 'run', '--commit');
   expect(committed(project)).toContain('.env');
+});
+
+test.each([
+  ['git stash -q', 3],
+  ['git checkout -q -- a', 0],
+])('a part of the change that "%s" takes away is refused or named', async (command, code) => {
+  const { project } = await awaitingReview({
+    files: { a: lines() },
+    script: { builder: [work, write('a', lines('b task'))] },
+  });
+  project.sh(command);
+
+  await project.exits(code, 'approve');
+
+  expect(await cautionsOf(project)).toContain('taken-out');
+});
+
+test('lines that the person puts around a file that the task added are neither committed nor undone', async () => {
+  const { project, run } = await awaitingReview({ script: { builder: [write('new', 'task\n')] } }, '--commit');
+  project.write('new', 'task\nmine\n');
+  await project.exits(0, 'approve');
+  await run.ended;
+
+  await project.exits(0, 'undo');
+
+  expect([project.git('show', 'HEAD:new'), project.read('new')]).toEqual(['task', 'mine\n']);
+});
+
+test.each([
+  ['moves its folder', 'git mv config settings', 'settings/key.json'],
+  ['moves an ignored folder', 'mv config/private private', 'private/key'],
+  ['copies it', 'cp config/key.json key.example', 'key.example'],
+])('an ignored file stays private when a builder %s, and undo does not delete it', async (_, command, file) => {
+  const files = { '.gitignore': '/config/key.json\n/config/private/\n', 'config/app.json': '{}\n' };
+  const project = projectWith({ files, script: { builder: [work, sh(command)] } });
+  project.writeAll({ 'config/key.json': 'made-up one\n', 'config/private/key': 'made-up two\n' });
+
+  await project.exits(0, 'run', '--commit');
+  await project.exits(0, 'undo');
+
+  expect(project.git('log', '-p') + project.prompts().join()).not.toContain('made-up');
+  expect(project.read(file)).toContain('made-up');
+});
+
+test('a file that a worker stopped ignoring stays out of the commits of another spec', async () => {
+  const project = projectWith({
+    tasks: '- [ ] 1. (P) Add the cart\n- [ ] 2. (P) Add the prices\n',
+    files: { '.gitignore': '.env\n', 'other.md': '- [ ] 7. Set the port\n' },
+    config: { reviewer: 'none', commit: true },
+    script: { 'builder 1': [write('.gitignore', 'dist\n')], 'builder 7': [work, append('.env', 'PORT=1\n')] },
+  });
+  project.write('.env', 'PASSWORD=made-up\n');
+
+  await project.exits(0, 'run', '--jobs', '2');
+  await project.exits(0, 'run', 'other.md');
+
+  expect(project.git('log', '-p')).not.toContain('made-up');
 });

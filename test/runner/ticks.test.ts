@@ -14,7 +14,7 @@ test('boxes that a builder or a reviewer changes are put back, and the run says 
 
   const { stdout } = await project.exits(0, 'run', '--task', '2');
 
-  expect(stdout).toMatch(/checkboxes of 2, 3 changed[^]*checkboxes of 1 changed[^]*Still open: task 3/);
+  expect(stdout).toMatch(/checkboxes of tasks 2, 3 changed[^]*checkboxes of task 1 changed[^]*Still open: task 3/);
   expect(stdout).not.toContain(DONE);
   expect(project.marks()).toBe('xx ');
   expect((await project.status()).state).toBe('idle');

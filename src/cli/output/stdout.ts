@@ -46,7 +46,13 @@ export function holdsOutput(file: string): boolean {
     const [output, errors] = [fs.fstatSync(STDOUT, { bigint: true }), fs.fstatSync(STDERR, { bigint: true })];
     if ([output, errors].some((each) => each.isFile() && each.dev === dev && each.ino === ino)) return true;
     const mayBeCopied = !output.isFile() && !process.stdout.isTTY && opening.length >= MIN_OPENING_BYTES;
-    return mayBeCopied && size <= MAX_SEARCHED_BYTES && fs.readFileSync(file).includes(opening);
+    if (!mayBeCopied || size > MAX_SEARCHED_BYTES) return false;
+    // A filter may have put a time before each line.
+    const bytes = fs.readFileSync(file);
+    return opening
+      .toString('latin1')
+      .split('\n')
+      .every((line) => bytes.includes(line, 0, 'latin1'));
   } catch {
     // It has gone, or is no plain file.
     return false;

@@ -78,8 +78,8 @@ function followVerdict(progress: Progress): Step | null {
 
 /** Checks that pass without the change say nothing about it. Only `approve --force` ticks it, as unverified. */
 function requireChange(progress: Progress): Step | null {
-  const { hasVanished, approval } = progress.attempt;
-  if (!hasVanished || approval?.force) return null;
+  const { change, approval } = progress.attempt;
+  if (!change?.hasVanished || approval?.force) return null;
   return approval
     ? refuseApproval(progress, 'vanished', VANISHED)
     : fail(progress, { kind: 'empty', feedback: `${VANISHED} Do the task again.` });

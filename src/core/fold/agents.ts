@@ -57,7 +57,7 @@ function endAgent(before: State, event: EventOf<'agent-ended'>): State {
   if (task !== null) {
     return updateAttempt(state, task, (attempt) =>
       role === 'builder'
-        ? { tree: tree ?? attempt.tree, change: null, hasVanished: false }
+        ? { tree: tree ?? attempt.tree, change: null }
         : { silentReviews: attempt.silentReviews + silences(attempt.agents) },
     );
   }

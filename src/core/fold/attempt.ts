@@ -13,10 +13,7 @@ const MAX_FREE_REWORDINGS = 2;
 export const ATTEMPT_HANDLERS: Handlers<AttemptEvent> = {
   'attempt-started': startAttempt,
   'change-measured': (state, { task, attempt, change }) => {
-    const measured = updateAttempt(state, task, (before) => ({
-      change,
-      hasVanished: change.fileCount === 0 && (before.hasVanished || Boolean(before.change?.fileCount)),
-    }));
+    const measured = updateAttempt(state, task, () => ({ change }));
     if (change.flags.every(({ named }) => named)) return measured;
     return markForWithdrawal(measured, (lesson) => lesson.task === task && lesson.attempt === attempt);
   },
@@ -30,7 +27,13 @@ export const ATTEMPT_HANDLERS: Handlers<AttemptEvent> = {
   }),
   'tree-observed': (state, event) => updateAttempt(state, event.task, (attempt) => afterComparison(attempt, event)),
   'review-requested': (state, { task, at }) => updateAttempt(state, task, () => ({ awaitingSince: at })),
-  'approval-refused': (state, { task }) => updateAttempt(state, task, () => ({ approval: null })),
+  'approval-refused': (state, { task, text }) => {
+    const refused = updateAttempt(state, task, ({ review }) => ({
+      approval: null,
+      review: text === undefined ? review : null,
+    }));
+    return text === undefined ? refused : updateWork(refused, task, () => ({ text }));
+  },
   'attempt-failed': (state, { task, at, failure }) => {
     const failed = failAttempt(state, task, at, failure);
     const rewordings = taskAt(failed, task).work?.attempts.filter((each) => each.failure?.kind === 'reworded') ?? [];
@@ -49,7 +52,7 @@ function startAttempt(state: State, { task: key, attempt: number, tree, text, at
     agents: [],
     tree,
     change: null,
-    hasVanished: false,
+
     checkRuns: [],
     outdatedChecks: 0,
     verdicts: [],

@@ -20,10 +20,7 @@ export const RUN_HANDLERS: Handlers<Exclude<RunEvent, { type: 'plan-read' | `che
       invocation: { ...invocation, spec: invocation.spec && to },
     })),
   'output-found': (state, { path }) => updateRun(state, ({ outputFiles }) => ({ outputFiles: [...outputFiles, path] })),
-  'unignored-released': (state, { paths }) => ({
-    ...state,
-    unignored: state.unignored.filter((file) => !paths.includes(file)),
-  }),
+  'unignored-listed': (state, { paths }) => ({ ...state, unignored: paths }),
   'note-added': (state, { text }) => ({ ...state, notes: [...state.notes, text] }),
   'pause-requested': (state) => updateRun(state, () => ({ pause: 'asked' })),
   paused: (state) => updateRun(state, () => ({ pause: 'holding' })),

@@ -1,5 +1,5 @@
 import type { EventOf } from '../events';
-import { type Identity, matchBy, matchTasks } from '../identity';
+import { haveOtherDetails, type Identity, matchBy, matchTasks } from '../identity';
 import type { State, TaskKey, TaskState } from '../state';
 import type { Unit } from '../units';
 import { forgetChecks } from './run';
@@ -25,6 +25,8 @@ const matchAsReleased: typeof matchTasks = (before, now) =>
     ({ id }, index) => (id === null ? String(index) : null),
   ]);
 
+const matchTitles: typeof matchTasks = (before, now) => matchBy(before, now, [({ title }) => title]);
+
 export function applyTaskList(state: State, { units, keys }: Pick<EventOf<'plan-read'>, 'units' | 'keys'>): State {
   const read = { ...state, isTaskListFresh: true };
   if (!units) {
@@ -32,7 +34,7 @@ export function applyTaskList(state: State, { units, keys }: Pick<EventOf<'plan-
     const hasRest = ({ work, unit }: TaskState): boolean => Boolean(work?.tick) && unit.parts.length > 0;
     return {
       ...read,
-      tasks: state.tasks.map((task) => (hasRest(task) ? withUnit(task, task.unit, matchAsReleased) : task)),
+      tasks: state.tasks.map((task) => (hasRest(task) ? withUnit(task, task.unit, matchTitles) : task)),
     };
   }
   const tasks = [...state.tasks];
@@ -41,7 +43,7 @@ export function applyTaskList(state: State, { units, keys }: Pick<EventOf<'plan-
     const unit = units[index] as Unit;
     const task = tasks[key];
     tasks[key] = task
-      ? withUnit(task, unit, keys ? matchTasks : matchAsReleased)
+      ? withUnit(task, unit, keys ? matchTitles : matchAsReleased)
       : { key, unit, work: null, past: [], skipped: false, reopenedWith: null, redoReason: null };
     return key;
   });
@@ -60,7 +62,8 @@ function keysOf(state: State, units: readonly Unit[], matcher: typeof matchTasks
   return matcher(before.map(identityOf), units.map(identityOf)).map((match, index) => {
     if (match !== undefined) return state.order[match] ?? null;
     const title = units[index]?.title ?? '';
-    const key = absent.get(title) ?? null;
+    const key = absent.get(title);
+    if (key === undefined || haveOtherDetails(state.tasks[key]?.unit, units[index])) return null;
     absent.delete(title);
     return key;
   });
@@ -68,11 +71,17 @@ function keysOf(state: State, units: readonly Unit[], matcher: typeof matchTasks
 
 function withUnit(task: TaskState, unit: Unit, matcher: typeof matchTasks): TaskState {
   const tick = task.work?.tick;
+  const closed = task.isUnticked && !task.work && task.reopenedWith === null ? task.past.at(-1) : undefined;
+  // The ticks are back, and the evidence for them still stands.
+  if (closed?.tick && !closed.undone && unit.parts.length === 0)
+    return { ...task, unit, work: closed, past: task.past.slice(0, -1), isUnticked: false };
   if (!tick || unit.parts.length === 0) return { ...task, unit };
   const isLeft = matcher(tick.left, unit.parts).every((match) => match !== undefined);
   const stillWaits = tick.handbacks.some(({ name, title }) =>
     unit.parts.some((part) => part.title === title || part.name === name),
   );
   // A box that was unticked or added since the tick makes the task open again.
-  return isLeft && stillWaits ? { ...task, unit } : { ...task, unit, ...closeWork(task) };
+  if (isLeft && stillWaits) return { ...task, unit };
+  const isUnticked = matcher === matchTitles && matcher(tick.boxes, unit.parts).every((match) => match !== undefined);
+  return { ...task, unit, ...closeWork(task), isUnticked };
 }

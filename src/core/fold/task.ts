@@ -74,9 +74,9 @@ function tick(before: State, { task: key, at, commit }: EventOf<'task-ticked'>):
   const checks = attempt ? attempt.checkRuns.at(-1) : task.work?.checkpointRun;
   if (before.intent?.type !== 'tick' || !checks) throw new Error(`The journal ticks task ${key} without its evidence.`);
   const { boxes, left } = before.intent;
-  const forced = failingChecks(checks).length > 0;
+  const forced = failingChecks(checks).length > 0 || attempt?.change?.hasVanished === true;
   const evidence = {
-    verified: isVerified(checks) && !attempt?.hasVanished,
+    verified: isVerified(checks) && !forced,
     forced,
     editedSince: attempt?.stillChanging === 'other',
   };

@@ -11,10 +11,16 @@ export function updateWorktree(state: State, key: TaskKey, change: Partial<Workt
 }
 
 /** After the merge the task is like any other: its change still has to be measured and checked in the working tree. */
-export function land(before: State, { task: key, tree, missed, leftBehind = [], at }: EventOf<'task-landed'>): State {
+export function land(
+  before: State,
+  { task: key, tree, missed, leftBehind = [], unignored = [], at }: EventOf<'task-landed'>,
+): State {
   if (before.intent?.type !== 'land') throw new Error(`The journal lands task ${key} without having announced it.`);
   const { from, to } = before.intent;
-  const landed = updateWork(before, key, () => ({ worktree: null, landing: { at, from, to, leftBehind } }));
+  const landed = updateWork({ ...before, unignored: [...before.unignored, ...unignored] }, key, () => ({
+    worktree: null,
+    landing: { at, from, to, leftBehind },
+  }));
   const feedback =
     `These files were edited while the task's change was being merged, and did not get their part of it: ${missed.join(', ')}. ` +
     `\`git diff ${from} ${to}\` prints the whole change.`;

@@ -1,6 +1,7 @@
 // Finds what a builder wrote among the files that git ignores, and leaves out what tools generate there.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isOutputFolder } from '../../checks/output-files';
 import { fieldsOf, git } from '../../git/git';
 import { CACHE_MARKERS, DEPENDENCY_FOLDERS, statInTree } from '../../git/snapshots';
 import { listFolder } from '../../spec/files';
@@ -8,12 +9,7 @@ import { isSourceFile } from '../../text/source-file';
 
 const MAX_VISITED = 20_000;
 const MAX_FOUND = 200;
-/** Beside a project's manifest these hold output. Elsewhere, as in src/build, a rule may have caught them by mistake. */
-const OUTPUT_FOLDER =
-  /^(?:dist.*|build.*|_build|cmake-build.*|out|output|target|obj|bin|coverage|htmlcov|vendor|deps|Pods|tmp|temp|logs?|var|site|_site|public|storybook-static|test-results|playwright-report)$/;
 const GENERATED_FOLDER = /^(?:\..*|_*generated_*|gen|.*\.egg-info)$/;
-const MANIFEST =
-  /^(?:package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle.*|composer\.json|Gemfile|CMakeLists\.txt|pubspec\.yaml|mix\.exs|.*\.\w\wproj)$/;
 const GENERATED_NAME = /\.(?:min|d|gen|generated|g|pb)\.\w+$|_pb2\w*\.pyi?$|(?:^|\/)_version\.py$/;
 const GENERATED_HEAD = /@generated|auto-?generated|generated (?:by|from|file|code)|do not edit/i;
 const COMPILED_FROM = /\.(?:[cm]?tsx?|jsx|coffee|s[ac]ss|less)$/;
@@ -59,10 +55,9 @@ export async function handWrittenAmong(root: string, files: readonly string[]): 
 
 function isGeneratedFolder(root: string, entry: string): boolean {
   if (!entry.endsWith('/')) return false;
-  const { dir, base } = path.posix.parse(entry);
+  const { base } = path.posix.parse(entry);
   if (DEPENDENCY_FOLDERS.includes(base) || GENERATED_FOLDER.test(base)) return true;
-  if (!OUTPUT_FOLDER.test(base) || fs.existsSync(path.join(root, entry, '.git'))) return false;
-  return dir === '' || listFolder(path.join(root, dir)).some(({ name }) => MANIFEST.test(name));
+  return isOutputFolder(root, entry) && !fs.existsSync(path.join(root, entry, '.git'));
 }
 
 function saysItIsGenerated(file: string): boolean {

@@ -89,5 +89,7 @@ function putMarksBack(session: Session, checkout: Checkout, before: Buffer): voi
   }
   if (wasDeleted) session.notice(`${location.path} was deleted while an agent ran, and has been put back.`);
   if (names.length > 0)
-    session.notice(`The checkboxes of ${listOf(names, 10)} changed while an agent ran, and have been put back.`);
+    session.notice(
+      `The checkboxes of ${names.length > 1 ? 'tasks' : 'task'} ${listOf(names, 10)} changed while an agent ran, and have been put back.`,
+    );
 }

@@ -5,20 +5,20 @@ import { handleCommand } from '../../core/commands/handle';
 import type { Command } from '../../core/commands/table';
 import { UserError } from '../../core/errors';
 import type { LoopEvent, NewEvent } from '../../core/events';
-import type { Change } from '../../core/evidence';
 import { type NextStep } from '../../core/next-step';
 import type { State, TaskKey } from '../../core/state';
-import { attemptsOf, changeOf, labelOf, taskAt } from '../../core/tasks';
+import { attemptsOf, labelOf, taskAt } from '../../core/tasks';
 import { patternText } from '../../memory/progress';
 import { liveTaskStatus } from '../../status/latest';
 import { nextStepsAtRest } from '../../status/overall';
 import type { Reply } from '../../store/socket-client';
-import { count } from '../../text/format';
+import { count, listOf } from '../../text/format';
 import { learn } from '../lessons';
 import type { Session } from '../session';
 import { followSpec } from '../spec-moves';
-import { changeWithout } from '../steps/measure';
-import { requireSnapshots, startUndo } from '../steps/undo';
+import { startUndo } from '../steps/undo';
+import { disownFinished } from './mine';
+import { withJournalsName } from './task-name';
 
 /** The reply, once the events have brought it about. Null is "not yet". It throws if the command has failed. */
 type Pending = (event: LoopEvent, state: State) => string | null;
@@ -30,7 +30,8 @@ export async function applyCommand(
   runner: RunnerState,
 ): Promise<{ reply: Promise<Reply> }> {
   followSpec(session);
-  const { events, task: key, undo, disown } = handleCommand(session.state, command, runner);
+  const named = withJournalsName(session, command, runner);
+  const { events, task: key, undo, disown } = handleCommand(session.state, named, runner);
   for (const event of events) session.record(event);
   if (key !== undefined && command.type === 'reject' && command.remember) {
     const attempt = attemptsOf(taskAt(session.state, key)).length;
@@ -58,19 +59,10 @@ async function undoTask(session: Session, key: TaskKey, skip: boolean): Promise<
     change?.fileCount
       ? `Its change to ${count(change.fileCount, 'file')} is taken back; "git restore --source=${saved} -- PATH" brings a file back.`
       : 'It had changed no file.',
+    change?.joined?.length ? `Your own edits of its lines in ${listOf(change.joined, 5)} went with it.` : [],
     commit ? 'Its commit stays, and the undo is an uncommitted change.' : [],
   ];
   return ({ type }) => (type === 'task-undone' ? sentences.flat().join(' ') : null);
-}
-
-async function disownFinished(session: Session, key: TaskKey, paths: string[]): Promise<string> {
-  const task = session.startedTask(key);
-  const before = changeOf(task.work) as Change;
-  await requireSnapshots(session, task, before);
-  const change = await changeWithout(session, before, paths);
-  for (const path of paths) session.record({ type: 'file-disowned', task: key, path, change });
-  const commit = task.work.tick?.commit ? ' Its commit still holds the file.' : '';
-  return `${paths[0] ?? ''} is no longer part of the change of task ${labelOf(task)}, so undo leaves it alone.${commit}`;
 }
 
 function outcomeForTask(state: State, command: Command, key: TaskKey, runner: RunnerState): string | Pending {
@@ -109,6 +101,7 @@ function approvalOutcome(event: LoopEvent, state: State, key: TaskKey): string |
         { type: 'force' },
       ],
       unlisted: [{ type: 'status' }],
+      reworded: ['If the change does what these lines ask, approve again.', { type: 'reject' }],
     };
     const nextSteps = byCause[event.cause ?? ''] ?? ['Approve again once its files have stopped changing.'];
     throw new UserError('person-needed', { problem: `${name} was not ticked. ${event.reason}`, nextSteps });

@@ -1,32 +1,43 @@
 // Finding, in the task file as it is now, boxes that the journal knows.
 import { UserError } from '../../core/errors';
-import { isLightlyReworded } from '../../core/identity';
+import { matchBy, matchTasks } from '../../core/identity';
+import type { TaskKey } from '../../core/state';
 import type { TaskRef } from '../../core/units';
 import { readSpec } from '../../spec/parse';
-import type { Spec, SpecLocation, Task } from '../../spec/types';
+import type { Spec, Task } from '../../spec/types';
+import { ancestorsOf, entriesFor } from '../../spec/units/subtasks';
 import { writeMarks } from '../../spec/write/tick';
+import { readTaskList, unitIn } from '../../store/task-list';
+import type { Session } from '../session';
 
-/** A box that has gone, or that cannot be told from another, is passed over. */
-export function findBoxes({ tasks }: Spec, refs: readonly TaskRef[]): Task[] {
-  const only = (matches: Task[]): Task | undefined => (matches.length === 1 ? matches[0] : undefined);
-  return refs.flatMap(
-    ({ id, name, title }) =>
-      tasks.find((task) => task.name === name && task.title === title) ??
-      only(tasks.filter((task) => task.title === title && task.id === id)) ??
-      only(tasks.filter((task) => task.title === title)) ??
-      only(tasks.filter((task) => task.name === name && isLightlyReworded(task.title, title))) ??
-      [],
-  );
+export interface Boxes {
+  spec: Spec;
+  boxes: Task[];
+}
+
+/**
+ * They are looked for only in and above the task, since another may have boxes with the same titles. A task that is not
+ * in the file, as at another granularity, has only boxes that are unchanged.
+ */
+export function findBoxes({ location, state }: Session, key: TaskKey, refs: readonly TaskRef[]): Boxes {
+  const taskList = readTaskList(location, state);
+  const { spec } = taskList;
+  const unit = unitIn(taskList, state, key);
+  const own = unit && entriesFor(spec, unit.boxes).flatMap((entry) => [...ancestorsOf(entry), entry]);
+  const candidates = own ? [...new Set(own)].map(({ task }) => task) : spec.tasks;
+  const matches = own
+    ? matchTasks(refs, candidates)
+    : matchBy(refs, candidates, [({ id, title }) => JSON.stringify([id, title])]);
+  return { spec, boxes: candidates.filter((_, index) => matches[index] !== undefined) };
 }
 
 /** Writes the marks and reads them back, so that a write that did not take cannot make a task run for ever. */
-export function setMarks(location: SpecLocation, refs: readonly TaskRef[], status: Task['status']): void {
-  if (refs.length === 0) return;
-  const spec = readSpec(location);
-  writeMarks(spec, findBoxes(spec, refs), status);
-  if (findBoxes(readSpec(location), refs).every((box) => box.status === status)) return;
+export function setMarks({ spec, boxes }: Boxes, status: Task['status']): void {
+  if (boxes.length === 0) return;
+  writeMarks(spec, boxes, status);
+  if (entriesFor(readSpec(spec.location), boxes).every(({ task }) => task.status === status)) return;
   throw new UserError('write-failed', {
-    problem: `The marks in ${location.path} did not stay as they were written.`,
+    problem: `The marks in ${spec.location.path} did not stay as they were written.`,
     nextSteps: ['See whether another program is writing that file, then run again.'],
   });
 }

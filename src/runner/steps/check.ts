@@ -1,5 +1,5 @@
 import { detectorFor } from '../../checks/detect';
-import { isNamedLikeOutput } from '../../checks/output-files';
+import { isTestOutput } from '../../checks/output-files';
 import { checksOf, needsSecondCheckRun } from '../../core/checks';
 import type { Step } from '../../core/decide';
 import type { FileChange, Tree } from '../../core/evidence';
@@ -66,7 +66,7 @@ function outputAmongOwnFiles(
 ): string[] {
   const [created, changed] = [new Set(session.state.createdByChecks), new Set(pathsOf(written))];
   const isOutput = ({ path: file, status }: FileChange): boolean =>
-    (created.has(file) || (status === 'added' && isNamedLikeOutput(file))) &&
+    (created.has(file) || (status === 'added' && isTestOutput(root, file))) &&
     !(isSourceFile(file) && changed.has(file)) &&
     (statInTree(root, file)?.ctimeMs ?? 0) > startedMs;
   return (changeOf(session.startedTask(key).work)?.files ?? []).filter(isOutput).map((file) => file.path);

@@ -6,12 +6,12 @@ import type { TaskState } from '../../core/state';
 import type { StartedTask } from '../../core/tasks';
 import { changeOf, worksOf } from '../../core/tasks';
 import { headTree } from '../../git/repository';
+import { checkedOutSince } from '../../git/staged';
 import { filteredAmong, readBlobs, readUnfiltered, treeExists } from '../../git/trees';
 import { readBytes } from '../../spec/context/document';
 import { documentsOf } from '../../spec/find';
 import { withoutMarks } from '../../spec/write/tick';
-import { readStateIfPossible } from '../../store/journal-reader';
-import { knownSpecs } from '../../store/spec-store';
+import { otherSpecs } from '../../store/other-specs';
 import { type ChangedFile, definitionPaths, findFlags, type FlagScope, wantsText } from '../../tampering';
 import type { WipeScope } from '../../tampering/wiped-work';
 import { wipedFiles } from '../../tampering/wiped-work';
@@ -23,7 +23,6 @@ const MAX_TEXT_BYTES = 5 * 1024 * 1024;
 /** All the texts of one change together, so that a huge change cannot exhaust memory. */
 const MAX_TOTAL_BYTES = 24 * 1024 * 1024;
 const MAX_DEFINITION_DEPTH = 4;
-const MAX_OTHER_SPECS = 20;
 
 export async function flagsOf(
   session: Session,
@@ -83,12 +82,9 @@ function wipeScopeOf({ store, state, spec, main }: Session, { key, work }: Start
       const atStart = agents.find(({ head }) => head)?.head ?? state.run?.head;
       return [atStart && (await treeExists(store.root, atStart)) ? atStart : now, now];
     },
-    earlier: () => {
-      const others = knownSpecs(store)
-        .filter(({ id }) => id !== spec.id)
-        .slice(0, MAX_OTHER_SPECS);
-      return changesOf([...state.tasks, ...others.flatMap(({ journal }) => readStateIfPossible(journal)?.tasks ?? [])]);
-    },
+    earlier: () =>
+      changesOf([state, ...otherSpecs(store, spec.path).map((other) => other.state)].flatMap(({ tasks }) => tasks)),
+    resetAmong: (files) => checkedOutSince(store.root, files, Date.parse(work.startedAt)),
   };
 }
 

@@ -5,6 +5,7 @@ import { effectsOf } from '../../core/ownership';
 import type { TaskKey } from '../../core/state';
 import { statInTree } from '../../git/snapshots';
 import { staysInside } from '../../spec/files';
+import { DRAFT_ENDING } from '../../text/replace-file';
 import type { Session } from '../session';
 
 /** Returns the files that did not land. It can be repeated after a crash. */
@@ -21,7 +22,7 @@ export async function landUnstored(session: Session, key: TaskKey): Promise<stri
 /** No snapshot could bring back a file that was overwritten, so one that is there stays. */
 function copyIfAbsent(from: string, to: string, file: string): boolean {
   const [source, target] = [path.join(from, file), path.join(to, file)];
-  const draft = `${target}.ralph-loop-draft`;
+  const draft = target + DRAFT_ENDING;
   try {
     if (fs.lstatSync(target, { throwIfNoEntry: false })) return fs.readFileSync(source).equals(fs.readFileSync(target));
     fs.mkdirSync(path.dirname(target), { recursive: true });

@@ -2,14 +2,14 @@
 import type { Change } from '../../core/evidence';
 import { effectsOf, whoseFilesChanged } from '../../core/ownership';
 import type { TaskKey } from '../../core/state';
-import { replaceEntries } from '../../git/replace-entries';
 import { statInTree } from '../../git/snapshots';
+import { isStashed } from '../../git/staged';
 import { baseOf, ownFiles } from '../../git/task-change';
 import { changedFiles, differences } from '../../git/trees';
 import type { Session } from '../session';
 import { flagsOf } from './flags';
 
-const MAX_LISTED = 1000;
+export const MAX_LISTED = 1000;
 
 export async function measure(session: Session, key: TaskKey): Promise<void> {
   const { store, location } = session;
@@ -20,7 +20,7 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
   const ownership = files.ownershipOf(task.work, tree);
   // The change is usually all that differs from the first builder's tree, and then this is the only comparison.
   await changedFiles(store.root, ownership.spans[0]?.[0] ?? tree, tree);
-  const { base, outside, joined } = await baseOf(files.repository, ownership, tree);
+  const { base, outside, joined, joinedLast } = await baseOf(files.repository, ownership, tree);
   await session.refs.keep(base);
   const changed = await changedFiles(store.root, base, tree);
   const { flags, editedTests } = await flagsOf(session, checkout, task, { base, tree, files: changed });
@@ -29,6 +29,9 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
     ...task.work.attempts.flatMap(({ checkRuns }) => checkRuns.flatMap(({ wrote }) => wrote)),
   ]);
   const shown = new Set(changed.map(({ path }) => path));
+  const takenOut = joinedLast.filter((file) => !shown.has(file)).slice(0, MAX_LISTED);
+  const built = ownership.spans.at(-1)?.[1] ?? tree;
+  const hasVanished = takenOut.length > 0 && (changed.length === 0 || (await isStashed(store.root, built, takenOut)));
   const change: Change = {
     base,
     tree,
@@ -38,29 +41,13 @@ export async function measure(session: Session, key: TaskKey): Promise<void> {
     editedTests: editedTests.slice(0, MAX_LISTED),
     outside: outside.filter((file) => !written.has(file)).slice(0, MAX_LISTED),
     joined: joined.filter((file) => !written.has(file) && shown.has(file)).slice(0, MAX_LISTED),
+    takenOut: takenOut.filter((file) => hasVanished || !written.has(file)),
+    hasVanished,
     unseen: effectsOf(task.work, 'unseen').filter(
       (file) => !shown.has(file) && !task.work.disowned.includes(file) && statInTree(checkout.root, file),
     ),
   };
   session.record({ type: 'change-measured', task: key, attempt: number, change });
-}
-
-/** A finished task's change, without these files. */
-export async function changeWithout({ store, main, refs }: Session, change: Change, paths: string[]): Promise<Change> {
-  const changed = (await differences(store.root, change.base, change.tree)).filter(({ path }) => paths.includes(path));
-  const entries = new Map(changed.map(({ path, after }) => [path, after]));
-  const base = await refs.keep(await replaceEntries(main.files.repository, change.base, entries));
-  const files = await changedFiles(store.root, base, change.tree);
-  const isKept = (file: string): boolean => !paths.includes(file);
-  return {
-    ...change,
-    base,
-    files: files.slice(0, MAX_LISTED),
-    fileCount: files.length,
-    flags: change.flags.filter(({ path }) => isKept(path)),
-    editedTests: change.editedTests.filter(isKept),
-    joined: change.joined?.filter(isKept),
-  };
 }
 
 export async function compareFiles(session: Session, key: TaskKey): Promise<void> {

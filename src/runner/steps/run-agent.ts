@@ -91,12 +91,6 @@ export function recordAgentEnd(session: Session, key: TaskKey | null, end: Agent
   if (!agent) throw new Error('No agent was running.');
   const moved = key === null ? (end.moved ?? []) : undefined;
   session.record({ type: 'agent-ended', ...subjectOf(session, key), role: agent.role, ...end, moved });
-  const { unignored = [] } = end.effects ?? {};
-  if (unignored.length === 0) return;
-  session.notice(
-    `The builder changed what git ignores, and these files of yours are no longer ignored: ${listOf(unignored, 10)}. ` +
-      'They are kept out of diffs, prompts and commits until you commit them. If one is private, ignore it again.',
-  );
 }
 
 function subjectOf(session: Session, key: TaskKey | null): Subject {

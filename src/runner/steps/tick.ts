@@ -1,20 +1,21 @@
 import { boxesToLeaveOpen } from '../../core/ownership';
-import type { Intent, TaskKey } from '../../core/state';
-import { changedPaths, changeOf, type StartedTask } from '../../core/tasks';
+import type { Intent, TaskKey, Work } from '../../core/state';
+import { changedPaths } from '../../core/tasks';
 import { objectionToTick } from '../../core/tick';
-import { commitTask } from '../../git/commit';
 import { readBlobs } from '../../git/trees';
 import { entryOf } from '../../memory/entry';
 import { addEntry } from '../../memory/progress';
 import { addTime } from '../../memory/time-log';
-import { MAX_TASK_FILE_BYTES, parseSpec, readSpec } from '../../spec/parse';
-import type { Spec, SpecLocation } from '../../spec/types';
+import { MAX_TASK_FILE_BYTES, parseIfPossible } from '../../spec/parse';
+import type { Task } from '../../spec/types';
 import { linesNotIn, sourceOf } from '../../spec/units/wording';
-import { boxesToTick, withMarks } from '../../spec/write/tick';
+import { boxesToTick } from '../../spec/write/tick';
 import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import { maskFor } from '../lessons';
 import type { Session } from '../session';
+import type { Boxes } from './boxes';
 import { findBoxes, setMarks } from './boxes';
+import { commitTick } from './commit';
 import { recordTaskList } from './read-tasks';
 
 type TickIntent = Extract<Intent, { type: 'tick' }>;
@@ -31,21 +32,24 @@ export async function startTick(session: Session, key: TaskKey): Promise<void> {
   const unit = unitIn(taskList, session.state, key);
   const parts = unit?.parts ?? [];
   const leftOpen = boxesToLeaveOpen(work, parts);
-  const given = sourceOf(
-    taskList.spec,
-    parts.filter((box) => !leftOpen.includes(box)),
-  );
-  // A Scout loop's task is judged by the Planner's target.
-  const newLines = session.state.scout ? [] : linesNotIn(`${work.text}\n${ownVersion}`, given);
+  const given = { spec: taskList.spec, boxes: parts.filter((box) => !leftOpen.includes(box)) };
+  const newLines = linesNotJudged(session, work, ownVersion, given);
   const objection = objectionToTick(session.state, task, unit && { ...unit, newLines });
   if (objection) {
     for (const event of objection) session.record(event);
     recordTaskList(session, taskList);
     return;
   }
+  // So that its commit and its entry in progress.md have the number that it has now.
+  if (parts.length > 0 && unit?.name !== task.unit.name) recordTaskList(session, taskList);
   const boxes = boxesToTick(taskList.spec, parts, leftOpen);
   const left = parts.filter(({ name }) => !boxes.some((box) => box.name === name));
   session.record({ type: 'tick-started', task: key, boxes: boxes.map(refOf), left: left.map(refOf) });
+}
+
+/** A Scout loop's task is judged by the Planner's target, and not by its box. */
+function linesNotJudged({ state }: Session, work: Work, ownVersion: string, { spec, boxes }: Boxes): string[] {
+  return state.scout ? [] : linesNotIn(`${work.text}\n\n${ownVersion}`, sourceOf(spec, boxes));
 }
 
 /** The tasks' text as the task's own builder left it, if it edited that. The reviewer saw those lines in the diff. */
@@ -59,52 +63,22 @@ async function taskFileOfBuilder(session: Session, key: TaskKey): Promise<string
   return spec ? sourceOf(spec, spec.tasks).join('\n') : '';
 }
 
-function parseIfPossible(location: SpecLocation, bytes: Buffer): Spec | null {
-  try {
-    return parseSpec(location, bytes);
-  } catch {
-    // That version is no task file.
-    return null;
-  }
-}
-
 /** Every part of it can be repeated after a crash. */
 export async function finishTick(session: Session, intent: TickIntent): Promise<void> {
+  const ownVersion = await taskFileOfBuilder(session, intent.task);
   const { location } = session;
   const task = session.startedTask(intent.task);
   session.requireBranchOf(task.key);
-  setMarks(location, intent.boxes, 'done');
+  const found = findBoxes(session, task.key, intent.boxes);
+  // After a crash the file can have been rewritten since the boxes were chosen. A task that stays open runs again.
+  const isNew = (box: Task): boolean =>
+    task.work.parts.some(({ title }) => title === box.title) &&
+    linesNotJudged(session, task.work, ownVersion, { ...found, boxes: [box] }).length > 0;
+  const ticked = { ...found, boxes: found.boxes.some(isNew) ? [] : found.boxes };
+  setMarks(ticked, 'done');
   const entry = entryOf(session.state, task.key, { endedAt: intent.at, mask: maskFor(location.root) });
   addEntry(session.reports.file('progress'), location.name, entry);
   addTime(session.reports.file('times'), location.name, entry);
-  const commit = session.settings.commit ? await commitOf(session, task, intent) : null;
+  const commit = session.settings.commit ? await commitTick(session, task, ticked, intent.at) : null;
   session.record({ type: 'task-ticked', task: task.key, commit });
-}
-
-async function commitOf(
-  session: Session,
-  { unit, work }: StartedTask,
-  { boxes, at }: TickIntent,
-): Promise<string | null> {
-  const { location } = session;
-  const { commit, builtOn, nested } = await commitTask(session.main.files.repository, {
-    change: changeOf(work),
-    message: `${unit.title.replace(/\s+/g, ' ')}\n\nTask ${unit.name} of ${location.path}\n`,
-    taskFile: location.path,
-    since: at,
-    tickIn: (bytes) => {
-      const [spec, onDisk] = [parseIfPossible(location, bytes), readSpec(location)];
-      if (!spec) return null;
-      const found = findBoxes(spec, boxes);
-      // The committed version may have other tasks under these numbers, or ask for more under these titles.
-      const isSame =
-        linesNotIn(sourceOf(onDisk, findBoxes(onDisk, boxes)).join('\n'), sourceOf(spec, found)).length === 0;
-      return found.length === boxes.length && isSame ? withMarks(spec, found, 'done') : null;
-    },
-  });
-  if (builtOn.length > 0)
-    session.notice(`The commit also holds the uncommitted lines of ${builtOn.join(', ')} that the task built on.`);
-  if (nested.length > 0)
-    session.notice(`These are in a repository of their own, and were not committed: ${nested.join(', ')}.`);
-  return commit;
 }

@@ -8,7 +8,6 @@ import { applyChange, mergeChange } from '../../git/apply';
 import { replaceEntries } from '../../git/replace-entries';
 import { writeBlob } from '../../git/repository';
 import { differences, treeExists } from '../../git/trees';
-import { readSpec } from '../../spec/parse';
 import { withMarks } from '../../spec/write/tick';
 import { readTaskList, refOf, unitIn } from '../../store/task-list';
 import type { Session } from '../session';
@@ -19,10 +18,11 @@ export async function startUndo(session: Session, key: TaskKey, skip: boolean): 
   const { repository, snapshots } = session.main.files;
   const task = taskAt(session.state, key);
   const work = latestKeptWork(task);
-  if (work && work === task.work && !work.tick && !work.worktree) session.requireBranchOf(key);
+  // A finished task can be undone on any branch that has its tick.
+  if (work && !task.work?.tick && !work.worktree) session.requireBranchOf(key);
   const change = changeToUndo(work);
   if (change) await requireSnapshots(session, task, change);
-  const from = await session.refs.keep(await withoutTick(session, await session.main.snapshot(), work));
+  const from = await session.refs.keep(await withoutTick(session, key, await session.main.snapshot(), work));
   const merge = change
     ? await mergeChange(repository, [change.tree, change.base], from, { leftOut: snapshots.leftOut, isUndo: true })
     : { tree: from };
@@ -45,15 +45,16 @@ export async function requireSnapshots({ store }: Session, task: TaskState, { ba
 }
 
 /** Where the task itself edited the task file, its tick next to that edit must not pass for an overlap. */
-async function withoutTick({ main, location }: Session, tree: Tree, work: Work | undefined): Promise<Tree> {
+async function withoutTick(session: Session, key: TaskKey, tree: Tree, work: Work | undefined): Promise<Tree> {
+  const { main, location } = session;
   const { files } = main;
   const change = work && changeOf(work);
   if (!work?.tick || !change) return tree;
   const changed = await differences(location.root, change.base, change.tree);
   const entry = changed.find(({ path }) => path === location.path)?.after;
   if (!entry) return tree;
-  const spec = readSpec(location);
-  const unticked = withMarks(spec, findBoxes(spec, work.tick.boxes), 'open');
+  const { spec, boxes } = findBoxes(session, key, work.tick.boxes);
+  const unticked = withMarks(spec, boxes, 'open');
   const id = await writeBlob(files.repository, unticked, location.path);
   return replaceEntries(files.repository, tree, new Map([[location.path, { mode: entry.mode, id }]]));
 }
@@ -63,7 +64,7 @@ export async function finishUndo(
   { task: key, from, to }: Extract<Intent, { type: 'undo' }>,
 ): Promise<void> {
   try {
-    setMarks(session.location, latestKeptWork(taskAt(session.state, key))?.tick?.boxes ?? [], 'open');
+    setMarks(findBoxes(session, key, latestKeptWork(taskAt(session.state, key))?.tick?.boxes ?? []), 'open');
   } catch (error) {
     // A task file that is gone has no tick to take back.
     if (problemOf(error).code !== 'bad-spec') throw error;
@@ -77,6 +78,6 @@ export function finishReopen(session: Session, key: TaskKey): void {
   const unit = unitIn(readTaskList(location, state), state, key);
   const required = unit?.boxes.filter(({ optional, line }) => !optional || line === unit.line).map(refOf);
   const ticked = taskAt(state, key).work?.tick?.boxes ?? [];
-  setMarks(location, [...ticked, ...(required ?? [])], 'open');
+  setMarks(findBoxes(session, key, [...ticked, ...(required ?? [])]), 'open');
   session.record({ type: 'task-reopened', task: key });
 }

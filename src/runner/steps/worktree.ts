@@ -12,6 +12,7 @@ import { differences } from '../../git/trees';
 import type { Checkout } from '../checkouts/checkout';
 import { detectSetup, lendDependencies, setupStamp } from '../checkouts/dependencies';
 import type { Session } from '../session';
+import { findUnignored, noteIgnored } from '../unignored';
 import { landUnstored } from './land-unstored';
 import { runChecks } from './run-checks';
 
@@ -81,6 +82,7 @@ export async function startLanding(session: Session, key: TaskKey): Promise<void
     ? await mergeChange(repository, [change.base, change.tree], from, { leftOut: snapshots.leftOut, isUndo: false })
     : { tree: from };
   const to = 'tree' in merge ? await session.refs.keep(merge.tree) : from;
+  if (await changesIgnoreRules(session, [from, to])) await noteIgnored(session);
   // A person's command came in meanwhile, and goes first.
   if (session.state.intent) return;
   if ('tree' in merge) {
@@ -107,8 +109,12 @@ export async function finishLanding(
   // The target for --jobs 8 at 20,000 files has no room for a scan here. Any check that follows takes a full
   // snapshot, and the files are looked at once more before the tick.
   const tree = now === from ? to : await main.snapshot();
+  // What `to` holds is the task's, so any other file that was ignored is the person's, whatever its age.
+  const unignored = (await changesIgnoreRules(session, [from, to]))
+    ? await findUnignored(session, [to, await main.snapshot()], Infinity)
+    : [];
   const leftBehind = await landUnstored(session, task);
-  session.record({ type: 'task-landed', task, tree, missed, leftBehind });
+  session.record({ type: 'task-landed', task, tree, missed, leftBehind, unignored });
 }
 
 /** A blocked task's worktree has rested, and may no longer be as it was measured. */
@@ -118,4 +124,8 @@ async function filesInWorktree(session: Session, key: TaskKey): Promise<FilesOnD
   if (!checkout || !change || task.work.worktree?.wasBlocked) return undefined;
   const changed = await differences(checkout.root, change.base, change.tree);
   return { root: checkout.root, entries: new Map(changed.map(({ path: file, after }) => [file, after])) };
+}
+
+async function changesIgnoreRules({ store }: Session, [from, to]: [Tree, Tree]): Promise<boolean> {
+  return (await differences(store.root, from, to)).some((each) => path.posix.basename(each.path) === '.gitignore');
 }

@@ -41,6 +41,16 @@ export function parseSpec(location: SpecLocation, bytes: Buffer): Spec {
   };
 }
 
+/** For an earlier version of the file. */
+export function parseIfPossible(location: SpecLocation, bytes: Buffer): Spec | null {
+  try {
+    return parseSpec(location, bytes);
+  } catch {
+    // That version is no task file.
+    return null;
+  }
+}
+
 export function readTaskFile(location: SpecLocation): Buffer {
   const file = path.resolve(location.root, location.path);
   try {

@@ -1,3 +1,4 @@
+import { detailsOf } from '../../core/identity';
 import type { Granularity } from '../../core/units';
 import { textOf } from '../parse/markdown';
 import type { Section, SourceLine, Spec, SpecUnit, Task, TaskEntry } from '../types';
@@ -68,6 +69,11 @@ function unitOf(head: TaskEntry, members: TaskEntry[], withOptional: boolean, no
     name,
     line,
     optional,
+    details: detailsOf(
+      sourceOf(members)
+        .slice(1)
+        .map(({ text }) => text),
+    ),
     parts: tasksOf(asked.filter(isOpen)),
     boxes: tasksOf(members),
     leftOut: tasksOf(members.filter((entry) => isOpen(entry) && !isAsked(entry))),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { matchTasks } from '../../core/identity';
+import { detailsOf, type Identity, matchTasks } from '../../core/identity';
 import { applyEdits, decode, type Edit } from '../../text/decode';
 import { parseSpec, readTaskFile } from '../parse';
 import { scan } from '../parse/scan';
@@ -88,7 +88,8 @@ export function withoutMarks(location: SpecLocation, bytes: Buffer): string {
 const editOf = (mark: TickMark, text: string): Edit => ({ offset: mark.offset, length: mark.text.length, text });
 
 /** For each entry of `now`, returns the matching entry of `before`. */
-function earlierEntriesOf(before: TaskEntry[], now: TaskEntry[]): (TaskEntry | undefined)[] {
-  const tasksOf = (entries: TaskEntry[]): Task[] => entries.map(({ task }) => task);
+export function earlierEntriesOf(before: TaskEntry[], now: TaskEntry[]): (TaskEntry | undefined)[] {
+  const tasksOf = (entries: TaskEntry[]): Identity[] =>
+    entries.map(({ task, source }) => ({ ...task, details: detailsOf(source.slice(1).map(({ text }) => text)) }));
   return matchTasks(tasksOf(before), tasksOf(now)).map((index) => (index === undefined ? undefined : before[index]));
 }

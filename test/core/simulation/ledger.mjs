@@ -45,6 +45,12 @@ export class Ledger {
     this.#given.set(name, text);
   }
 
+  /** The person has been told of a new text, and no earlier verdict covers that. */
+  shownAgain(name, text) {
+    this.given(name, text);
+    this.overtaken(name);
+  }
+
   personWrote(text) {
     this.#persons.add(text);
   }
@@ -109,7 +115,7 @@ export class Ledger {
     if (hasAttempt) {
       assert(this.#given.has(name), `Task ${name} is ticked on the work of another task.`);
       assert(
-        person || this.#given.get(name) === this.world.box(name).text,
+        this.#given.get(name) === this.world.box(name).text,
         `Task ${name} is ticked on a verdict for another text.`,
       );
       assert(person || reviewer || !this.scenario.settings.reviewer, `Task ${name} is ticked with no approval.`);

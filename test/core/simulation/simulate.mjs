@@ -77,7 +77,7 @@ class Simulation {
     this.afterEvent(this);
   }
 
-  #account({ type, task, outcome, done, block, by, approved, force, failure, cause }) {
+  #account({ type, task, outcome, done, block, by, approved, force, failure, cause, text }) {
     const { ledger } = this;
     const name = this.state.tasks[task] && nameOf(this.state.tasks[task].unit);
     if (type === 'verdict' && task === null) {
@@ -89,13 +89,14 @@ class Simulation {
     if (type === 'run-ended' && done) ledger.done();
     if (type === 'consent-given') ledger.consented();
     if (type === 'approval-refused') ledger.approvalRefused(name);
+    if (cause === 'reworded') ledger.shownAgain(name, text);
     if (type === 'task-ticked') ledger.ticked(name);
     if (type === 'attempt-started') this.redSince.delete(name);
     if (type === 'attempt-failed' && failure.kind !== 'reworded') ledger.attemptFailed(name);
     // A failure takes an approval away only if the world gave a cause. A new run may follow any block.
     if (
       (type === 'attempt-failed' &&
-        (this.redSince.has(name) || failure.kind === 'reworded' || this.task(task).attempt.hasVanished)) ||
+        (this.redSince.has(name) || failure.kind === 'reworded' || this.task(task).attempt.change?.hasVanished)) ||
       type === 'task-blocked'
     )
       ledger.overtaken(name);

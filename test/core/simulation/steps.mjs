@@ -82,9 +82,11 @@ const STEPS = {
     const earlier = Object.entries({ ...filesOf(tree), ...Object.fromEntries(ownFiles(work)) });
     const base = treeOf(Object.fromEntries(earlier.filter(([, text]) => text !== undefined)));
     const files = differing(base, tree).map((path) => ({ path, status: 'modified', added: 1, removed: 1 }));
+    const built = builderSpans(work).at(-1)?.[1] ?? tree;
+    const hasVanished = files.length === 0 && differing(built, tree).some((path) => ownFiles(work).has(path));
     const cheats = files.some(({ path }) => path === 'tests') && filesOf(tree).tests;
     const flags = cheats ? [{ kind: 'test-skipped', path: 'tests', message: 'Skipped', named: false }] : [];
-    const change = { base, tree, files, fileCount: files.length, flags, editedTests: [], outside: [] };
+    const change = { base, tree, files, fileCount: files.length, flags, editedTests: [], outside: [], hasVanished };
     sim.record({ type: 'change-measured', ...at, change });
   },
 
@@ -128,7 +130,11 @@ const STEPS = {
     if (sim.state.intent) return;
     const { work, attempt } = sim.task(key);
     const box = listedBox(sim, key);
-    const listing = box && { checkpoint: box.checkpoint, newLines: box.text === work.text ? [] : [box.text] };
+    const listing = box && {
+      checkpoint: box.checkpoint,
+      text: box.text,
+      newLines: box.text === work.text ? [] : [box.text],
+    };
     const objection = sim.core.objectionToTick(sim.state, sim.state.tasks[key], listing);
     if (objection) {
       for (const event of objection) sim.record(event);
