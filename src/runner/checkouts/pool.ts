@@ -38,7 +38,7 @@ export class Pool {
   private readonly commits = new Map<Tree, Promise<string>>();
 
   /** A reset keeps a core busy. In turn, the first builders start while the last worktrees are still being reset. */
-  private readonly inTurn = pLimit(os.cpus().length || 1);
+  private readonly inTurn = pLimit(os.availableParallelism());
 
   constructor(
     private readonly store: Store,

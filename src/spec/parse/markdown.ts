@@ -21,8 +21,8 @@ export interface Heading {
   title: string;
 }
 
-// Only the blocks matter here, and inline parsing is most of the cost.
-const parser = new MarkdownIt({ html: false }).disable(['inline', 'linkify', 'replacements', 'smartquotes']);
+/** It is made on first use. `status` often parses nothing, and its target needs that time. */
+let parser: InstanceType<typeof MarkdownIt> | undefined;
 
 export function linesOf(text: string): Line[] {
   const lines: Line[] = [];
@@ -37,6 +37,8 @@ export function linesOf(text: string): Line[] {
 /** The block structure of the visible lines. A token's `map` holds indexes into `lines`. */
 export function blocksOf(lines: Line[]): Token[] {
   const visible = lines.map(({ text, hiddenBy }) => (hiddenBy || fenceOpenedBy(text.trim()) ? '' : text));
+  // Only the blocks matter here, and inline parsing is most of the cost.
+  parser ??= new MarkdownIt({ html: false }).disable(['inline', 'linkify', 'replacements', 'smartquotes']);
   return parser.parse(visible.join('\n'), {});
 }
 
