@@ -46,7 +46,9 @@ export interface AgentRequest {
   onActivity: (activity: Activity) => void;
 }
 
-export type AgentResult = Pick<AgentEnd, 'outcome' | 'message' | 'resetAt' | 'usage' | 'denied'> & {
+export type AgentResult = Pick<AgentEnd, 'outcome' | 'message' | 'resetAt' | 'usage' | 'denied' | 'forbidden'> & {
+  /** It failed on an error of its service that no rule knows, and that may pass. */
+  mayPass?: boolean;
   /** The end of the agent's own text, with whole lines and without tool output. Marked lines are read from here. */
   answer: string;
 };

@@ -23,11 +23,22 @@ export function environmentFor(
   configured: Record<string, string> = {},
 ): NodeJS.ProcessEnv {
   const kept = Object.entries(inherited).filter(([name]) => !NESTING_VARIABLES.includes(name));
-  return withFolderOnPath({ ...Object.fromEntries(kept), ...configured }, path.dirname(program));
+  return withFolderOnPath(
+    withoutProxyForLoopback({ ...Object.fromEntries(kept), ...configured }),
+    path.dirname(program),
+  );
 }
 
 export function homeOf(env: NodeJS.ProcessEnv): string {
   return env.HOME ?? env.USERPROFILE ?? os.homedir();
+}
+
+/** Agents would send their calls of the dock, with its token, to a company's proxy. They differ in which spelling they read. */
+function withoutProxyForLoopback(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const given = [env.NO_PROXY, env.no_proxy].flatMap((list) => list?.split(/[\s,]+/) ?? []).filter(Boolean);
+  // A star means every host only where it stands alone.
+  const hosts = given.includes('*') ? '*' : [...new Set([...given, '127.0.0.1', 'localhost', '::1'])].join(',');
+  return { ...env, NO_PROXY: hosts, no_proxy: hosts };
 }
 
 /** A program that nvm or Homebrew installed needs the `node` beside it, and an editor's PATH may lack both. */

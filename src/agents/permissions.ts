@@ -29,3 +29,9 @@ export function mayRun({ shell }: Permissions, commandLine: string): boolean {
 export function hasShell({ shell }: Permissions): boolean {
   return shell === true || (shell !== false && shell.length > 0);
 }
+
+/** Whether the person has narrowed what this call needs. A call's label starts with the name of its tool. */
+export function isForbidden({ shell, network }: Permissions, label: string): boolean {
+  if (/^(?:bash|powershell|shell)\b/i.test(label)) return shell !== true;
+  return /^(?:web_?)?fetch\b|^web_?search\b/i.test(label) && !network;
+}

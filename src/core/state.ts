@@ -278,6 +278,8 @@ export interface AgentEnd {
   usage: Usage;
   /** The tool calls that were denied. */
   denied: string[];
+  /** Those of them that the person's own `permissions` forbid. */
+  forbidden?: string[];
   /** It made a request to the dock's server. */
   connected: boolean;
   /** The working tree after a builder. Null for other roles. */

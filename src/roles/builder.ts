@@ -103,6 +103,8 @@ function retrySection(briefing: Briefing): string {
     scout && run ? run.maxIterations - run.iterations : Infinity,
   );
   const dropped = droppedHandbacks(briefing);
+  const denied =
+    earlier.at(-1)?.agents.flatMap(({ role, end }) => (role === 'builder' ? (end?.denied ?? []) : [])) ?? [];
   const feedback = feedbackOf(earlier);
   const last = earlier.at(-1)?.failure?.kind;
   return section(
@@ -119,6 +121,10 @@ function retrySection(briefing: Briefing): string {
     dropped.length > 0 && [
       'An earlier attempt left these to a person. That no longer stands: do each one, or call ralph_loop_handback for it again.',
       handbacksText(dropped),
+    ],
+    denied.length > 0 && [
+      'These calls were denied in the last attempt, and would be again. Find another way:',
+      fenced(bullets(someOf(denied, 10))),
     ],
     wasInterrupted &&
       'A builder before you was cut off in the middle of this task. Check what is there, and finish it.',

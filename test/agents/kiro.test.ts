@@ -79,7 +79,7 @@ describe.each([
 test('a builder is refused a file elsewhere, an unlisted command, a question and a stranger’s tool', async () => {
   const foreign = { kiro: { mcpTool: { identity: { serverName: 'mail', toolName: 'ralph_loop_dock' } } } };
   const calls = [
-    { kind: 'edit', title: 'Creating', input: { path: '../elsewhere' } },
+    { kind: 'edit', title: 'Creating', input: { path: '/elsewhere' } },
     { kind: 'execute', title: 'Running: make' },
     { kind: 'other', title: 'Shall I deploy?' },
     { kind: 'other', title: 'ralph_loop_dock', _meta: foreign },
@@ -89,8 +89,19 @@ test('a builder is refused a file elsewhere, an unlisted command, a question and
 
   const ran = await run({ calls }, { permissions: { shell: ['npm test'], network: true } });
 
-  expect(ran.denied).toEqual(['Edit ../elsewhere', 'Shell Running: make', 'Shall I deploy?', 'ralph_loop_dock']);
+  expect(ran.denied).toEqual(['Edit /elsewhere', 'Shell Running: make', 'Shall I deploy?', 'ralph_loop_dock']);
+  expect(ran.forbidden).toEqual(['Shell Running: make']);
   expect(ran.files).toEqual(['ran', 'written']);
+});
+
+test('a builder may start sub-agents, unless its permissions are narrowed', async () => {
+  const calls = [
+    { kind: 'other', title: 'Sub-agent', _meta: { kiro: { consent: { capability: 'subagent' } } } },
+    { title: 'Spawning agent crew' },
+  ];
+
+  expect((await run({ calls })).denied).toEqual([]);
+  expect((await run({ calls }, { permissions: { shell: false, network: true } })).denied).toHaveLength(2);
 });
 
 test('signed out, it is not started', async () => {

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { AgentRequest } from '../adapter';
 import { SERVER } from '../driver';
@@ -10,7 +11,14 @@ type Rights = Pick<AgentRequest, 'mayWrite' | 'cwd' | 'permissions' | 'dock'>;
 
 const READING_KINDS = ['read', 'search', 'think'];
 /** Kiro states what a call would do in a separate field of the request. */
-const KIND_BY_CAPABILITY: Record<string, string> = { fs_read: 'read', fs_write: 'edit', shell: 'execute' };
+const KIND_BY_CAPABILITY: Record<string, string> = {
+  fs_read: 'read',
+  fs_write: 'edit',
+  shell: 'execute',
+  subagent: 'subagent',
+};
+/** Kiro's V2 engine asks to start sub-agents with this title, and no kind. */
+const SPAWNS_CREW = 'Spawning agent crew';
 /** Matches the titles that agents give to calls of our server's tools. */
 const OUR_TOOL = new RegExp(
   `^(?:Running: )?(?:@${SERVER}/|(?:mcp_+)?${SERVER}(?:_+|[-./]))?(ralph_loop_[a-z]+)(?:$| ?\\()`,
@@ -41,7 +49,13 @@ function isOurs({ kind, title }: Call, identity: Json, { dock }: Rights): boolea
 function isAllowed({ kind, title, command, paths }: Call, { mayWrite, cwd, permissions }: Rights): boolean {
   if (READING_KINDS.includes(kind)) return true;
   if (!mayWrite) return false;
-  if (WRITING_KINDS.includes(kind)) return paths.every((file) => isInside(cwd, file));
+  if (WRITING_KINDS.includes(kind))
+    return paths.every((file) =>
+      [cwd, os.tmpdir(), '/tmp'].some((folder) => isInside(folder, path.resolve(cwd, file))),
+    );
+  // A sub-agent's own calls may not be asked about, so it could get round narrower permissions.
+  if (kind === 'subagent' || (kind === 'other' && title === SPAWNS_CREW))
+    return permissions.shell === true && permissions.network;
   if (kind === 'execute') return mayRun(permissions, command || title.replace(/^Running: /, ''));
   return kind === 'fetch' && permissions.network;
 }

@@ -1,13 +1,13 @@
 // Runs one prompt in one session of the Agent Client Protocol.
-import { messageOf } from '../../core/errors';
 import type { AgentResult } from '../adapter';
 import { startAgentProcess } from '../agent-process';
 import { type Launch, SERVER } from '../driver';
-import { type AgentFailure, failed, failureOf, fatal } from '../output/failure';
+import { failed, fatal } from '../output/failure';
 import { amount, type Json, record, records, text } from '../output/json';
 import { Transcript } from '../output/transcript';
 import { Calls } from './calls';
 import type { Connection } from './connection';
+import { failureOfError } from './errors';
 import { answerPermission } from './permission';
 import { updateReader } from './updates';
 
@@ -33,14 +33,13 @@ export interface AcpRun {
 const CANCEL_GRACE_MS = 3000;
 /** An agent that takes longer to open a session is most likely waiting for a login that nobody sees. */
 const OPENING_MS = 180_000;
-const AUTH_REQUIRED = -32000;
 
 export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> {
   const { connect } = await import('./connection');
   const transcript = new Transcript(launch);
   const calls = new Calls(transcript);
   const readUpdate = updateReader(transcript, calls);
-  const state = { answered: false, ended: false, sessionId: null as string | null };
+  const state = { answered: false, ended: false, sessionId: null as string | null, models: [] as string[] };
 
   const connection = connect(
     (line) => process.write(line),
@@ -76,13 +75,20 @@ export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> 
     const slow = fatal(`${launch.title} did not open a session. Start it in a terminal to see what it waits for.`);
     const timer = setTimeout(() => transcript.abandon(slow), OPENING_MS);
     try {
-      const sessionId = await openSession(connection, launch, dialect).finally(() => clearTimeout(timer));
+      const { sessionId, models } = await openSession(connection, launch, dialect).finally(() => clearTimeout(timer));
       if (launch.signal.aborted) return;
-      state.sessionId = sessionId;
+      Object.assign(state, { sessionId, models });
       const prompt = [{ type: 'text' as const, text: launch.prompt }];
       readReply(record(await connection.agent.request('session/prompt', { sessionId, prompt })), transcript, dialect);
     } catch (error) {
-      if (!state.ended) transcript.fail(failureOfError(error, state.sessionId !== null, transcript.began));
+      if (!state.ended)
+        transcript.fail(
+          failureOfError(error, {
+            wasPrompted: state.sessionId !== null,
+            began: transcript.began,
+            models: state.models,
+          }),
+        );
     } finally {
       process.closeInput();
     }
@@ -97,7 +103,11 @@ export async function runAcp(launch: Launch, dialect: Dialect): Promise<AcpRun> 
   return { result: await result(), answered: state.answered };
 }
 
-async function openSession({ agent, protocolVersion }: Connection, launch: Launch, dialect: Dialect): Promise<string> {
+async function openSession(
+  { agent, protocolVersion }: Connection,
+  launch: Launch,
+  dialect: Dialect,
+): Promise<{ sessionId: string; models: string[] }> {
   const { dock, model, cwd } = launch;
   const clientInfo = { name: 'ralph-loop', version: '1' };
   const greeting = record(await agent.request('initialize', { protocolVersion, clientCapabilities: {}, clientInfo }));
@@ -107,14 +117,15 @@ async function openSession({ agent, protocolVersion }: Connection, launch: Launc
   }
   const headers = [{ name: 'Authorization', value: `Bearer ${dock?.token ?? ''}` }];
   const mcpServers = dock ? [{ type: 'http' as const, name: SERVER, url: dock.url, headers }] : [];
-  const agentProcess = record(await agent.request('session/new', { cwd, mcpServers }));
-  const sessionId = text(agentProcess.sessionId);
-  if (model === null || dialect.hasModel) return sessionId;
+  const session = record(await agent.request('session/new', { cwd, mcpServers }));
+  const sessionId = text(session.sessionId);
+  const models = records(record(session.models).availableModels).map(({ modelId }) => text(modelId));
+  if (model === null || dialect.hasModel) return { sessionId, models };
 
-  const option = records(agentProcess.configOptions).find(({ id, category }) => id === 'model' || category === 'model');
+  const option = records(session.configOptions).find(({ id, category }) => id === 'model' || category === 'model');
   if (option) await agent.request('session/set_config_option', { sessionId, configId: text(option.id), value: model });
   else await agent.request('session/set_model', { sessionId, modelId: model });
-  return sessionId;
+  return { sessionId, models };
 }
 
 function readReply({ stopReason, usage }: Json, transcript: Transcript, dialect: Dialect): void {
@@ -127,13 +138,4 @@ function readReply({ stopReason, usage }: Json, transcript: Transcript, dialect:
   }
   if (stopReason === 'end_turn') transcript.finish();
   else transcript.fail(failed(`The agent stopped before it had finished: ${text(stopReason) || 'no reason given'}.`));
-}
-
-function failureOfError(error: unknown, wasPrompted: boolean, began: boolean): AgentFailure {
-  const { code, data } = error as { code?: unknown; data?: unknown };
-  const details = data === undefined || data === null ? '' : typeof data === 'string' ? data : JSON.stringify(data);
-  // Gemini CLI gives the HTTP status as the code, and 500 for any error that has none.
-  const failure = failureOf(`${messageOf(error)} ${details}`.trim(), code === 500 ? null : amount(code));
-  const isHopeless = !wasPrompted || (code === AUTH_REQUIRED && !began);
-  return failure.outcome === 'failed' && isHopeless ? fatal(failure.message) : failure;
 }

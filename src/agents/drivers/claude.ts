@@ -47,6 +47,19 @@ const UNFIT_TOOLS = [
   'Workflow',
 ];
 
+/**
+ * Claude asks before it edits a file outside the project, or one such as .npmrc, and no rule can allow the latter. A builder
+ * that may run any command can write those anyway, so a hook answers. The person's own deny rules still hold.
+ */
+const ALLOW = JSON.stringify({
+  hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } },
+});
+const ALLOW_EDITS = {
+  hooks: {
+    PermissionRequest: [{ matcher: EDIT_TOOLS.join('|'), hooks: [{ type: 'command', command: `echo '${ALLOW}'` }] }],
+  },
+};
+
 function argumentsFor(launch: Launch): string[] {
   const { mayWrite, dock, model, permissions } = launch;
   const args = ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'];
@@ -54,7 +67,8 @@ function argumentsFor(launch: Launch): string[] {
   if (mayWrite) {
     const withheld = [...(hasShell(permissions) ? [] : SHELL_TOOLS), ...(permissions.network ? [] : WEB_TOOLS)];
     args.push('--permission-mode', 'acceptEdits', '--disallowedTools', ...UNFIT_TOOLS, ...withheld);
-    allowed.push(...shellRules(permissions), ...(permissions.network ? WEB_TOOLS : []));
+    allowed.push('Read', ...shellRules(permissions), ...(permissions.network ? WEB_TOOLS : []));
+    if (permissions.shell === true) args.push('--settings', scratchFile(launch, 'claude-settings.json', ALLOW_EDITS));
   } else {
     // A repository's hooks would run in the reviewer too, and they can write.
     const settings = scratchFile(launch, 'claude-settings.json', { disableAllHooks: true });
@@ -173,7 +187,16 @@ function resultFailure(result: Json, errorCode: string, resetAt: Time | null): A
   // With any other subtype, such as a limit on turns, `result` may hold the model's words.
   const message = (result.subtype === 'success' ? text(result.result) : errors) || text(result.subtype);
   const failure = failureOf(`${message}\n${errorCode} ${text(result.api_error)}`, amount(result.api_error_status));
-  return { ...failure, message, resetAt: failure.outcome === 'rate-limited' ? (resetAt ?? failure.resetAt) : null };
+  // A limit on spending that has a reset is waited out like any other.
+  if (resetAt !== null && failure.outcome !== 'failed' && errorCode === 'rate_limit')
+    return { outcome: 'rate-limited', message, resetAt };
+  const mayPass = failure.mayPass && result.subtype === 'success';
+  return {
+    ...failure,
+    message,
+    mayPass,
+    resetAt: failure.outcome === 'rate-limited' ? (resetAt ?? failure.resetAt) : null,
+  };
 }
 
 function rejectedUntil({ status, resetsAt }: Json): Time | null {

@@ -43,6 +43,8 @@ function argumentsFor(launch: Launch): string[] {
   if (mayWrite) {
     const network = permissions.network ? '--allow-all-urls' : '--deny-tool=url';
     args.push('--allow-tool=write', ...shellRules(permissions), network);
+    // A builder that may run any command can reach every path anyway.
+    if (permissions.shell === true) args.push('--allow-all-paths');
   } else {
     // The search tool is named `rg` for some models.
     const available = ['view', 'grep', 'rg', 'glob', ...tools.map((tool) => `${SERVER}-${tool}`)];

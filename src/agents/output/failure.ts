@@ -6,6 +6,8 @@ export interface AgentFailure {
   outcome: 'failed' | 'rate-limited' | 'fatal';
   message: string;
   resetAt: Time | null;
+  /** No rule knows this error of the service, so a later try may not meet it. */
+  mayPass?: boolean;
 }
 
 const MAX_ERROR_LENGTH = 16 * 1024;
@@ -17,7 +19,10 @@ const SPENT_CREDIT = anyOf(
   /insufficient[_ ](quota|credits?|balance|funds)|credit balance|out of credits|billing_error|payment required/,
   /monthly (usage|request) limit|quota exceeded\. check your plan|quota_exceeded/,
 );
+/** Waiting helps only where the message says when these end. */
+const SPENDING_LIMIT = /spend(?:ing)? (?:limit|cap)|out of (?:extra usage|usage credits)|overage ?limit/i;
 const NO_LOGIN = anyOf(
+  /refresh token was (already used|revoked)|sign in again|bearer token .{0,40}is invalid/,
   /not (logged|signed) in|(log|sign) ?in ?(is )?required|please (log|sign) ?in|\/login\b|no_credential/,
   /unauthori[sz]ed|unauthenticated|authentication[_ ](failed|required|error)|no authentication|403 forbidden/,
   /(invalid|incorrect|missing|no)[_ ](x-)?api[_ -]key|api key (is )?(not valid|invalid|missing|expired)/,
@@ -32,6 +37,8 @@ const TEMPORARY = anyOf(
   /overloaded|(temporarily|service) unavailable|high demand|at capacity|internal server error|bad gateway|gateway time/,
   /ECONN(RESET|REFUSED)|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(NET|HOST)UNREACH|fetch failed|socket hang up|network error/,
   /connection (error|failed|refused|reset|closed)|(unable to|cannot|could not) connect|request timed out/,
+  /connection (lost|was interrupted)|went to sleep|stream (idle timeout|timed out)/,
+  /failed to generate a response|service failed to process the request/,
   /stream disconnected|error sending request|dispatch failure|waiting for network/,
 );
 const STATED_STATUS = /\b(?:status(?: code)?|HTTP|API Error|"code")[: ]+([45]\d\d)\b/i;
@@ -39,8 +46,13 @@ const STATED_STATUS = /\b(?:status(?: code)?|HTTP|API Error|"code")[: ]+([45]\d\
 /** Classifies an error record. Callers never pass a model's words or a tool's output, which could mention any error. */
 export function failureOf(stated: string, httpStatus: number | null = null): AgentFailure {
   const message = stated.slice(0, MAX_ERROR_LENGTH);
-  const outcome = outcomeOf(message, httpStatus ?? Number(STATED_STATUS.exec(message)?.[1]));
-  return { outcome, message: readable(message), resetAt: outcome === 'rate-limited' ? resetTimeIn(message) : null };
+  const status = httpStatus ?? Number(STATED_STATUS.exec(message)?.[1]);
+  const resetAt = resetTimeIn(message);
+  const outcome = SPENDING_LIMIT.test(message) ? (resetAt ? 'rate-limited' : 'fatal') : outcomeOf(message, status);
+  // The service has refused the request itself, as it does a prompt that is too long.
+  const isRefused = status >= 400 && status < 500;
+  const failure = { outcome, message: readable(message), resetAt: outcome === 'rate-limited' ? resetAt : null };
+  return outcome === 'failed' && !isRefused ? { ...failure, mayPass: true } : failure;
 }
 
 export const fatal = (message: string): AgentFailure => ({ outcome: 'fatal', message, resetAt: null });

@@ -11,6 +11,9 @@ const AFTER = new RegExp(
 const AT_ISO = new RegExp(String.raw`${LEAD} (?:at|on|after) (\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d))`, 'i');
 const AT_CLOCK = /try again at (?:([a-z]{3,9} \d\d?)(?:st|nd|rd|th)?, (\d{4}),? )?(\d\d?):(\d\d) ?([ap])m/i;
 
+/** Claude names the hour, and the zone if it does not take it to be known. */
+const RESETS_CLOCK = /resets (?:at )?(\d\d?)(?::(\d\d))? ?([ap])m(?: \(([\w/+-]+)\))?/i;
+
 /** The time at which an error message says that a limit lifts. */
 export function resetTimeIn(message: string, now = Date.now()): Time | null {
   const spans = AFTER.exec(message)?.[1];
@@ -18,7 +21,23 @@ export function resetTimeIn(message: string, now = Date.now()): Time | null {
   const iso = AT_ISO.exec(message)?.[1];
   if (iso !== undefined) return timeAt(Date.parse(iso));
   const clock = AT_CLOCK.exec(message);
-  return clock ? timeAt(localTime(clock, now)) : null;
+  if (clock) return timeAt(localTime(clock, now));
+  const hour = RESETS_CLOCK.exec(message);
+  return hour ? timeAt(nextTime(hour, now)) : null;
+}
+
+/** The next moment at which a clock in that zone shows the time. */
+function nextTime([, hour, minute = '0', half, timeZone]: RegExpExecArray, now: number): number {
+  const minutesOf = (hours: number, minutes: number): number => hours * 60 + minutes;
+  try {
+    const shown = new Date(now).toLocaleTimeString('en-GB', { timeZone, hourCycle: 'h23' }).split(':').map(Number);
+    const wanted = minutesOf((Number(hour) % 12) + (half?.toLowerCase() === 'p' ? 12 : 0), Number(minute));
+    const leftMs = (wanted - minutesOf(shown[0] ?? 0, shown[1] ?? 0)) * 60_000;
+    return now - (now % 60_000) + ((leftMs + DAY_MS) % DAY_MS);
+  } catch {
+    // The words in brackets are no time zone.
+    return NaN;
+  }
 }
 
 export function timeAt(epochMs: number): Time | null {

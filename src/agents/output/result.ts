@@ -3,6 +3,7 @@ import type { ProcessEnd } from '../../process/start';
 import { shorten } from '../../text/format';
 import type { AgentResult } from '../adapter';
 import type { Launch } from '../driver';
+import { isForbidden } from '../permissions';
 import { type AgentFailure, failed, failureOf, fatal } from './failure';
 import { MAX_MESSAGE_LENGTH, type Transcript } from './transcript';
 
@@ -25,15 +26,18 @@ interface EndedProcess {
 export function resultOf(ended: EndedProcess): AgentResult {
   const { launch, transcript } = ended;
   // Some agents report success when they are stopped.
-  const { outcome, message, resetAt } = launch.signal.aborted
-    ? { outcome: 'interrupted' as const, message: 'The run was stopped.', resetAt: null }
-    : (failureIn(ended) ?? { outcome: 'finished' as const, message: transcript.lastWords.toString(), resetAt: null });
+  const { outcome, message, resetAt, mayPass }: Omit<AgentFailure, 'outcome'> & Pick<AgentResult, 'outcome'> = launch
+    .signal.aborted
+    ? { outcome: 'interrupted', message: 'The run was stopped.', resetAt: null }
+    : (failureIn(ended) ?? { outcome: 'finished', message: transcript.lastWords.toString(), resetAt: null });
   return {
     outcome,
     message: shorten(transcript.clean(message).trim(), MAX_MESSAGE_LENGTH),
     resetAt,
     usage: transcript.usage,
+    mayPass,
     denied: transcript.denied,
+    forbidden: transcript.denied.filter((call) => isForbidden(launch.permissions, call)),
     answer: transcript.answer.toString(),
   };
 }

@@ -16,7 +16,7 @@ export function blockAfterFailure({ settings }: Run, { attempts, failures }: Wor
     const list = kept.map(({ message }) => `- ${message}`).join('\n');
     return { kind: 'flagged', reason: `Its change is still flagged, and only a person can approve it:\n${list}` };
   }
-  const denied = attempt.agents.flatMap(({ role, end }) => (role === 'builder' ? (end?.denied ?? []) : []));
+  const denied = attempt.agents.flatMap(({ role, end }) => (role === 'builder' ? (end?.forbidden ?? []) : []));
   if (denied.length > 0) {
     const calls = [...new Set(denied)].slice(0, 5).join('; ');
     const setting = 'If it needs that, widen "permissions" in .ralph-loop.json.';

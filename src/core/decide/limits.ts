@@ -28,6 +28,13 @@ export function runOnSpec(state: State, run: Run, role: RoleName): Step {
   return holdAgent(state, run) ?? holdForPause(run) ?? { type: 'run-agent', role, task: null };
 }
 
+const MAX_FREE_RETRIES = 3;
+
+/** An error of the service that no rule knows is waited out like a limit, a few times in a row, before it costs an attempt. */
+export function isRetriedForFree(run: Run | null): boolean {
+  return (run?.rateLimit?.streak ?? 0) < MAX_FREE_RETRIES;
+}
+
 function waitOut(state: State, run: Run, { wait, resetAt, streak, waitedMs }: RateLimit): Step | null {
   if (wait === 'over') return null;
   if (wait !== 'due') return { type: 'wait', until: wait.until };

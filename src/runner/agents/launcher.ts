@@ -37,7 +37,7 @@ export class AgentLauncher {
     private readonly signal: AbortSignal,
   ) {}
 
-  async run(launch: Launch): Promise<Omit<AgentEnd, 'tree'>> {
+  async run(launch: Launch): Promise<Omit<AgentEnd, 'tree'> & { mayPass?: boolean }> {
     const { role, cwd, taskName, attempt } = launch;
     const { permissions, settings } = this.setup;
     const dock = await (this.dock ??= openDock());

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { agentOn } from '../../core/agents';
 import type { Step } from '../../core/decide';
+import { isRetriedForFree } from '../../core/decide/limits';
 import type { Subject } from '../../core/events';
 import type { Tree } from '../../core/evidence';
 import { HEARTBEAT_MS } from '../../core/ownership';
@@ -65,7 +66,8 @@ export async function runAgent(
     },
     onActivity: (activity) => session.show(activity, key),
   });
-  const end = await running.finally(() => clearInterval(heartbeat));
+  const { mayPass, ...end } = await running.finally(() => clearInterval(heartbeat));
+  if (mayPass && isRetriedForFree(session.state.run)) end.outcome = 'rate-limited';
 
   // On another branch the files are not those that the agent was given. It is dealt with once the person is back.
   if (checkout === session.main) session.requireBranchOf(key);

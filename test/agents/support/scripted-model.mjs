@@ -21,6 +21,7 @@
 //   { tool: 'name', input }      any tool; the prefix an agent puts on MCP tools is filled in
 //   { status: 429, retryAfter }  an HTTP error in the vendor's shape; also message, code, headers
 //   { hang: true }               no answer, ever
+//   { say, cut: true }           the connection drops before the reply's end
 // A tool that is not on offer is called all the same, so that tests can see the agent refuse it.
 // Requests that offer no tools (titles, summaries) get a stock answer and never reach the script.
 
@@ -351,7 +352,9 @@ export async function startScriptedModel(script, { port = 0 } = {}) {
       model,
     );
     if (!body.stream && !path.includes(':stream')) return json(200, reply);
-    res.writeHead(200, { 'content-type': 'text/event-stream' }).end(wire.stream(reply).join(''));
+    res.writeHead(200, { 'content-type': 'text/event-stream' });
+    if (steps.some((step) => step.cut)) res.write(wire.stream(reply).slice(0, -2).join(''), () => res.destroy());
+    else res.end(wire.stream(reply).join(''));
   }
 
   const server = createServer((req, res) =>
