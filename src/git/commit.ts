@@ -16,8 +16,8 @@ export interface CommitRequest {
   /** Files that the task added, and that are in the change's base only for the lines that others have put in them. */
   created: string[];
   message: string;
-  /** When the tick began, if this call may be the repeat of one that a crash cut short. */
-  since?: string;
+  /** When the tick began, and the commits of earlier ticks. They tell whether a call that a crash cut short made this one. */
+  tick?: { since: string; earlierCommits: string[] };
   taskFile: string;
   /** Where the task file has been before. A commit that adds it takes it away from there. */
   formerPaths: string[];
@@ -64,7 +64,7 @@ export async function commitTask(repository: Repository, request: CommitRequest)
   const obstacle = await whyNoCommit(repository);
   if (obstacle) throw new UserError('person-needed', obstacle);
   const [parent, head] = await Promise.all([headCommit(repository), headTree(repository)]);
-  if (parent && (await isMadeAlready(repository, request))) return { commit: parent, builtOn: [], nested: [] };
+  if (parent && (await isMadeAlready(repository, parent, request))) return { commit: parent, builtOn: [], nested: [] };
   const { entries, builtOn, nested } = await changeOnHead(repository, head, request);
   const changed = await replaceEntries(repository, head, entries);
   const tree = await withTick(repository, changed, request);
@@ -87,11 +87,11 @@ export async function commitTask(repository: Repository, request: CommitRequest)
   return { commit, builtOn, nested };
 }
 
-async function isMadeAlready({ root }: Repository, { message, since }: CommitRequest): Promise<boolean> {
-  if (since === undefined) return false;
+async function isMadeAlready({ root }: Repository, head: string, { message, tick }: CommitRequest): Promise<boolean> {
+  if (!tick || tick.earlierCommits.includes(head)) return false;
   const latest = await git(root, ['log', '-1', '--no-show-signature', '--encoding=UTF-8', '--format=%ct %B']);
   const [, seconds, text] = /^(\d+) (.*)/s.exec(latest) ?? [];
-  return Number(seconds) >= Math.floor(Date.parse(since) / 1000) && text?.trim() === message.trim();
+  return Number(seconds) >= Math.floor(Date.parse(tick.since) / 1000) && text?.trim() === message.trim();
 }
 
 async function changeOnHead(

@@ -1,7 +1,7 @@
 // What is a task's, and what is not: the person's lines, earlier tasks' work, and the output of checks and of the run.
 import { expect, test } from 'vitest';
 import { lines } from '../git/workbench';
-import { append, projectWith, sh, TASKS, work, write } from '../support';
+import { append, dyingBefore, projectWith, sh, TASKS, work, write } from '../support';
 
 const committed = (project) => project.git('show', '--format=', '--name-only', 'HEAD').split('\n');
 const cautionsOf = async (project) => (await project.status()).tasks[0].cautions.map(({ kind }) => kind);
@@ -190,4 +190,21 @@ test('a file that a worker stopped ignoring stays out of the commits of another 
   await project.exits(0, 'run', 'other.md');
 
   expect(project.git('log', '-p')).not.toContain('made-up');
+});
+
+test("a commit that is repeated after a crash does not pick up the person's next line", async () => {
+  const project = projectWith({
+    files: { a: lines() },
+    config: { reviewer: 'none', commit: true },
+    script: { builder: [sh('sed -i "/mine/a task" a')] },
+  });
+  project.write('a', lines('b\nmine'));
+  await project.cli('run', dyingBefore('task-ticked'));
+
+  await project.exits(0, 'run');
+
+  expect([project.git('rev-list', '--count', 'HEAD'), project.git('show', 'HEAD:a')]).toEqual([
+    '2',
+    lines('b\ntask').trimEnd(),
+  ]);
 });

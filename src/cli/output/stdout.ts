@@ -42,11 +42,12 @@ export async function outputFailure(): Promise<string | null> {
 /** Whether this file holds this process's output: by redirection, or through a pipe to a program such as `tee`. */
 export function holdsOutput(file: string): boolean {
   try {
-    const { dev, ino, size } = fs.statSync(file, { bigint: true });
+    const stat = fs.lstatSync(file, { bigint: true });
+    const { dev, ino, size } = stat;
     const [output, errors] = [fs.fstatSync(STDOUT, { bigint: true }), fs.fstatSync(STDERR, { bigint: true })];
     if ([output, errors].some((each) => each.isFile() && each.dev === dev && each.ino === ino)) return true;
     const mayBeCopied = !output.isFile() && !process.stdout.isTTY && opening.length >= MIN_OPENING_BYTES;
-    if (!mayBeCopied || size > MAX_SEARCHED_BYTES) return false;
+    if (!mayBeCopied || !stat.isFile() || size > MAX_SEARCHED_BYTES) return false;
     // A filter may have put a time before each line.
     const bytes = fs.readFileSync(file);
     return opening
@@ -54,7 +55,7 @@ export function holdsOutput(file: string): boolean {
       .split('\n')
       .every((line) => bytes.includes(line, 0, 'latin1'));
   } catch {
-    // It has gone, or is no plain file.
+    // It has gone.
     return false;
   }
 }

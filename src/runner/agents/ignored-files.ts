@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isOutputFolder } from '../../checks/output-files';
 import { fieldsOf, git } from '../../git/git';
 import { CACHE_MARKERS, DEPENDENCY_FOLDERS, statInTree } from '../../git/snapshots';
-import { listFolder } from '../../spec/files';
+import { isFile, listFolder } from '../../spec/files';
 import { isSourceFile } from '../../text/source-file';
 
 const MAX_VISITED = 20_000;
@@ -62,6 +62,7 @@ function isGeneratedFolder(root: string, entry: string): boolean {
 
 function saysItIsGenerated(file: string): boolean {
   if (fs.existsSync(`${file}.map`)) return true;
+  if (!isFile(file)) return false;
   try {
     const descriptor = fs.openSync(file, 'r');
     const head = Buffer.alloc(500);
@@ -69,7 +70,7 @@ function saysItIsGenerated(file: string): boolean {
     fs.closeSync(descriptor);
     return GENERATED_HEAD.test(head.toString());
   } catch {
-    // A link that leads nowhere says nothing.
+    // A file that cannot be read says nothing.
     return false;
   }
 }

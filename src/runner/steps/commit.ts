@@ -1,7 +1,7 @@
 // The commit that goes with a tick.
 import { builderSpans } from '../../core/ownership';
 import type { Time } from '../../core/state';
-import { changeOf, type StartedTask } from '../../core/tasks';
+import { changeOf, type StartedTask, worksOf } from '../../core/tasks';
 import { commitTask } from '../../git/commit';
 import { differences } from '../../git/trees';
 import { parseIfPossible } from '../../spec/parse';
@@ -27,7 +27,7 @@ export async function commitTick(
     message: `${unit.title.replace(/\s+/g, ' ')}\n\nTask ${unit.name} of ${location.path}\n`,
     taskFile: location.path,
     formerPaths: session.state.formerPaths,
-    since,
+    tick: { since, earlierCommits: session.state.tasks.flatMap(worksOf).flatMap(({ tick }) => tick?.commit ?? []) },
     tickIn: (bytes) => withSameTicks(bytes, ticked),
   });
   if (builtOn.length > 0)
