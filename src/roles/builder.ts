@@ -68,7 +68,7 @@ function checksSection({ state, checks, task, scout, expectsRed }: Briefing): st
       ? [
           'The runner will run these from the root of the repository:',
           bullets(checks),
-          'A complaint that is only about progress.md, specs_time.md or summary.html is no failure, since the runner sets those aside. Do not format them, or add them to an ignore file.',
+          'A complaint that is only about progress.md, specs_time.md or summary.html is no failure, since the runner sets those aside. Do not format them, and do not add them to an ignore file.',
         ]
       : 'The project has no check yet, so verify your work by running it.',
     state.run?.settings.reviewer === null &&

@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Tree } from '../core/evidence';
 import { effectsOf } from '../core/ownership';
 import type { State } from '../core/state';
-import { worksOf } from '../core/tasks';
+import { runsOf, worksOf } from '../core/tasks';
 import { statInTree } from '../git/snapshots';
 import { changedFiles, differences } from '../git/trees';
 import { readBytes } from '../spec/context/document';
@@ -17,6 +17,8 @@ import { takeNote } from './agents/notes';
 import type { Session } from './session';
 
 const MAX_NAMED = 10;
+/** Smaller files, such as `{}`, are alike by chance. */
+const MIN_COPY_BYTES = 20;
 const MAX_COPY_BYTES = 2 ** 20;
 
 const noteOf = ({ spec }: Session): string => path.join(spec.folder, 'guard-ignored');
@@ -42,8 +44,12 @@ function stampOf(root: string, entry: string): Omit<IgnoredEntry, 'entry'> {
   return { stamp: stat ? `${stat.ino} ${stat.birthtimeNs || stat.mtimeNs}` : entry, size: Number(stat?.size ?? 0) };
 }
 
-/** Gives the ignored file that this file is, was moved from or is a copy of. */
-function originFinder(root: string, ignored: IgnoredEntry[], sinceMs: number): (file: string) => string | undefined {
+/** Gives the ignored file that this file is, was moved from or is a copy of. A copy counts only of one that no builder made. */
+function originFinder(
+  root: string,
+  ignored: IgnoredEntry[],
+  { sinceMs, firstRunMs }: { sinceMs: number; firstRunMs: number },
+): (file: string) => string | undefined {
   const [names, byStamp] = [
     new Set(ignored.map(({ entry }) => entry)),
     new Map(ignored.map(({ entry, stamp }) => [stamp, entry])),
@@ -51,15 +57,22 @@ function originFinder(root: string, ignored: IgnoredEntry[], sinceMs: number): (
   const entryAt = (place: string): string | undefined =>
     names.has(place) ? place : byStamp.get(stampOf(root, place).stamp);
   const bytesOf = (file: string): Buffer | undefined => readBytes(path.join(root, file), MAX_COPY_BYTES) ?? undefined;
+  const isOlder = (file: string, thanMs: number): boolean => {
+    const stat = statInTree(root, file);
+    return stat !== undefined && (stat.birthtimeMs || stat.mtimeMs) < thanMs;
+  };
   return (file) => {
     const stat = statInTree(root, file);
-    const isOld = stat !== undefined && (stat.birthtimeMs || stat.mtimeMs) < sinceMs;
+    const isOld = isOlder(file, sinceMs);
     for (let folder = path.posix.dirname(file); isOld && folder !== '.'; folder = path.posix.dirname(folder)) {
       const earlier = entryAt(`${folder}/`);
       if (earlier !== undefined) return earlier + file.slice(folder.length + 1);
     }
     const isCopyOf = ({ entry, size }: IgnoredEntry): boolean =>
-      size > 0 && size === stat?.size && bytesOf(entry)?.equals(bytesOf(file) ?? Buffer.alloc(0)) === true;
+      size >= MIN_COPY_BYTES &&
+      size === stat?.size &&
+      isOlder(entry, firstRunMs) &&
+      bytesOf(entry)?.equals(bytesOf(file) ?? Buffer.alloc(0)) === true;
     return entryAt(file) ?? ignored.find(isCopyOf)?.entry;
   };
 }
@@ -74,7 +87,10 @@ export async function findUnignored(
   const ignored = (takeNote(noteOf(session)) ?? []) as IgnoredEntry[];
   if (ignored.length === 0) return [];
   const builders = new Set(session.state.tasks.flatMap(worksOf).flatMap((work) => effectsOf(work, 'unseen')));
-  const originOf = originFinder(root, ignored, sinceMs);
+  const originOf = originFinder(root, ignored, {
+    sinceMs,
+    firstRunMs: Date.parse(runsOf(session.state)[0]?.startedAt ?? ''),
+  });
   const isPersons = (origin: string | undefined): boolean => origin !== undefined && !builders.has(origin);
   const appeared = (await changedFiles(root, before, after)).filter(({ status }) =>
     ['added', 'renamed'].includes(status),

@@ -113,13 +113,7 @@ function wipesPersonsWork(suspect: Suspect, linesOf: LinesOf, written: Lines): b
   const now = linesOf(after);
   if (isGone || !now) return isGone;
   // It was emptied or overwritten, or reset and then edited.
-  return (
-    !own.some((line) => now.has(line)) &&
-    (now.size === 0 ||
-      isReset(suspect, linesOf) ||
-      own.length >= MIN_LINES ||
-      !isReplaced(own, suspect, linesOf, written))
-  );
+  return !own.some((line) => now.has(line)) && (now.size === 0 || isReset(suspect, linesOf) || own.length >= MIN_LINES);
 }
 
 function wipesTasksWork(suspect: Suspect, linesOf: LinesOf, written: Lines, hasCleaned: boolean): boolean {

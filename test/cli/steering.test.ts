@@ -38,7 +38,7 @@ test("the person's own edit is checked before their approval ticks, and a refusa
 
   await project.exits(3, 'approve');
   expect((await project.status()).state).toBe('awaiting-review');
-  project.sh('rm red; echo mine >> src/task-1.txt');
+  project.sh('rm red; echo mine > src/task-1.txt');
   await project.exits(0, 'approve');
 
   expect((await run.ended).code).toBe(0);

@@ -241,3 +241,29 @@ test('a commit after the person has moved the spec holds its task file once', as
   expect((await run.ended).code).toBe(0);
   expect(project.git('ls-tree', '-r', '--name-only', 'HEAD', '.kiro')).toBe(`${STORE}/tasks.md`);
 });
+
+test('of two subtasks with one title, the open one is ticked, and only that one is unticked by an undo', async () => {
+  const project = projectWith({
+    tasks: '- [ ] Add the parser\n  - [x] Run the tests\n  - [ ] Write the grammar\n  - [ ] Run the tests\n',
+  });
+  project.git('mv', TASKS, 'plan.md');
+
+  await project.exits(0, 'run', 'plan.md');
+  await project.exits(0, 'undo');
+
+  expect([project.launches('builder').length, project.marks('plan.md')]).toEqual([1, ' x  ']);
+});
+
+test('a blocked task whose details are rewritten keeps its change', async () => {
+  const script = { 'builder#1': [work, reject('BLOCKED: There is no Redis.')], 'builder#2': [append('log', 'work\n')] };
+  const project = projectWith({
+    tasks: '- [ ] 1. Store sessions\n  - Keep them in a Redis hash with expiry\n',
+    script,
+  });
+  await project.exits(3, 'run');
+  project.write(TASKS, '- [ ] 1. Store sessions\n  - Use SQLite instead, one row per user\n');
+
+  await project.exits(0, 'run', '--commit');
+
+  expect(project.git('ls-files', 'src', 'log')).toBe('log\nsrc/task-1.txt');
+});

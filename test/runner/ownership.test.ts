@@ -168,7 +168,7 @@ test.each([
 ])('an ignored file stays private when a builder %s, and undo does not delete it', async (_, command, file) => {
   const files = { '.gitignore': '/config/key.json\n/config/private/\n', 'config/app.json': '{}\n' };
   const project = projectWith({ files, script: { builder: [work, sh(command)] } });
-  project.writeAll({ 'config/key.json': 'made-up one\n', 'config/private/key': 'made-up two\n' });
+  project.writeAll({ 'config/key.json': 'made-up key, and long enough\n', 'config/private/key': 'made-up two\n' });
 
   await project.exits(0, 'run', '--commit');
   await project.exits(0, 'undo');
@@ -207,4 +207,36 @@ test("a commit that is repeated after a crash does not pick up the person's next
     '2',
     lines('b\ntask').trimEnd(),
   ]);
+});
+
+test("a new file stays the task's although an ignored file is like it, if that is tiny or a builder's", async () => {
+  const settings = 'PORT=3000\nHOST=localhost\n';
+  const script = {
+    'builder 1': [write('.env', settings), write('messages.json', '{}\n')],
+    'builder 2': [write('.env.example', settings)],
+  };
+  const project = projectWith({
+    tasks: 2,
+    files: { '.gitignore': '.env\nlocal.json\n' },
+    config: { reviewer: 'none' },
+    script,
+  });
+  project.write('local.json', '{}\n');
+
+  await project.exits(0, 'run', '--commit');
+
+  expect(project.git('ls-files', 'messages.json', '.env.example')).toBe('.env.example\nmessages.json');
+});
+
+test("filling in the person's uncommitted placeholder wipes nothing", async () => {
+  const project = projectWith({
+    files: { a: lines() },
+    config: { reviewer: 'none' },
+    script: { builder: [write('a', lines('b\nreturn total'))] },
+  });
+  project.write('a', lines('b\n// TODO: fill me in'));
+
+  await project.exits(0, 'run');
+
+  expect(await cautionsOf(project)).toEqual([]);
 });

@@ -57,7 +57,11 @@ export function applyTaskList(state: State, { units, keys }: Pick<EventOf<'plan-
 function keysOf(state: State, units: readonly Unit[], matcher: typeof matchTasks): (TaskKey | null)[] {
   const listed = new Set(state.order);
   const absent = new Map(state.tasks.filter(({ key }) => !listed.has(key)).map((task) => [task.unit.title, task.key]));
-  const before = state.order.flatMap((key) => state.tasks[key]?.unit ?? []);
+  // A person who rewrites the details of a task that is stuck means that task. No earlier verdict covers the new text.
+  const isRewritten = ({ unit, work }: TaskState): boolean =>
+    work !== null && !work.tick && units.some(({ id, title }) => id === unit.id && title === unit.title);
+  const listedTasks = state.order.flatMap((key) => state.tasks[key] ?? []);
+  const before = listedTasks.map((task) => (isRewritten(task) ? { ...task.unit, details: undefined } : task.unit));
   const identityOf = (unit: Unit): Identity => ({ ...unit, status: unit.parts.length > 0 ? 'open' : 'done' });
   return matcher(before.map(identityOf), units.map(identityOf)).map((match, index) => {
     if (match !== undefined) return state.order[match] ?? null;

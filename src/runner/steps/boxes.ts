@@ -25,10 +25,15 @@ export function findBoxes({ location, state }: Session, key: TaskKey, refs: read
   const unit = unitIn(taskList, state, key);
   const own = unit && entriesFor(spec, unit.boxes).flatMap((entry) => [...ancestorsOf(entry), entry]);
   const candidates = own ? [...new Set(own)].map(({ task }) => task) : spec.tasks;
+  // A task can have two subtasks with one title, which only their names tell apart.
+  const isSame = (ref: TaskRef, box: Task): boolean => ref.name === box.name && ref.title === box.title;
+  const unchanged = own ? candidates.filter((box) => refs.some((ref) => isSame(ref, box))) : [];
+  const wanted = refs.filter((ref) => !unchanged.some((box) => isSame(ref, box)));
+  const others = candidates.filter((box) => !unchanged.includes(box));
   const matches = own
-    ? matchTasks(refs, candidates)
-    : matchBy(refs, candidates, [({ id, title }) => JSON.stringify([id, title])]);
-  return { spec, boxes: candidates.filter((_, index) => matches[index] !== undefined) };
+    ? matchTasks(wanted, others)
+    : matchBy(wanted, others, [({ id, title }) => JSON.stringify([id, title])]);
+  return { spec, boxes: [...unchanged, ...others.filter((_, index) => matches[index] !== undefined)] };
 }
 
 /** Writes the marks and reads them back, so that a write that did not take cannot make a task run for ever. */
