@@ -15,7 +15,7 @@ const FOR_NODE = {
   platform: 'node',
   format: 'cjs',
   target: 'node18',
-  external: ['vscode', './commands.js'],
+  external: ['vscode', './commands.js', './markdown-it.js'],
   // The package's default build cannot be bundled.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   supported: { 'dynamic-import': false },
@@ -44,6 +44,16 @@ const WITHOUT_MCP_SERVER = {
   setup: (bundler) => bundler.onResolve({ filter: /^\.\/mcp$/ }, () => ({ path: './mcp.js', external: true })),
 };
 
+// The Markdown parser's library is a third of cli.js, and `status` needs it only if the task file has changed.
+const LOAD_MARKDOWN_IT = `export default function (options) { return new (require('./markdown-it.js').default)(options); }`;
+const WITHOUT_MARKDOWN_IT = {
+  name: 'without-markdown-it',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^markdown-it$/ }, ({ path: name }) => ({ path: name, namespace: 'on-first-use' }));
+    bundler.onLoad({ filter: /./, namespace: 'on-first-use' }, () => ({ contents: LOAD_MARKDOWN_IT }));
+  },
+};
+
 async function bundle(options) {
   const common = { absWorkingDir: ROOT, outdir, bundle: true, minify: true, metafile: true, logLevel: 'warning' };
   const { metafile } = await build({ ...common, ...options });
@@ -62,6 +72,7 @@ await bundle({
   entryPoints: {
     commands: 'src/cli/main.ts',
     mcp: 'src/runner/dock/mcp.ts',
+    'markdown-it': 'markdown-it',
     extension: 'src/editor/extension.ts',
     'demo-agent': 'src/demo/agent.ts',
   },
@@ -72,7 +83,7 @@ await bundle({
   stdin: { contents: CLI_ENTRY, resolveDir: ROOT },
   outdir: undefined,
   outfile: path.join(outdir, 'cli.js'),
-  plugins: [WITHOUT_OTHER_COMMANDS],
+  plugins: [WITHOUT_OTHER_COMMANDS, WITHOUT_MARKDOWN_IT],
 });
 await bundle({ entryPoints: { webview: 'webview/main.tsx' }, format: 'iife', target: 'es2022' });
 copy('node_modules/@vscode/codicons/dist/codicon.css', 'codicon.css');

@@ -13,7 +13,7 @@ import { writeOutput } from './output/stdout';
 /** Resolves to the exit code. */
 export async function runCli(args: string[]): Promise<number> {
   let code: number = EXIT.done;
-  const program = buildProgram((exitCode) => (code = exitCode));
+  const program = buildProgram(args[0], (exitCode) => (code = exitCode));
   try {
     // "ralph-loop 10 my-spec" is how the original Ralph script is called.
     await program.parseAsync(/^-?\d/.test(args[0] ?? '') ? ['run', '--max-iterations', ...args] : args, {
@@ -44,7 +44,7 @@ function badArgument({ code, message }: CommanderError, program: Command, [word]
 
 const SPEC = "the spec's name, its folder or its task file";
 
-function buildProgram(exit: (code: number) => void): Command {
+function buildProgram(word: string | undefined, exit: (code: number) => void): Command {
   const program = new Command('ralph-loop')
     .description('Has a coding agent implement a spec one task at a time, with checks and a review for each.')
     .version(version)
@@ -54,6 +54,17 @@ function buildProgram(exit: (code: number) => void): Command {
   const onSpec = (name: string, description: string): Command =>
     program.command(name).description(description).argument('[spec]', SPEC);
   type Spec = string | undefined;
+  const addStatus = (): Command =>
+    onSpec('status', 'say where a run stands')
+      .option('--json', 'print JSON')
+      .action(async (spec: Spec, options: { json?: boolean }) =>
+        (await import('./commands/status')).status(spec, options),
+      );
+  if (word === 'status') {
+    // Its target has no room for declaring the other commands.
+    addStatus();
+    return program;
+  }
 
   withRunFlags(onSpec('run', 'start or continue a run')).action(async (spec: Spec, flags: RunFlags) =>
     exit(await (await import('./commands/run')).run(spec, flags)),
@@ -73,11 +84,7 @@ function buildProgram(exit: (code: number) => void): Command {
   onSpec('tasks', 'list the tasks as they are read')
     .option('--json', 'print JSON')
     .action(async (spec: Spec, options: { json?: boolean }) => (await import('./commands/tasks')).tasks(spec, options));
-  onSpec('status', 'say where a run stands')
-    .option('--json', 'print JSON')
-    .action(async (spec: Spec, options: { json?: boolean }) =>
-      (await import('./commands/status')).status(spec, options),
-    );
+  addStatus();
   onSpec('diff', "print a task's change")
     .option('--task <id>', 'the task (default: the latest)')
     .action(async (spec: Spec, options: { task?: string }) => (await import('./commands/diff')).diff(spec, options));
