@@ -36,7 +36,7 @@ test.each(Object.keys(CLIS))(
         path.join(root, '.npmrc'),
         path.join(root, '.vscode/settings.json'),
       ];
-      const first = [{ shell: 'ls /usr/share; mkdir .vscode' }, ...everyday.map((write) => ({ write, content: '\n' }))];
+      const first = [{ shell: 'ls /usr/share' }, ...everyday.map((write) => ({ write, content: '\n' }))];
       return inOrder(
         [...first, writeGreet(root, GREET.replace('Hello', 'Hi'))],
         [{ shell: 'rm greet.js' }, writeGreet(root)],
@@ -44,6 +44,8 @@ test.each(Object.keys(CLIS))(
       );
     });
     Object.assign(project.env, proxy.env);
+    // Copilot's file tool makes no folder.
+    fs.mkdirSync(path.join(project.root, '.vscode'));
 
     const run = project.cli('run', 'greeter', '--task', '1', '--json');
 
