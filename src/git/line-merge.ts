@@ -48,10 +48,14 @@ export async function withoutAddedLines(repository: Repository, ancestor: Entry,
   return rest?.toString().trim() ? merge : { entry: null, overlaps: true, tookOther: false };
 }
 
-/** All of the edit from `ancestor` to `preferred`, and those parts of the edit to `other` that do not overlap it. */
+/**
+ * All of the edit from `ancestor` to `preferred`, and those parts of the edit to `other` that do not overlap it.
+ * With `insertionsStandAlone`, an edit of the lines around a preferred insertion does not overlap that.
+ */
 export async function mergePreferring(
   repository: Repository,
   { ancestor, preferred, other }: Record<'ancestor' | 'preferred' | 'other', Entry | null>,
+  { insertionsStandAlone = false } = {},
 ): Promise<LineMerge> {
   if (sameEntry(other, ancestor)) return { entry: preferred, overlaps: false, tookOther: false };
   if (sameEntry(preferred, ancestor)) return { entry: other, overlaps: false, tookOther: true };
@@ -64,7 +68,9 @@ export async function mergePreferring(
   const [lines = [], preferredLines = [], otherLines = []] = blobs.map(linesOf);
   const kept = await hunksBetween(repository, [ancestor, preferred], preferredLines);
   const offered = (await hunksBetween(repository, [ancestor, other], otherLines)).flatMap(lineByLine);
-  const taken = offered.filter((hunk) => !kept.some((each) => overlap(hunk, each)));
+  const isAround = (hunk: Hunk, { start, end }: Hunk): boolean =>
+    insertionsStandAlone && start === end && hunk.start < start && end < hunk.end;
+  const taken = offered.filter((hunk) => !kept.some((each) => overlap(hunk, each) && !isAround(hunk, each)));
   const id = await writeBlob(repository, Buffer.from(applyHunks(lines, [...taken, ...kept]), 'latin1'));
   const entry = { id, mode: mergedMode(other, [ancestor, preferred]) };
   return { entry, overlaps: taken.length < offered.length, tookOther: !sameEntry(entry, preferred) };
@@ -108,7 +114,7 @@ function applyHunks(lines: string[], hunks: Hunk[]): string {
   let position = 0;
   for (const hunk of hunks.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     pieces.push(lines.slice(position, hunk.start), hunk.lines);
-    position = hunk.end;
+    position = Math.max(position, hunk.end);
   }
   const merged = [...pieces, lines.slice(position)].flat();
   // A last line with no end may no longer be the last.

@@ -72,7 +72,11 @@ async function withoutBuilders(
           ? null
           : await (!preferred && before && after
               ? withoutAddedLines(repository, before, after)
-              : mergePreferring(repository, { ancestor: before, preferred, other: after }));
+              : mergePreferring(
+                  repository,
+                  { ancestor: before, preferred, other: after },
+                  { insertionsStandAlone: true },
+                ));
       if (merge) entries.set(path, merge.entry);
       if (merge?.tookOther !== false) shared.add(path);
       if (merge?.overlaps) joined.set(path, index);

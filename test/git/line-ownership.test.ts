@@ -110,7 +110,7 @@ test(
         }
       }
     });
-    await fc.assert(property, { seed: SEED, numRuns: RUNS });
+    await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true, includeErrorInReport: true });
 
     expect(seen.refused).toBeGreaterThan(0);
     expect(seen.undone).toBeGreaterThan(seen.refused);
@@ -160,4 +160,12 @@ test('line ends, other encodings and a missing last line end come through byte f
   await bench.undo(change);
 
   expect(fs.readFileSync(bench.path('a'))).toEqual(bytes('\xe8\r\nb\r\nmine'));
+});
+
+test('an edit around a line that the task deleted is no edit of its lines', async () => {
+  const { bench, change } = await builtThenEdited('a\nb\nd\n', 'a\nmine\n', 'a\nb\nc\nd\n');
+
+  await bench.undo(change);
+
+  expect([change.joined, bench.read('a')]).toEqual([[], 'a\nmine\nc\n']);
 });
