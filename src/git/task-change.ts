@@ -67,19 +67,16 @@ async function withoutBuilders(
       if (!entries.has(path) && !isExempt(path)) entries.set(path, before);
     for (const { path, before, after } of await differences(repository.root, to, spans[index + 1]?.[0] ?? tree)) {
       const preferred = entries.get(path);
-      const merge =
-        preferred === undefined
-          ? null
-          : await (!preferred && before && after
-              ? withoutAddedLines(repository, before, after)
-              : mergePreferring(
-                  repository,
-                  { ancestor: before, preferred, other: after },
-                  { insertionsStandAlone: true },
-                ));
-      if (merge) entries.set(path, merge.entry);
-      if (merge?.tookOther !== false) shared.add(path);
-      if (merge?.overlaps) joined.set(path, index);
+      if (preferred === undefined) {
+        shared.add(path);
+        continue;
+      }
+      const merge = await (!preferred && before && after
+        ? withoutAddedLines(repository, before, after)
+        : mergePreferring(repository, { ancestor: before, preferred, other: after }, { insertionsStandAlone: true }));
+      entries.set(path, merge.entry);
+      if (merge.tookOther) shared.add(path);
+      if (merge.overlaps) joined.set(path, index);
     }
   }
   return { entries, shared, joined };

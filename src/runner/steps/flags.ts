@@ -111,10 +111,11 @@ async function withTexts(
   );
   const names = wanted.flatMap(({ path, from }) => [`${change.base}:${from ?? path}`, `${change.tree}:${path}`]);
   const blobs = await readBlobs(store.root, names, MAX_TEXT_BYTES, MAX_TOTAL_BYTES);
+  const taskFiles = taskFilesOf(session, checkout);
   const textOf = (file: string, blob: Buffer | null | undefined): string | null => {
     if (!blob) return null;
     const text = decode(blob);
-    if (!taskFilesOf(session, checkout).includes(file)) return text.includes('\0') ? null : text;
+    if (!taskFiles.includes(file)) return text.includes('\0') ? null : text;
     try {
       return withoutMarks(location, blob);
     } catch {
